@@ -1,0 +1,101 @@
+//! A conjecture's compiled expressions, and how they judge one object.
+
+use smallvec::SmallVec;
+
+use crate::language::{Brackets, Eval, Evaluator, Fault, Node, Program, Truth, Value, World};
+use crate::totals::{List, Outcome, Tallied};
+
+pub struct Claim {
+    pub program: Program,
+    pub brackets: Brackets,
+    pub assumptions: Vec<Node>,
+    pub statement: Node,
+    pub tallies: Vec<(String, Node)>,
+    pub records: Vec<(String, Node)>,
+}
+
+/// What an object adds to the totals.
+#[derive(Clone)]
+pub struct Judgement {
+    pub outcome: Outcome,
+    /// Whether a proof was used on the way.
+    pub proved: bool,
+    pub tallies: SmallVec<[Tallied; 2]>,
+}
+
+impl Judgement {
+    /// The list that the object is a candidate for.
+    #[inline]
+    pub fn list(&self) -> Option<List> {
+        match self.outcome {
+            Outcome::Failed => Some(List::Failed),
+            Outcome::Undecided => Some(List::Undecided),
+            Outcome::Passed if self.proved => Some(List::Proved),
+            _ => None,
+        }
+    }
+}
+
+/// The outcome for an object whose assumptions are not false.
+#[inline]
+pub fn outcome(assumed: Truth, claimed: Truth) -> Outcome {
+    match (assumed, claimed) {
+        (_, Truth::True) => Outcome::Passed,
+        (Truth::True, Truth::False) => Outcome::Failed,
+        _ => Outcome::Undecided,
+    }
+}
+
+impl Claim {
+    #[inline]
+    pub fn assumed(&self, evaluator: &mut Evaluator<dyn World>) -> Eval<Truth> {
+        evaluator.all(&self.assumptions)
+    }
+
+    #[inline]
+    pub fn claimed(&self, evaluator: &mut Evaluator<dyn World>) -> Eval<Truth> {
+        evaluator.truth(&self.statement)
+    }
+
+    /// The outcome for an object that is wholly known.
+    #[inline]
+    pub fn outcome(&self, evaluator: &mut Evaluator<dyn World>) -> Eval<Outcome> {
+        Ok(match self.assumed(evaluator)? {
+            Truth::False => Outcome::Skipped,
+            assumed => outcome(assumed, self.claimed(evaluator)?),
+        })
+    }
+
+    /// Completes an outcome with its tallies.
+    #[inline]
+    pub fn judgement(&self, evaluator: &mut Evaluator<dyn World>, outcome: Outcome, proved: bool) -> Eval<Judgement> {
+        let mut tallies = SmallVec::new();
+        if outcome != Outcome::Skipped {
+            for (_, node) in &self.tallies {
+                tallies.push(self.cell(evaluator, node)?);
+            }
+        }
+        Ok(Judgement { outcome, proved, tallies })
+    }
+
+    /// The value of a tally or a record.
+    pub fn cell(&self, evaluator: &mut Evaluator<dyn World>, node: &Node) -> Eval<Tallied> {
+        evaluator.value(node).map(|value| self.tallied(value))
+    }
+
+    pub fn tallied(&self, value: Value) -> Tallied {
+        match value {
+            Value::Number(number) => Tallied::Number(number),
+            value => Tallied::Spelled(value.spelled(self.brackets)),
+        }
+    }
+
+    pub fn witness(&self, evaluator: &mut Evaluator<dyn World>) -> Eval<String> {
+        let bindings = evaluator.witness(&self.program, self.brackets, &self.statement)?;
+        Ok(bindings.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join("; "))
+    }
+
+    pub fn describe(&self, fault: &Fault) -> String {
+        self.program.describe(fault)
+    }
+}

@@ -1,0 +1,173 @@
+//! Finds and loads the conjecture files that a command is given.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+
+use crate::conjecture::{self, Conjecture, Loaded, Overrides, Setting, pairs};
+use crate::domains::Method;
+use crate::limits::grouped;
+use crate::output::record::RunRecord;
+use crate::output::results::{COUNTEREXAMPLES, UNDECIDED};
+use crate::output::terminal::counted;
+
+const DEFAULT_FOLDER: &str = "conjectures";
+const NO_FILES: &str =
+    "`gainsay init` writes the ones that come with gainsay, and `gainsay new` starts one of your own";
+
+#[derive(clap::Args)]
+pub struct Changes {
+    /// Set a bound or a rule, such as horizon=500, take=2,3 or play=misere
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<Setting>,
+    /// Use the bounds under [profile.NAME], in the files that have it
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Files {
+    /// Conjecture files, or folders of them [default: conjectures]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    changes: Changes,
+    /// How to go through the objects; the results are the same
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+}
+
+impl Files {
+    pub fn load(&self) -> Result<Vec<Arc<Conjecture>>> {
+        let default = [PathBuf::from(DEFAULT_FOLDER)];
+        ensure!(
+            !self.paths.is_empty() || default[0].is_dir(),
+            "there are no conjectures here, as there is no folder `{DEFAULT_FOLDER}`; {NO_FILES}"
+        );
+        let paths = if self.paths.is_empty() { &default } else { &self.paths[..] };
+        let files: Vec<PathBuf> = paths.iter().map(|path| files_at(path)).flatten_ok().try_collect()?;
+        self.changes.load(&files, self.method)
+    }
+}
+
+impl Changes {
+    /// Loads every file, and reports the mistakes of them all at once.
+    pub fn load(&self, files: &[PathBuf], method: Method) -> Result<Vec<Arc<Conjecture>>> {
+        let overrides = Overrides { profile: self.profile.clone(), settings: self.settings.clone() };
+        let (loaded, errors): (Vec<Loaded>, Vec<_>) =
+            files.iter().map(|path| conjecture::load(path, &overrides, method)).partition_result();
+        if !errors.is_empty() {
+            bail!("{}", errors.iter().map(|error| format!("{error:#}")).join("\n\nerror: "));
+        }
+        // Some file systems would give two names that differ only in case one folder.
+        let by_name =
+            files.iter().zip(&loaded).into_group_map_by(|(_, file)| file.conjectures[0].statement.name.to_lowercase());
+        if let Some(twins) = by_name.values().find(|files| files.len() > 1) {
+            let name = &twins[0].1.conjectures[0].statement.name;
+            bail!(
+                "two conjectures are named `{name}`: {} and {}; rename one",
+                twins[0].0.display(),
+                twins[1].0.display()
+            );
+        }
+        for setting in &self.settings {
+            let domains = || loaded.iter().map(|file| file.conjectures[0].domain);
+            let names = domains().map(|domain| domain.facts().name).unique().join(" or ");
+            ensure!(
+                domains().any(|domain| setting.fits(domain)),
+                "--set {0} reaches no file: `{0}` is not a key of {names}",
+                setting.key
+            );
+        }
+        if let Some(profile) = self.profile.as_ref().filter(|_| !loaded.iter().any(|file| file.has_profile)) {
+            say!("warning: no file has [profile.{profile}], so all keep their own bounds");
+        }
+        for file in &loaded {
+            file.warnings
+                .iter()
+                .cloned()
+                .chain(traps_in_reading_back(file))
+                .for_each(|warning| say!("warning: {warning}"));
+            if file.left_out > 0 {
+                say!(
+                    "{}: the assumptions leave out {}",
+                    file.conjectures[0].statement.name,
+                    counted(file.left_out, "ruleset")
+                );
+            }
+        }
+        let conjectures = loaded.into_iter().flat_map(|file| file.conjectures).collect_vec();
+        if let Some(conjecture) = conjectures.iter().find(|conjecture| conjecture.needs_solver()) {
+            crate::prover::solver::require().with_context(|| conjecture.statement.name.clone())?;
+        }
+        Ok(conjectures)
+    }
+}
+
+/// A file, or the conjecture files directly in a folder.
+fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        let with_ending = PathBuf::from(format!("{}.toml", path.display()));
+        let near = [Path::new(DEFAULT_FOLDER).join(path), Path::new(DEFAULT_FOLDER).join(&with_ending), with_ending];
+        if let Some(near) = near.iter().find(|near| !path.exists() && near.exists()) {
+            bail!("there is no {}; did you mean {}?", path.display(), near.display());
+        }
+        return Ok(vec![path.into()]);
+    }
+    let (files, folders) = contents(path)?;
+    let more = folders
+        .iter()
+        .filter(|folder| contents(folder).is_ok_and(|(files, _)| !files.is_empty()))
+        .map(|folder| folder.display())
+        .join(", ");
+    match (files.is_empty(), more.is_empty()) {
+        (true, true) => bail!("{} holds no conjecture files (*.toml); {NO_FILES}", path.display()),
+        (true, false) => {
+            bail!("{} itself holds no conjecture files (*.toml), but there are some in {more}", path.display())
+        }
+        (false, false) => say!("note: not running the conjectures in {more}; name a subfolder to run it"),
+        (false, true) => {}
+    }
+    Ok(files)
+}
+
+fn contents(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let entries = std::fs::read_dir(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
+    let visible = entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let (folders, mut files): (Vec<PathBuf>, Vec<PathBuf>) =
+        visible.map(|entry| entry.path()).sorted().partition(|path| path.is_dir());
+    files.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")));
+    Ok((files, folders))
+}
+
+/// What is easily missed when a file takes its objects from the results of another.
+fn traps_in_reading_back(file: &Loaded) -> Vec<String> {
+    let Some(path) = &file.objects_path else { return Vec::new() };
+    let Some(made) = path.parent().and_then(|folder| RunRecord::read(folder).ok()) else { return Vec::new() };
+    let found = match path.file_name().and_then(|name| name.to_str()) {
+        Some(COUNTEREXAMPLES) => &made.summary.failed,
+        Some(UNDECIDED) => &made.summary.undecided,
+        _ => return Vec::new(),
+    };
+    let (reader, path, mut warnings) = (&file.conjectures[0], path.display(), Vec::new());
+    let name = &reader.statement.name;
+    let spelled =
+        |rules: String| if rules.is_empty() { "the plain rules".into() } else { format!("the rules {rules}") };
+    if !reader.is_one_of_many && reader.rules() != made.rules {
+        let (then, now) = (spelled(pairs(&made.rules)), spelled(pairs(&reader.rules())));
+        warnings.push(format!("{name}: {path} was made under {then}, but is read under {now}"));
+    }
+    if found.parse::<u128>().is_ok_and(|found| found > made.keep as u128) {
+        warnings.push(format!(
+            "{name}: {path} lists only the {} smallest of {}, as it was cut short by --keep",
+            grouped(made.keep),
+            grouped(found)
+        ));
+    }
+    if !made.finished || made.shard.is_some() {
+        warnings.push(format!("{name}: {path} is provisional, as its sweep is not complete"));
+    }
+    warnings
+}

@@ -1,0 +1,66 @@
+//! `gainsay quotient`: the misère quotient of a game's positions up to a size.
+
+mod game;
+mod report;
+mod text;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use crate::misere::quotient::{Budget, Stop};
+use game::Game;
+use report::Report;
+
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// `endnim`, `nim`, or an octal code such as 0.77
+    game: String,
+    /// The most boxes in a row (endnim), or the largest heap
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(1..))]
+    max: u32,
+    /// The amounts that a move may take, such as take=2,3 (endnim and nim)
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Stop after this long, such as 10s or 5m, with the largest N that was verified
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    time_limit: Option<Duration>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let game = Game::parse(&args.game, &args.set)?;
+    let mut last_message = Instant::now();
+    let found = game.search(args.max, Budget::starting_now(args.time_limit), |size, order| {
+        if size < args.max && last_message.elapsed() >= PROGRESS_INTERVAL {
+            last_message = Instant::now();
+            // Progress that cannot be shown is no reason to stop.
+            let _ = writeln!(io::stderr(), "verified to N = {size} of {}: order {order}", args.max);
+        }
+    });
+    let report = Report::new(&game, args.max, &found);
+    match print(&report, args.json) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
+        _ => {}
+    }
+    Ok(match found.stop {
+        None => ExitCode::SUCCESS,
+        Some(Stop::Time) => ExitCode::from(3),
+        Some(_) => ExitCode::from(1),
+    })
+}
+
+fn print(report: &Report, as_json: bool) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    if as_json {
+        serde_json::to_writer(&mut out, report)?;
+        writeln!(out)?;
+    } else {
+        text::write(&mut out, report)?;
+    }
+    out.flush()
+}

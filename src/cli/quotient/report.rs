@@ -1,0 +1,133 @@
+//! What `gainsay quotient` found, in the shape of its JSON.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::game::{Found, Game, Growth};
+use crate::misere::quotient::{Element, Presentation, Stop};
+
+const FORMAT: u32 = 1;
+const MAX_LISTED_POSITIONS: usize = 100_000;
+const MAX_TABLE_ORDER: usize = 256;
+const EXAMPLES_PER_ELEMENT: usize = 5;
+
+#[derive(Serialize)]
+pub struct Report {
+    format: u32,
+    pub game: String,
+    pub take: Option<Vec<u32>>,
+    pub max: u32,
+    pub verified: bool,
+    pub verified_through: u32,
+    pub stopped: Option<Stopped>,
+    /// These three are about `max`, so they are null unless it was verified.
+    order: Option<usize>,
+    p_elements: Option<usize>,
+    name: Option<String>,
+    pub growth: Vec<Growth>,
+    pub largest_verified: Description,
+    #[serde(skip)]
+    pub has_rows: bool,
+}
+
+#[derive(Serialize)]
+pub struct Stopped {
+    limit: &'static str,
+    pub message: String,
+}
+
+#[derive(Serialize)]
+pub struct Description {
+    max: u32,
+    pub order: usize,
+    pub p_elements: usize,
+    pub name: Option<String>,
+    pub generators: Vec<String>,
+    pub relations: Vec<(String, String)>,
+    pub elements: Vec<ElementRow>,
+    pub positions: usize,
+    /// The smallest positions, each with its element's name.
+    pub map: Vec<(String, String)>,
+    pub multiplication: Option<Vec<Vec<Element>>>,
+}
+
+#[derive(Serialize)]
+pub struct ElementRow {
+    pub name: String,
+    pub outcome: char,
+    pub positions: usize,
+    pub examples: Vec<String>,
+}
+
+impl Report {
+    pub fn new(game: &Game, max: u32, found: &Found) -> Report {
+        let largest_verified = Description::of(found);
+        let asked_for = found.stop.is_none().then_some(&largest_verified);
+        Report {
+            format: FORMAT,
+            game: game.name.clone(),
+            take: game.take.clone(),
+            max,
+            verified: asked_for.is_some(),
+            verified_through: found.verified_through,
+            stopped: found.stop.map(|stop| Stopped { limit: limit_name(stop), message: stop.to_string() }),
+            order: asked_for.map(|quotient| quotient.order),
+            p_elements: asked_for.map(|quotient| quotient.p_elements),
+            name: asked_for.and_then(|quotient| quotient.name.clone()),
+            growth: found.growth.clone(),
+            largest_verified,
+            has_rows: game.has_rows(),
+        }
+    }
+}
+
+impl Description {
+    fn of(found: &Found) -> Description {
+        let (bipartite, images) = (&found.quotient.bipartite, &found.quotient.images);
+        let monoid = &bipartite.monoid;
+        let Presentation { generators, relations, elements } = Presentation::of(monoid);
+        let row = |(name, &is_p)| ElementRow {
+            name,
+            outcome: if is_p { 'P' } else { 'N' },
+            positions: 0,
+            examples: Vec::new(),
+        };
+        let mut elements = elements.into_iter().zip(&bipartite.is_p).map(row).collect_vec();
+        let mut map = Vec::new();
+        for (number, &image) in images.iter().enumerate() {
+            let element = &mut elements[image as usize];
+            element.positions += 1;
+            if element.examples.len() < EXAMPLES_PER_ELEMENT {
+                element.examples.push(found.position(number));
+            }
+            if number < MAX_LISTED_POSITIONS {
+                map.push((found.position(number), element.name.clone()));
+            }
+        }
+        Description {
+            max: found.verified_through,
+            order: monoid.order(),
+            p_elements: bipartite.p_elements().count(),
+            name: bipartite.known_name(),
+            generators,
+            relations,
+            elements,
+            positions: images.len(),
+            map,
+            multiplication: (monoid.order() <= MAX_TABLE_ORDER)
+                .then(|| monoid.elements().map(|element| monoid.multiples(element)).collect()),
+        }
+    }
+}
+
+fn limit_name(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Time => "time",
+        Stop::Elements => "elements",
+        Stop::Positions => "positions",
+        Stop::Moves => "moves",
+        Stop::Products => "products",
+        Stop::KeptSums => "kept_sums",
+        Stop::Proposals => "proposals",
+    }
+}

@@ -1,0 +1,69 @@
+//! `gainsay status`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::progress::Live;
+use crate::limits::grouped;
+use crate::output::record::{self, RunRecord};
+use crate::output::terminal::{self, Line, rough_count};
+use crate::sweep::Store;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that `gainsay run` writes
+    #[arg(default_value = "results")]
+    dir: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let is_running = Store::is_in_use(&args.dir);
+    let has_no_results_yet = is_running && record::folders(&args.dir)?.is_empty();
+    let records = if has_no_results_yet { Vec::new() } else { record::read_all(&args.dir)? };
+    let is_unfinished =
+        |live: &Live| records.iter().any(|(folder, record)| *folder == args.dir.join(&live.folder) && !record.finished);
+    let live = Live::read(&args.dir).into_iter().filter(|live| is_running || is_unfinished(live)).collect_vec();
+    let state = match (is_running, records.iter().all(|(_, record)| record.finished)) {
+        (true, _) => "running",
+        (false, true) => "finished",
+        (false, false) => "stopped; the same `gainsay run` command resumes it",
+    };
+    let mut parts = vec![format!("{}: {state}", args.dir.display())];
+    if !records.is_empty() {
+        let line = |(_, record): &(PathBuf, RunRecord)| Line {
+            row: record.summary.clone(),
+            is_listed: record.listed.is_some(),
+            is_one_of_many: record.one_of_many_rules,
+            is_finished: record.finished,
+            shard: record.shard.clone(),
+        };
+        parts.push(terminal::verdicts(&records.iter().map(line).collect_vec()));
+    }
+    if !live.is_empty() {
+        let row = |live: &Live| {
+            let so_far = live
+                .counterexample
+                .as_ref()
+                .map_or("no counterexample".into(), |object| format!("refuted by {object}"));
+            let size = live.size.map_or(String::new(), |size| size.to_string());
+            vec![
+                live.label.clone(),
+                size,
+                grouped(live.visited),
+                format!("{}/s", rough_count(live.rate)),
+                live.time_left(),
+                so_far,
+            ]
+        };
+        parts.push(terminal::table(
+            &["unfinished", "at size", "objects", "rate", "time left", "so far"],
+            &[1, 2, 3],
+            live.iter().map(row),
+        ));
+    }
+    print_result!("{}", parts.join("\n\n"))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,67 @@
+//! `gainsay words`
+
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use itertools::Itertools;
+
+use crate::domains::{self, Domain};
+use crate::language::FUNCTIONS;
+use crate::output::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// dice, endnim or heap [default: all]
+    domain: Option<String>,
+    /// Print Markdown, as in the manual
+    #[arg(long)]
+    markdown: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let chosen = match &args.domain {
+        Some(name) => vec![domains::named(name).map_err(|help| anyhow!("unknown domain `{name}`; {help}"))?],
+        None => domains::ALL.to_vec(),
+    };
+    let table = |header: &[&str], rows: Vec<Vec<String>>| {
+        if args.markdown { markdown(header, &rows) } else { terminal::table(header, &[], rows) }
+    };
+    let heading = |name: &str| if args.markdown { format!("## {name}") } else { name.to_uppercase() };
+    let mut parts = Vec::from_iter(
+        args.markdown.then(|| "# Words\n\nThis page is the output of `gainsay words --markdown`.".to_string()),
+    );
+    for domain in chosen {
+        let words = domain
+            .words()
+            .iter()
+            .map(|word| vec![word.usage(), word.result.name().into(), word.meaning.into()])
+            .collect();
+        parts.extend([
+            heading(domain.facts().name),
+            table(&["word", "type", "meaning"], words),
+            table(&["key", "under", "meaning"], keys(domain)),
+        ]);
+    }
+    let functions = FUNCTIONS.iter().map(|(_, usage, meaning)| vec![usage.to_string(), meaning.to_string()]).collect();
+    parts.extend([heading("every domain"), table(&["function", "meaning"], functions)]);
+    parts.push("A function of `xs` takes one sequence, or two or more values.".into());
+    print_result!("{}", parts.join("\n\n"))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn keys(domain: &dyn Domain) -> Vec<Vec<String>> {
+    let bounds = domain.facts().bounds.iter().map(|bound| {
+        let default = bound.default.map_or(String::new(), |default| format!(" Default {default}."));
+        vec![bound.name.into(), "[bounds]".into(), format!("{}{default}", bound.meaning)]
+    });
+    bounds
+        .chain(
+            domain.facts().rules.iter().map(|rule| vec![rule.name().into(), "[rules]".into(), rule.meaning().into()]),
+        )
+        .collect()
+}
+
+fn markdown(header: &[&str], rows: &[Vec<String>]) -> String {
+    let head = [format!("| {} |", header.join(" | ")), format!("|{}", " --- |".repeat(header.len()))];
+    head.into_iter().chain(rows.iter().map(|row| format!("| `{}` | {} |", row[0], row[1..].join(" | ")))).join("\n")
+}

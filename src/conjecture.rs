@@ -1,0 +1,229 @@
+//! A conjecture file, loaded and checked. Everything that can be refused is refused here, before any sweep.
+
+mod compile;
+mod document;
+mod file;
+mod objects;
+mod settings;
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use itertools::Itertools;
+
+pub use self::compile::lone_expression;
+use self::document::{Complaint, Document};
+use self::file::File;
+pub use self::settings::{Overrides, Setting};
+use crate::claim::Claim;
+use crate::domains::{Bench, Domain, Listed, ListedSpace, Method, Object, Settings, Space};
+use crate::language::Reads;
+use crate::limits;
+
+/// The verdicts that a file can expect.
+pub const EXPECTATIONS: [&str; 3] = ["holds", "refuted", "undecided"];
+
+/// What a file says, whatever the rules.
+pub struct Statement {
+    pub name: String,
+    pub text: String,
+    pub title: Option<String>,
+    pub source: Option<String>,
+    pub notes: Option<String>,
+    pub assume: Vec<String>,
+    pub claim: String,
+    pub expect: &'static str,
+    pub expect_smallest: Option<Object>,
+    /// The expressions that decide the counts.
+    pub essence: String,
+}
+
+/// One file under one ruleset.
+pub struct Conjecture {
+    pub statement: Arc<Statement>,
+    pub domain: &'static dyn Domain,
+    pub settings: Settings,
+    pub claim: Arc<Claim>,
+    pub listed: Option<Arc<Listed>>,
+    pub space: Box<dyn Space>,
+    /// Whether the file sweeps over rules.
+    pub is_one_of_many: bool,
+}
+
+pub struct Loaded {
+    /// One for each ruleset; never none.
+    pub conjectures: Vec<Arc<Conjecture>>,
+    /// Rulesets that the assumptions rule out.
+    pub left_out: usize,
+    pub warnings: Vec<String>,
+    pub has_profile: bool,
+    /// The CSV that lists its objects.
+    pub objects_path: Option<PathBuf>,
+}
+
+/// A sweep as its results describe it, so that it can be taken up without its files.
+pub struct Stored<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub bounds: &'a BTreeMap<String, u64>,
+    pub rules: &'a BTreeMap<String, String>,
+    pub listed: Option<&'a [Vec<String>]>,
+    pub is_one_of_many: bool,
+}
+
+pub fn load(path: &Path, overrides: &Overrides, method: Method) -> Result<Loaded> {
+    let shown = path.display();
+    let mut bytes = Vec::new();
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.with_context(|| format!("cannot read {shown}"))?;
+    ensure!(bytes.len() <= limits::FILE_BYTES, "{shown} is past the limit of 1 MB for a conjecture file");
+    let text = crate::input::text::decode(&bytes).map_err(|cause| anyhow!("{shown}: {cause}"))?;
+    from_text(path, &text, overrides, method)
+}
+
+/// Loads `text` as if it were the file at `path`.
+pub fn from_text(path: &Path, text: &str, overrides: &Overrides, method: Method) -> Result<Loaded> {
+    let (name, document) = (name_of(path)?, Document { path: path.display().to_string(), text });
+    let attempt = || {
+        let file = File::parse(text)?;
+        let (listed, objects_path) = objects::read(&file, path.parent().unwrap_or(Path::new("")))?;
+        let choice = settings::choose(&file, overrides)?;
+        let mut loaded = assemble(&name, &document, &file, listed, choice, method)?;
+        (loaded.objects_path, loaded.has_profile) =
+            (objects_path, file.profile(overrides.profile.as_deref()).is_some());
+        Ok(loaded)
+    };
+    attempt().map_err(|complaint: Complaint| anyhow!(document.error(&complaint)))
+}
+
+pub fn restore(stored: &Stored) -> Result<Arc<Conjecture>> {
+    let document = Document { path: format!("the text of {} in run.json", stored.name), text: stored.text };
+    let attempt = || {
+        let file = File::parse(stored.text)?;
+        let listed = stored.listed.map(|table| objects::from_stored(&file, table)).transpose()?;
+        assemble(stored.name, &document, &file, listed, settings::from_stored(&file, stored)?, Method::Auto)
+    };
+    let loaded = attempt().map_err(|complaint| anyhow!(document.error(&complaint)))?;
+    Ok(loaded.conjectures[0].clone())
+}
+
+/// The file's name without `.toml`. It also names the folder of results.
+fn name_of(path: &Path) -> Result<String> {
+    let file_name = path.file_name().unwrap_or_default();
+    let file_name =
+        file_name.to_str().with_context(|| format!("the name of {} is not valid Unicode", path.display()))?;
+    let cut = file_name.len().saturating_sub(".toml".len());
+    let name = file_name
+        .split_at_checked(cut)
+        .filter(|(_, end)| end.eq_ignore_ascii_case(".toml"))
+        .map_or(file_name, |parts| parts.0);
+    if name.is_empty() || name.starts_with('.') || ["summary.csv", "report.html"].contains(&name) {
+        bail!(
+            "{} cannot name a conjecture, since its results would clash with gainsay's own files; rename it",
+            path.display()
+        );
+    }
+    Ok(name.into())
+}
+
+fn assemble(
+    name: &str,
+    document: &Document,
+    file: &File,
+    listed: Option<Listed>,
+    choice: settings::Choice,
+    method: Method,
+) -> Result<Loaded, Complaint> {
+    let (domain, listed) = (file.domain, listed.map(Arc::new));
+    let compiled = compile::compile(file, listed.as_ref().map_or(&[], |listed| &listed.columns))?;
+    let statement = Arc::new(file.statement(name, document.text)?);
+    let mut conjectures = Vec::new();
+    for rules in &choice.rulesets {
+        let (mut settings, claim) =
+            (Settings { bounds: choice.bounds.clone(), rules: rules.clone() }, compiled.claim.clone());
+        let space = match &listed {
+            Some(listed) => {
+                let applies =
+                    |name: &str| domain.facts().bounds.iter().any(|bound| bound.name == name && bound.shapes_words);
+                settings.bounds.retain(|name, _| applies(name));
+                Box::new(ListedSpace {
+                    domain,
+                    settings: settings.clone(),
+                    claim: claim.clone(),
+                    listed: listed.clone(),
+                })
+            }
+            None => domain.space(&settings, &claim, method).map_err(|senseless| choice.complain(file, senseless))?,
+        };
+        let (statement, listed, is_one_of_many) = (statement.clone(), listed.clone(), choice.is_sweep);
+        conjectures.push(Arc::new(Conjecture { statement, domain, settings, claim, listed, space, is_one_of_many }));
+    }
+    compiled.refuse_constants_past_limits(&conjectures[0])?;
+    let (kept, ruled_out): (Vec<_>, Vec<_>) =
+        conjectures.into_iter().partition(|conjecture| !choice.is_sweep || !compile::rules_out(conjecture));
+    // If nothing is left, the sweep is run after all, and says that it is vacuous.
+    let (conjectures, left_out) = if kept.is_empty() { (ruled_out, 0) } else { (kept, ruled_out.len()) };
+    let is_unused = |name: &str| choice.bounds.contains_key(name) && !conjectures[0].settings.bounds.contains_key(name);
+    let unused = file.bounds.iter().filter(|(name, _)| is_unused(name)).map(|(name, (_, place))| {
+        Complaint::at(place.clone(), format!("`{name}` has no effect, since every object in `objects` is tried"))
+    });
+    let warnings = compiled.warnings.into_iter().chain(unused).map(|warning| document.warning(&warning)).collect();
+    Ok(Loaded { conjectures, left_out, warnings, has_profile: false, objects_path: None })
+}
+
+/// `key=value` pairs as the results spell them.
+pub fn pairs<V: std::fmt::Display>(values: &BTreeMap<String, V>) -> String {
+    values.iter().map(|(key, value)| format!("{key}={value}")).join("; ")
+}
+
+impl Conjecture {
+    pub fn rules(&self) -> BTreeMap<String, String> {
+        self.settings.rules.spelled()
+    }
+
+    /// The bounds that were given, and the defaults that give the claim its meaning.
+    pub fn bounds(&self) -> BTreeMap<String, u64> {
+        let matters = |name: &str| name == crate::domains::dice::HORIZON.name || self.needs_solver();
+        let shown = self.domain.facts().bounds.iter().filter_map(|bound| {
+            let default = bound.default.filter(|_| bound.shapes_words && matters(bound.name));
+            Some((bound.name.into(), self.settings.bounds.get(bound.name).copied().or(default)?.into()))
+        });
+        shown.collect()
+    }
+
+    /// Its name, with the rules if they tell it from the others of its file.
+    pub fn label(&self) -> String {
+        match self.is_one_of_many {
+            true => format!("{} ({})", self.statement.name, pairs(&self.rules())),
+            false => self.statement.name.clone(),
+        }
+    }
+
+    /// Where its results go, within the results folder.
+    pub fn folder(&self) -> PathBuf {
+        let mut folder = PathBuf::from(&self.statement.name);
+        folder.extend(self.is_one_of_many.then(|| pairs(&self.rules())));
+        folder
+    }
+
+    pub fn needs_solver(&self) -> bool {
+        let words = self.domain.words();
+        self.claim.program.words.iter().any(|&(index, _)| words[index].reads == Reads::Solver)
+    }
+
+    pub fn bench(&self) -> Bench {
+        self.domain.bench(&self.claim.program, &self.settings)
+    }
+
+    /// Puts an object on a bench. `key` is its key in the totals, which for a listed object leads to its columns.
+    pub fn load(&self, bench: &mut Bench, key: &[u32], object: &str) -> Result<(), String> {
+        if let Some(listed) = &self.listed {
+            bench.given = listed.given(key[1] as usize);
+        }
+        bench.change().load(object)
+    }
+}

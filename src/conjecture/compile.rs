@@ -1,0 +1,145 @@
+//! Compiles a file's expressions, and leads a mistake in one back to its place in the file.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use itertools::Itertools;
+
+use super::Conjecture;
+use super::document::{Complaint, Document, Text};
+use super::file::File;
+use crate::claim::Claim;
+use crate::domains::{self, Bench, Domain};
+use crate::language::{
+    Compiler, Eval, Evaluator, Given, Mistake, Node, Program, Reads, Span, Stop, Truth, Value, Word, World,
+};
+
+const FIXED_COLUMNS: [&str; 3] = ["object", "size", "witness"];
+
+pub struct Compiled<'a> {
+    pub claim: Arc<Claim>,
+    pub warnings: Vec<Complaint>,
+    /// The text behind each of the program's sources.
+    texts: Vec<&'a Text>,
+}
+
+fn complaint(texts: &[&Text], span: Span, message: String) -> Complaint {
+    Complaint::at(texts[span.source as usize].locate(span.start as usize..span.end as usize), message)
+}
+
+/// The domains that know a name which this one does not.
+fn other_domains(mistake: &Mistake) -> Option<String> {
+    let knows = |domain: &&dyn Domain| domain.words().iter().any(|word| mistake.is_unknown_name(word.name));
+    let names = domains::ALL.into_iter().filter(knows).map(|domain| domain.facts().name).join(" and ");
+    (!names.is_empty()).then_some(names)
+}
+
+pub fn compile<'a>(file: &'a File, columns: &[Given]) -> Result<Compiled<'a>, Complaint> {
+    if let Some((name, _)) =
+        file.records.iter().find(|(name, _)| FIXED_COLUMNS.contains(&name.value.trim().to_lowercase().as_str()))
+    {
+        let message = format!("a record cannot be named `{}`, since every list has that column", name.value);
+        return Err(Complaint::at(name.place.clone(), message).help("give it another name"));
+    }
+    // The compiler numbers its sources in the order in which they are given to it below.
+    let defines = file.defines.iter().flat_map(|(signature, body)| [signature, body]);
+    let columns_and_tallies = file.tallies.iter().chain(&file.records).map(|(_, text)| text);
+    let texts = defines.chain(&file.assume).chain([&file.claim]).chain(columns_and_tallies).collect_vec();
+    let attempt = || {
+        let mut compiler = Compiler::new(file.domain.words(), columns.to_vec());
+        file.defines.iter().try_for_each(|(signature, body)| compiler.define(&signature.value, &body.value))?;
+        compiler.check_defines()?;
+        let assumptions = file.assume.iter().map(|text| compiler.condition(&text.value)).try_collect()?;
+        let statement = compiler.condition(&file.claim.value)?;
+        let mut named = |entries: &[(Text, Text)]| -> Result<Vec<_>, Mistake> {
+            entries.iter().map(|(name, text)| Ok((name.value.clone(), compiler.expression(&text.value)?))).collect()
+        };
+        let (tallies, records) = (named(&file.tallies)?, named(&file.records)?);
+        Ok(Claim {
+            program: compiler.program,
+            brackets: file.domain.facts().brackets,
+            assumptions,
+            statement,
+            tallies,
+            records,
+        })
+    };
+    let claim = attempt().map_err(|mistake| {
+        let help = other_domains(&mistake)
+            .map(|names| format!("that is a word of {names}, but this file's domain is {}", file.domain.facts().name));
+        Complaint { help: help.or(mistake.help), ..complaint(&texts, mistake.span, mistake.message) }
+    })?;
+    let warnings =
+        claim.program.warnings.iter().map(|(span, message)| complaint(&texts, *span, message.clone())).collect();
+    Ok(Compiled { claim: Arc::new(claim), warnings, texts })
+}
+
+impl Compiled<'_> {
+    /// Tries the parts that have no loops or variables, on the domain's least object.
+    pub fn refuse_constants_past_limits(&self, conjecture: &Conjecture) -> Result<(), Complaint> {
+        let program = &self.claim.program;
+        let mut bench = conjecture.bench();
+        bench.change().load(conjecture.domain.facts().least_object).map_err(|cause| Complaint::at(None, cause))?;
+        for constant in &program.constants {
+            let evaluator: &mut Evaluator<dyn World> = &mut *bench;
+            if let Some(fault) = evaluator.value(constant).err().map(Stop::fault).filter(|fault| fault.is_limit()) {
+                return Err(complaint(&self.texts, fault.span.unwrap_or(constant.span), fault.message));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A world that has rules and bounds, but no object.
+struct NoObject {
+    words: Vec<Word>,
+    bench: Bench,
+    was_asked: bool,
+}
+
+impl World for NoObject {
+    fn call(&mut self, word: usize, arguments: &[Value]) -> Eval<Value> {
+        let is_about_object = arguments.iter().any(|argument| matches!(argument, Value::Subject));
+        match self.words[word].reads {
+            Reads::Settings | Reads::Arguments if !is_about_object => self.bench.world.call(word, arguments),
+            _ => Err(Stop::need(0)),
+        }
+    }
+
+    fn subject(&mut self) -> Value {
+        self.was_asked = true;
+        Value::sequence([])
+    }
+}
+
+/// Whether some assumption is false under the rules alone, whatever the object.
+pub fn rules_out(conjecture: &Conjecture) -> bool {
+    let world = NoObject { words: conjecture.domain.words(), bench: conjecture.bench(), was_asked: false };
+    let mut evaluator = Evaluator::new(&conjecture.claim.program, world);
+    conjecture.claim.assumptions.iter().flat_map(Node::conjuncts).any(|assumption| {
+        evaluator.change().was_asked = false;
+        let is_false = matches!((&mut evaluator as &mut Evaluator<dyn World>).truth(assumption), Ok(Truth::False));
+        is_false && !evaluator.world.was_asked
+    })
+}
+
+/// An expression from the command line, with any warnings about it.
+pub fn lone_expression(domain: &dyn Domain, text: &str) -> Result<(Program, Node, Vec<String>)> {
+    let document = Document { path: "the expression".into(), text };
+    let place = |span: Span| span.start as usize..span.end as usize;
+    let mut compiler = Compiler::new(domain.words(), Vec::new());
+    let node = compiler.expression(text).map_err(|mistake| {
+        let help = other_domains(&mistake).map(|names| {
+            format!(
+                "that is a word of {names}, but the object is read as one of {}; --domain changes that",
+                domain.facts().name
+            )
+        });
+        let complaint = Complaint::at(place(mistake.span), mistake.message);
+        anyhow!(document.error(&Complaint { help: help.or(mistake.help), ..complaint }))
+    })?;
+    let warnings =
+        compiler.program.warnings.iter().map(|(span, message)| document.warning(&Complaint::at(place(*span), message)));
+    let warnings = warnings.collect();
+    Ok((compiler.program, node, warnings))
+}

@@ -1,0 +1,180 @@
+//! The keys of a conjecture file.
+
+use itertools::Itertools;
+
+use super::document::{self, Complaint, Item, Place, Text};
+use super::settings::{self, Bounds, RuleValues};
+use super::{EXPECTATIONS, Statement};
+use crate::domains::{self, Domain};
+use crate::language::suggestion;
+
+const VALUE_KEYS: [&str; 9] =
+    ["title", "source", "notes", "domain", "assume", "claim", "expect", "expect_smallest", "objects"];
+const TABLE_KEYS: [&str; 7] = ["given", "rules", "bounds", "profile", "define", "record", "tally"];
+
+pub enum Objects {
+    Path(Text),
+    Written(Vec<Text>),
+}
+
+/// A file whose keys are known and whose values have the right shapes.
+pub struct File {
+    pub domain: &'static dyn Domain,
+    title: Option<Text>,
+    source: Option<Text>,
+    notes: Option<Text>,
+    pub assume: Vec<Text>,
+    pub claim: Text,
+    expect: Option<Text>,
+    expect_smallest: Option<Text>,
+    pub objects: Option<Objects>,
+    /// Each column with whether it is a number.
+    pub given: Vec<(Text, bool)>,
+    pub rules: Vec<RuleValues>,
+    pub bounds: Bounds,
+    pub bounds_place: Option<Place>,
+    profiles: Vec<(String, Bounds)>,
+    pub defines: Vec<(Text, Text)>,
+    pub records: Vec<(Text, Text)>,
+    pub tallies: Vec<(Text, Text)>,
+}
+
+/// A key that does not belong in its table, with the likeliest fix.
+pub fn unknown_key<'a>(key: &Text, table: &str, known: impl Iterator<Item = &'a str> + Clone) -> Complaint {
+    let name = key.value.as_str();
+    let owner = |has: &dyn Fn(&dyn Domain) -> bool| {
+        domains::ALL.into_iter().filter(|domain| has(*domain)).map(|domain| domain.facts().name).join(" and ")
+    };
+    let as_bound = owner(&|domain| domain.facts().bounds.iter().any(|bound| bound.name == name));
+    let as_rule = owner(&|domain| domain.facts().rules.iter().any(|rule| rule.name() == name));
+    let help = match (table, as_bound.is_empty(), as_rule.is_empty()) {
+        _ if !table.is_empty() && VALUE_KEYS.contains(&name) => {
+            format!("move `{name}` above the first [table] of the file")
+        }
+        ("" | "rules", false, _) => format!("`{name}` belongs under [bounds]"),
+        (_, false, _) => format!("`{name}` is a bound of {as_bound}"),
+        ("rules", _, false) => format!("`{name}` is a rule of {as_rule}"),
+        (_, _, false) => format!("`{name}` belongs under [rules]"),
+        _ => {
+            suggestion(name, known.clone()).unwrap_or_else(|| format!("the keys here are {}", known.clone().join(", ")))
+        }
+    };
+    Complaint::at(key.place.clone(), format!("unknown key `{}`", crate::input::text::excerpt(name))).help(help)
+}
+
+impl File {
+    pub fn parse(text: &str) -> Result<File, Complaint> {
+        let root = document::parse(text)?;
+        let entries = document::entries(&root, text);
+        let known = VALUE_KEYS.into_iter().chain(TABLE_KEYS);
+        if let Some((key, _)) = entries.iter().find(|(key, _)| !known.clone().contains(&key.value.as_str())) {
+            return Err(unknown_key(key, "", known));
+        }
+        let item = |name: &str| entries.iter().find(|(key, _)| key.value == name).map(|(_, item)| *item);
+        let string = |name: &str| item(name).map(|item| Text::of(item, &format!("`{name}`"), text)).transpose();
+        let table = |name: &str| item(name).map_or(Ok(Vec::new()), |item| document::table(item, name, text));
+        let strings = |item: &Item, what: &str| {
+            document::one_or_many(item).into_iter().map(|item| Text::of(item, what, text)).try_collect()
+        };
+        let expressions = |name: &str| -> Result<Vec<(Text, Text)>, Complaint> {
+            let expression = |(key, value): (Text, &Item)| match key.value.as_str() {
+                // TOML files a key under the last header above it, and the sweep would silently go without this one.
+                stray @ ("assume" | "expect" | "expect_smallest") if item(stray).is_none() => {
+                    Err(unknown_key(&key, name, [].into_iter()))
+                }
+                _ => Ok((key, Text::of(value, "an expression", text)?)),
+            };
+            table(name)?.into_iter().map(expression).collect()
+        };
+        let required = |name: &str, example: &str| {
+            let misplaced =
+                TABLE_KEYS.iter().flat_map(|under| table(under).unwrap_or_default()).find(|(key, _)| key.value == name);
+            string(name)?.ok_or_else(|| match misplaced {
+                Some((key, _)) => unknown_key(&key, "any", [].into_iter()),
+                None => Complaint::at(None, format!("the key `{name}` is missing"))
+                    .help(format!("add a line such as {name} = \"{example}\"")),
+            })
+        };
+
+        if let Some(claims) = item("claim").filter(|item| item.get_ref().is_array()) {
+            return Err(Complaint::at(claims.span(), "a file has one claim").help("join its parts with `and`"));
+        }
+        let name = required("domain", "dice")?;
+        let domain = domains::named(&name.value)
+            .map_err(|help| Complaint::at(name.place, format!("unknown domain `{}`", name.value)).help(help))?;
+        let objects = item("objects").map(|item| match item.get_ref().as_array() {
+            Some(items) => {
+                items.iter().map(|item| Text::of_object(item, "an object", text)).try_collect().map(Objects::Written)
+            }
+            None => Text::of(item, "`objects`, if it is not a list,", text).map(Objects::Path),
+        });
+        let column = |(key, item): (Text, &Item)| match item.get_ref().as_str().map(str::to_lowercase).as_deref() {
+            Some(kind @ ("number" | "text")) => Ok((key, kind == "number")),
+            _ => Err(Complaint::at(item.span(), "a column is \"number\" or \"text\"")),
+        };
+        let profile = |(key, item): (Text, &Item)| {
+            let entries = document::table(item, &format!("profile.{}", key.value), text)
+                .map_err(|complaint| complaint.help("a profile has a name, as in [profile.overnight]"))?;
+            Ok((key.value, settings::bounds(domain, entries)?))
+        };
+        Ok(File {
+            domain,
+            title: string("title")?,
+            source: string("source")?,
+            notes: string("notes")?,
+            assume: item("assume").map_or(Ok(Vec::new()), |item| strings(item, "an assumption"))?,
+            claim: required("claim", "true")?,
+            expect: string("expect")?,
+            expect_smallest: item("expect_smallest")
+                .map(|item| Text::of_object(item, "an object", text))
+                .transpose()?,
+            objects: objects.transpose()?,
+            given: table("given")?.into_iter().map(column).try_collect()?,
+            rules: settings::rules(domain, table("rules")?)?,
+            bounds: settings::bounds(domain, table("bounds")?)?,
+            bounds_place: entries.iter().find(|(key, _)| key.value == "bounds").map(|(key, _)| key.place.clone()),
+            profiles: table("profile")?.into_iter().map(profile).try_collect::<_, _, Complaint>()?,
+            defines: expressions("define")?,
+            records: expressions("record")?,
+            tallies: expressions("tally")?,
+        })
+    }
+
+    pub fn profile(&self, name: Option<&str>) -> Option<&Bounds> {
+        self.profiles.iter().find(|(known, _)| Some(known.as_str()) == name).map(|(_, bounds)| bounds)
+    }
+
+    pub fn statement(&self, name: &str, text: &str) -> Result<Statement, Complaint> {
+        let expect = self.expect.as_ref().map_or(Ok(EXPECTATIONS[0]), |expect| {
+            EXPECTATIONS.into_iter().find(|known| known.eq_ignore_ascii_case(expect.value.trim())).ok_or_else(|| {
+                let help = suggestion(&expect.value, EXPECTATIONS)
+                    .unwrap_or("write \"holds\", \"refuted\" or \"undecided\"".into());
+                Complaint::at(expect.place.clone(), format!("`{}` is not a verdict to expect", expect.value)).help(help)
+            })
+        })?;
+        let smallest = |smallest: &Text| match expect {
+            "refuted" => {
+                self.domain.read(&smallest.value).map_err(|cause| Complaint::at(smallest.place.clone(), cause))
+            }
+            _ => Err(Complaint::at(smallest.place.clone(), "only a refuted conjecture has a smallest counterexample")
+                .help("add expect = \"refuted\"")),
+        };
+        let value = |text: &Text| text.value.clone();
+        let named =
+            |entries: &[(Text, Text)]| entries.iter().map(|(key, text)| [value(key), value(text)]).collect_vec();
+        let assume = self.assume.iter().map(value).collect_vec();
+        Ok(Statement {
+            name: name.into(),
+            text: text.into(),
+            title: self.title.as_ref().map(value),
+            source: self.source.as_ref().map(value),
+            notes: self.notes.as_ref().map(value),
+            claim: value(&self.claim),
+            expect,
+            expect_smallest: self.expect_smallest.as_ref().map(smallest).transpose()?,
+            essence: serde_json::json!([named(&self.defines), assume, self.claim.value, named(&self.tallies)])
+                .to_string(),
+            assume,
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! What a sweep has shown so far: the verdict, and the part of the totals that stands behind it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::conjecture::Conjecture;
+use crate::domains::Bench;
+use crate::language::Stop;
+use crate::prover::certificate::Certificate;
+use crate::totals::{Counts, List, Outcome, SizeTotals, Tallied};
+
+/// In order of precedence: the first that fits is the verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Error,
+    Refuted,
+    Incomplete,
+    Vacuous,
+    Undecided,
+    Holds,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["error", "refuted", "incomplete", "vacuous", "undecided", "holds"][*self as usize])
+    }
+}
+
+/// What is worked out for a listed object after the sweep has found it.
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Description {
+    pub witness: String,
+    /// `None` where the expression failed.
+    pub records: Vec<Option<Tallied>>,
+    pub certificates: Vec<Certificate>,
+    pub error: Option<String>,
+}
+
+impl Description {
+    /// An `Err` is a fault of the machine, after which it is worth trying again.
+    pub fn of(
+        conjecture: &Conjecture,
+        bench: &mut Bench,
+        list: List,
+        key: &[u32],
+        object: &str,
+    ) -> Result<Description, String> {
+        let claim = &conjecture.claim;
+        conjecture.load(bench, key, object)?;
+        let mut faults = Vec::new();
+        let mut description = Description::default();
+        faults.extend(claim.outcome(&mut **bench).err());
+        if list == List::Failed {
+            description.witness = claim.witness(&mut **bench).map_err(|stop| faults.push(stop)).unwrap_or_default();
+        }
+        if list != List::Proved {
+            let cell = |(_, node): &(String, _)| claim.cell(&mut **bench, node).map_err(|stop| faults.push(stop)).ok();
+            description.records = claim.records.iter().map(cell).collect();
+        }
+        for fault in faults.into_iter().map(Stop::fault) {
+            let message = format!("on {object}: {}", claim.describe(&fault));
+            if fault.passing {
+                return Err(message);
+            }
+            description.error.get_or_insert(message);
+        }
+        Ok(Description { certificates: bench.world.certificates(), ..description })
+    }
+}
+
+pub struct Found {
+    pub object: String,
+    pub size: u32,
+    /// Missing only in a run that has not finished.
+    pub description: Option<Arc<Description>>,
+}
+
+pub struct Findings {
+    pub conjecture: Arc<Conjecture>,
+    pub sizes: BTreeMap<u32, SizeTotals>,
+    /// By `List`. Each has at least its first entry, even if `--keep` is 0.
+    pub lists: [Vec<Found>; 3],
+    pub error: Option<String>,
+    /// Whether there is nothing left to do.
+    pub is_finished: bool,
+    /// Every object up to this size has been judged. For a shard, that is never so.
+    pub complete_through: Option<u32>,
+    pub is_shard: bool,
+    /// Summed over threads and over resumed runs.
+    pub seconds: f64,
+}
+
+impl Findings {
+    pub fn list(&self, list: List) -> &[Found] {
+        &self.lists[list as usize]
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.sizes.values().map(|totals| totals.counts).sum()
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let counts = self.counts();
+        match () {
+            () if self.error.is_some() => Verdict::Error,
+            () if counts.failed > 0 => Verdict::Refuted,
+            () if !self.is_finished || self.is_shard => Verdict::Incomplete,
+            () if counts.checked() == 0 => Verdict::Vacuous,
+            () if counts.undecided > 0 => Verdict::Undecided,
+            () => Verdict::Holds,
+        }
+    }
+
+    /// Known only once its whole size has been judged.
+    pub fn smallest_counterexample(&self) -> Option<&str> {
+        let first = self.list(List::Failed).first()?;
+        (Some(first.size) <= self.complete_through).then_some(first.object.as_str())
+    }
+
+    /// Whether the smallest counterexample is the one that the file names, if it names one.
+    pub fn has_expected_smallest(&self) -> bool {
+        let conjecture = &self.conjecture;
+        let Some(expected) = &conjecture.statement.expect_smallest else { return true };
+        let Some(found) = self.smallest_counterexample() else { return false };
+        // A row's mirror is the same object, and will do if the claim fails that way round too.
+        let is_mirror =
+            conjecture.listed.is_none() && conjecture.domain.read(found).is_ok_and(|found| found.key == expected.key);
+        let fails_too = || {
+            let mut bench = conjecture.bench();
+            bench.change().load(&expected.text).is_ok()
+                && matches!(conjecture.claim.outcome(&mut *bench), Ok(Outcome::Failed))
+        };
+        found == expected.text || is_mirror && fails_too()
+    }
+}
+
+/// Whether the rulesets of one file, taken together, came out as the file expects.
+pub fn is_as_expected(rulesets: &[&Findings]) -> bool {
+    let Some(verdict) = rulesets.iter().map(|findings| findings.verdict()).min() else { return true };
+    let mut worst = rulesets.iter().filter(|findings| findings.verdict() == verdict);
+    verdict.to_string() == rulesets[0].conjecture.statement.expect
+        && worst.any(|findings| findings.has_expected_smallest())
+}

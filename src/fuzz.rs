@@ -1,0 +1,47 @@
+//! What the targets in `fuzz/` call. Any input may be refused; none may panic or hang.
+
+use std::path::Path;
+
+use crate::conjecture::{self, Overrides};
+use crate::domains::{self, Method};
+use crate::exact::Number;
+use crate::input::{table, text};
+
+/// The parser and the type checker, with the rendering of their mistakes.
+pub fn expression(bytes: &[u8]) {
+    for domain in domains::ALL {
+        drop(conjecture::lone_expression(domain, &String::from_utf8_lossy(bytes)));
+    }
+}
+
+/// A conjecture file, up to the start of its sweep.
+pub fn conjecture(bytes: &[u8]) {
+    // A path with a separator could name any file on this machine.
+    let leaves_folder = |line: &str| line.contains("objects") && line.contains(['/', '\\']);
+    if let Some(text) = text::decode(bytes).ok().filter(|text| !text.lines().any(leaves_folder)) {
+        let path = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/conjectures/papers/fuzzed.toml"));
+        drop(conjecture::from_text(path, &text, &Overrides::default(), Method::Auto));
+    }
+}
+
+/// The input as one object of each domain, and as a CSV of objects.
+pub fn objects(bytes: &[u8]) {
+    read_back(&String::from_utf8_lossy(bytes));
+    for numbers in [vec![], vec!["k".to_string()]] {
+        let Ok(table) = table::read(bytes, &numbers) else { continue };
+        let number_place = table.columns.iter().position(|name| numbers.contains(name));
+        for row in table.rows {
+            assert_eq!(row.cells.len(), table.columns.len());
+            read_back(&row.cells[0]);
+            drop(number_place.map(|place| row.cells[place].parse::<Number>()));
+        }
+    }
+}
+
+fn read_back(text: &str) {
+    for domain in domains::ALL {
+        if let Ok(object) = domain.read(text) {
+            assert_eq!(domain.read(&object.text).map(|again| again.key), Ok(object.key));
+        }
+    }
+}

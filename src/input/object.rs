@@ -1,0 +1,224 @@
+//! Rows and dice sets as people type them. The limits of each game are checked by the game.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+use itertools::Itertools;
+
+use super::text::excerpt;
+
+/// The numbers of a row, zeros included: `[2,3,1]`, `(2, 3, 1,)`, `2,3,1` or `2 3 1`.
+pub fn numbers(text: &str) -> Result<Vec<u32>, String> {
+    let not_a_row = |cause: &str| format!("`{}` is not a row: {cause}", excerpt(text.trim()));
+    let items = parse(text).map_err(|cause| not_a_row(&cause))?;
+    match items.as_slice() {
+        [] => Err("no row is written here; the empty row is `[]`".into()),
+        [Item::List('{', _)] => Err(not_a_row("braces make a set, and a row is written like `[2,3,1]`")),
+        [Item::List(_, inner)] => only_numbers(inner).ok_or_else(|| not_a_row("it has brackets inside brackets")),
+        bare => only_numbers(bare).ok_or_else(|| not_a_row("a row is one list of numbers, like `[2,3,1]`")),
+    }
+}
+
+/// The dice of a set, as written: `{(3),(1,2)}`, `(1,2) (2,3)` or `[[1,2],[2,3]]`.
+pub fn groups(text: &str) -> Result<Vec<Vec<u32>>, String> {
+    let not_a_set = |cause: &str| format!("`{}` is not a dice set: {cause}", excerpt(text.trim()));
+    let items = parse(text).map_err(|cause| not_a_set(&cause))?;
+    let dice = match items.as_slice() {
+        [] => return Err("no dice set is written here; write one like `{(1,2),(2,3)}`".into()),
+        [Item::List('(', inner)] if only_numbers(inner).is_some() => &items,
+        [Item::List(_, inner)] => inner,
+        _ => &items,
+    };
+    match only_numbers(dice) {
+        Some(faces) if faces.len() > 1 => Err(format!(
+            "`{}` is ambiguous: write `{}` for one die, or `{}` for dice of one side each",
+            excerpt(text.trim()),
+            excerpt(&format!("{{({})}}", faces.iter().join(","))),
+            excerpt(&format!("{{({})}}", faces.iter().join("),("))),
+        )),
+        // With a single number the two readings agree.
+        Some(faces) => Ok(faces.into_iter().map(|face| vec![face]).collect()),
+        None => dice.iter().map(faces).collect::<Result<_, _>>().map_err(|cause| not_a_set(&cause)),
+    }
+}
+
+/// For commands that are given no domain: a row has at most one pair of square brackets, and no others.
+pub fn looks_like_dice(text: &str) -> bool {
+    text.contains(['{', '(']) || text.matches('[').count() > 1
+}
+
+enum Item {
+    Number(u32),
+    /// The opening bracket, and what it encloses.
+    List(char, Vec<Item>),
+}
+
+fn only_numbers(items: &[Item]) -> Option<Vec<u32>> {
+    items.iter().map(|item| if let Item::Number(number) = item { Some(*number) } else { None }).collect()
+}
+
+fn faces(die: &Item) -> Result<Vec<u32>, String> {
+    match die {
+        Item::Number(face) => Err(format!("{face} stands outside any die; a die of one side is written `({face})`")),
+        Item::List(_, inner) => only_numbers(inner).ok_or_else(|| TOO_DEEP.into()),
+    }
+}
+
+const TOO_DEEP: &str = "its brackets are nested too deeply";
+const OPENING: &str = "([{";
+const CLOSING: &str = ")]}";
+const SEPARATORS: &str = ",;";
+
+fn parse(text: &str) -> Result<Vec<Item>, String> {
+    list(&mut text.chars().peekable(), None, 0)
+}
+
+/// Reads items up to the partner of the bracket `opened`, or to the end if there is none.
+fn list(rest: &mut Peekable<Chars>, opened: Option<char>, depth: usize) -> Result<Vec<Item>, String> {
+    let mut items = Vec::new();
+    let mut since_last_item = None;
+    let mut between_numbers = None;
+    while let Some(next) = rest.next() {
+        if next.is_whitespace() {
+            continue;
+        } else if SEPARATORS.contains(next) {
+            if items.is_empty() || since_last_item.replace(next).is_some() {
+                return Err(format!("nothing stands before a `{next}`"));
+            }
+        } else if CLOSING.contains(next) {
+            return match opened {
+                Some(open) if OPENING.find(open) == CLOSING.find(next) => Ok(items),
+                Some(open) => Err(format!("a `{open}` is closed by `{next}`")),
+                None => Err(format!("a `{next}` closes nothing")),
+            };
+        } else if OPENING.contains(next) {
+            if depth == 2 {
+                return Err(TOO_DEEP.into());
+            }
+            items.push(Item::List(next, list(rest, Some(next), depth + 1)?));
+            since_last_item = None;
+        } else {
+            let in_word =
+                |c: &char| !c.is_whitespace() && ![OPENING, CLOSING, SEPARATORS].iter().any(|s| s.contains(*c));
+            let word: String = std::iter::once(next).chain(rest.peeking_take_while(in_word)).collect();
+            let number = whole_number(&word)?;
+            // `1,5 2,5` may be two decimals, and `1,2 3` may be a slip for `1,23`.
+            let separator = since_last_item.take().unwrap_or(' ');
+            if matches!(items.last(), Some(Item::Number(_))) && *between_numbers.get_or_insert(separator) != separator {
+                return Err(format!("the separator changes before {number}; put a comma between all numbers"));
+            }
+            items.push(Item::Number(number));
+        }
+    }
+    opened.map_or(Ok(items), |open| Err(format!("a `{open}` is never closed")))
+}
+
+fn whole_number(word: &str) -> Result<u32, String> {
+    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let cause = if digits(word) && word.len() > 1 && word.starts_with('0') {
+        "starts with a zero; write numbers without leading zeros or thousands separators"
+    } else if digits(word) {
+        match word.parse() {
+            Ok(number) => return Ok(number),
+            Err(_) => "is too large",
+        }
+    } else if word.strip_prefix(['-', '−', '–']).is_some_and(digits) {
+        "is negative"
+    } else if word.contains("..") || word.contains('…') {
+        "stands for numbers that must be written out"
+    } else if word.split_once(['.', '/']).is_some_and(|(_, after)| digits(after)) {
+        "is not written as a whole number"
+    } else {
+        "is not a number"
+    };
+    Err(format!("`{}` {cause}", excerpt(word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_row_reads_the_same_however_it_is_typed() {
+        for text in ["[2,3,1]", "(2, 3, 1,)", "2,3,1", " 2 3\t1 ", "[2 3 1]", "2;3;1", "[2,\u{A0}3 ,1],"] {
+            assert_eq!(numbers(text), Ok(vec![2, 3, 1]), "{text}");
+        }
+        assert_eq!(numbers("5"), Ok(vec![5]));
+        assert_eq!(numbers("[0]"), Ok(vec![0]));
+        assert_eq!(numbers("[]"), Ok(vec![]));
+    }
+
+    #[test]
+    fn a_dice_set_reads_the_same_however_it_is_typed() {
+        for text in
+            ["{(3),(2,1)}", "{(3,), (2, 1),}", "(3) (2,1)", "(3)(2 1)", "[[3],[2,1]]", "{{3};{2,1}}", "((3,),(2,1))"]
+        {
+            assert_eq!(groups(text), Ok(vec![vec![3], vec![2, 1]]), "{text}");
+        }
+        assert_eq!(groups("(1,2)"), Ok(vec![vec![1, 2]]));
+        assert_eq!(groups("{3}"), Ok(vec![vec![3]]));
+        assert_eq!(groups("{}"), Ok(vec![]));
+        assert_eq!(groups("{()}"), Ok(vec![vec![]]));
+    }
+
+    #[test]
+    fn a_flat_list_of_faces_gets_both_spellings() {
+        for text in ["{1,2}", "[1,2]", "1 2"] {
+            let message = groups(text).unwrap_err();
+            assert!(message.contains("`{(1,2)}`") && message.contains("`{(1),(2)}`"), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_its_cause() {
+        let deep = "[".repeat(100_000);
+        let cases = [
+            (numbers("[1,-2]").err(), "`-2` is negative"),
+            (numbers("[1,−2]").err(), "`−2` is negative"),
+            (numbers("[1.5]").err(), "`1.5` is not written as a whole number"),
+            (numbers("1/2").err(), "`1/2` is not written as a whole number"),
+            (numbers("[4294967296]").err(), "too large"),
+            (numbers("[1,000]").err(), "thousands separators"),
+            (numbers("1,5 2,5").err(), "separator changes before 2"),
+            (numbers("[1,,2]").err(), "nothing stands before a `,`"),
+            (numbers("[1,2").err(), "`[` is never closed"),
+            (numbers("1,2]").err(), "`]` closes nothing"),
+            (numbers("[1,2)").err(), "`[` is closed by `)`"),
+            (numbers("[1,2] wild").err(), "`wild` is not a number"),
+            (numbers("[1,...,5]").err(), "must be written out"),
+            (numbers("[1,2] 3").err(), "one list of numbers"),
+            (numbers("[[1,2]]").err(), "brackets inside brackets"),
+            (numbers("{1,2}").err(), "braces make a set"),
+            (numbers(" ").err(), "the empty row is `[]`"),
+            (numbers(&deep).err(), "nested too deeply"),
+            (groups("{(1,2),3}").err(), "written `(3)`"),
+            (groups("{(1,2)} {(2,3)}").err(), "nested too deeply"),
+            (groups("").err(), "no dice set"),
+        ];
+        for (message, cause) in cases {
+            assert!(
+                message.as_ref().is_some_and(|text| text.contains(cause) && text.len() < 200),
+                "{message:?}: {cause}"
+            );
+        }
+    }
+
+    #[test]
+    fn brackets_tell_dice_from_rows() {
+        assert!(["{(1,2)}", "(1,2)", "[[1,2],[2,3]]", "{1,2}"].into_iter().all(looks_like_dice));
+        assert!(!["[1,2]", "1 2", "5", "[]"].into_iter().any(looks_like_dice));
+    }
+
+    proptest! {
+        #[test]
+        fn whatever_is_accepted_keeps_every_number_in_order(text in r"[\[({]{0,2}[0-3, ()\[\].-]{0,6}[\])}]{0,2}") {
+            let written: Vec<u32> = text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
+            for read in [numbers(&text), groups(&text).map(|dice| dice.concat())].into_iter().flatten() {
+                prop_assert_eq!(&read, &written);
+                prop_assert!(!text.contains(['.', '-']));
+            }
+        }
+    }
+}

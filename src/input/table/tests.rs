@@ -1,0 +1,140 @@
+use proptest::prelude::*;
+
+use super::*;
+
+const CLEAN: &str = "object,p,note\n\"[1,2]\",0.5,misère\n[3],-12,\n";
+
+fn read_text(text: &str) -> Result<Table, String> {
+    read(text.as_bytes(), &["p".into()])
+}
+
+fn contents(table: Table) -> Vec<Vec<String>> {
+    [table.columns].into_iter().chain(table.rows.into_iter().map(|row| row.cells)).collect()
+}
+
+/// The cleaned cells of a number column, from a file with this delimiter.
+fn numbers(delimiter: char, cells: &[&str]) -> Result<Vec<String>, String> {
+    let rows = cells.iter().map(|cell| format!("[1]{delimiter}\"{cell}\"\n")).join("");
+    Ok(read_text(&format!("object{delimiter}p\n{rows}"))?.rows.into_iter().map(|row| row.cells[1].clone()).collect())
+}
+
+#[test]
+fn each_way_of_saving_gives_the_clean_table() {
+    let expected = [["object", "p", "note"], ["[1,2]", "0.5", "misère"], ["[3]", "-12", ""]];
+    let forms = [
+        ("clean", CLEAN),
+        ("semicolons", "object;p;note\n[1,2];0,5;misère\n[3];-12;"),
+        ("tabs", "object\tp\tnote\n[1,2]\t0.5\tmisère\n[3]\t-12\t\n"),
+        ("a sep line", "sep=:\nobject:p:note\n[1,2]:0.5:misère\n[3]:-12:\n"),
+        ("quoted decimal commas", "object,p,note\n\"[1,2]\",\"0,5\",misère\n[3],−12,\n"),
+        ("titles", "Object, p and \"more\nObject\n,,\nobject,p,note\n\"[1,2]\",0.5,misère\n[3],-12,\n"),
+        ("case and padding", " OBJECT , \"P\" , note \n \"[1,2]\" , 0.5 , misère \n[3], -12, \n"),
+        ("empty rows", "object,p,note\r\n\r\n\"[1,2]\",0.5,misère\r\n,,\r\n \r\n[3],-12,\r\n\r\n"),
+        ("empty columns", "object,,p,note,,\n\"[1,2]\",,0.5,misère,,,\n[3],,-12,\n"),
+        ("object last", "p,note,object\n0.5,misère,\"[1,2]\"\n-12,,[3]\n"),
+        ("row numbers", ",object,p,note\n0,\"[1,2]\",0.5,misère\n1,[3],-12,\n"),
+        ("joined files", "object,p,note\n\"[1,2]\",0.5,misère\nobject,p,note\n[3],-12,\n"),
+    ];
+    for (form, text) in forms {
+        assert_eq!(contents(read_text(text).expect(form)), expected, "{form}");
+    }
+    let utf16 = format!("\u{FEFF}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+    for bytes in [&utf16[..], &encoding_rs::WINDOWS_1252.encode(CLEAN).0] {
+        assert_eq!(contents(read(bytes, &["p".into()]).unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_header_alone_is_a_table_without_rows() {
+    assert_eq!(contents(read_text("Object;P").unwrap()), [["object", "p"]]);
+}
+
+#[test]
+fn a_single_column_needs_no_quotes() {
+    let table = read(b"object\n[1,2]\n\"[3,4]\",,\n5,6\n", &[]).unwrap();
+    assert_eq!(contents(table), [["object"], ["[1,2]"], ["[3,4]"], ["5,6"]]);
+}
+
+#[test]
+fn names_that_differ_only_in_case_can_be_two_columns() {
+    assert_eq!(contents(read_text("object,P,p\n[1],x,+2").unwrap()), [["object", "P", "p"], ["[1]", "x", "2"]]);
+}
+
+#[test]
+fn rows_know_their_line_in_the_file() {
+    let table = read_text("Title\nobject,p,note\n[1],1,\"two\n\"\"lines\"\"\"\n\n[2],2,x\n").unwrap();
+    assert_eq!(table.rows.iter().map(|row| row.line).collect_vec(), [3, 6]);
+    assert_eq!(table.rows[0].cells[2], "two\n\"lines\"");
+}
+
+#[test]
+fn numbers_come_back_in_one_spelling() {
+    let written = ["+007", "−3 / 04", ".5", "5.", "1,5E-07", "2e+3", "1 234 567", "1'234.5", "1,234.5", "1.234,5"];
+    let clean = ["7", "-3/4", "0.5", "5", "1.5e-7", "2e3", "1234567", "1234.5", "1234.5", "1234.5"];
+    assert_eq!(numbers(',', &written).unwrap(), clean);
+}
+
+#[test]
+fn the_rest_of_the_file_settles_a_mark_before_three_digits() {
+    let first = |delimiter, cells: &[&str]| numbers(delimiter, cells).map(|numbers| numbers[0].clone());
+    assert_eq!(first(',', &["1.234"]).unwrap(), "1.234");
+    assert_eq!(first(';', &["1,234", "0,5"]).unwrap(), "1.234");
+    assert_eq!(first(';', &["1.234", "0.5"]).unwrap(), "1.234");
+    assert_eq!(first(',', &["1,234", "1,234,567"]).unwrap(), "1234");
+    assert_eq!(first(';', &["1.234", "2.345,6"]).unwrap(), "1234");
+    for (delimiter, cells) in [(',', ["1,234", "7"]), (';', ["1.234", "7"]), ('\t', ["1.234", "0,5"])] {
+        let message = first(delimiter, &cells).unwrap_err();
+        assert!(message.starts_with("line 2: `1") && message.contains("write 1234 for the whole number, or 1.2340"));
+    }
+}
+
+#[test]
+fn only_lists_that_gainsay_wrote_lose_their_formula_guards() {
+    let row =
+        |header: &str| read_text(&format!("{header},p,a,b\n[1],1,,'-1/2,'=A1,'tis")).unwrap().rows.remove(0).cells;
+    assert_eq!(row("object,size,witness")[3..], ["-1/2", "=A1", "'tis"]);
+    assert_eq!(read(b"object,a\n[1],'=A1", &[]).unwrap().rows[0].cells[1], "'=A1");
+}
+
+#[test]
+fn a_refusal_names_the_line_the_value_and_the_cause() {
+    let cases = [
+        ("object,p,a\n[1,2],3\n", "line 2: `[1,2]` is split over 2 cells; put it in quotes: \"[1,2]\""),
+        ("object,p\n[1],0,5\n", "line 2: `5` in `[1],0,5` is in column 3, which has no name"),
+        ("object,p,a\n[1],1\n", "line 2: `[1],1` has no cell for the column `a`"),
+        ("object,p\n,1\n", "line 2: `,1` has no object"),
+        ("object,p\n\"[1],1\n[2],2\n", "line 2: the quote in `\"[1],1` is never closed"),
+        ("object,p\n\"[1,2],1\n\"[2,3]\",2\n", "line 2: the quote in `\"[1,2],1` is never closed"),
+        ("object,p\n\"[1]\"x,1\n", "line 2: `x` follows a closing quote"),
+        ("object,p,a,a\n", "line 1: two columns are named `a`"),
+        ("object,Object,p\n", "line 1: two columns are named `object`"),
+        ("Title\nobject,q\n", "line 2: no column is named `p`; the columns are object, q"),
+        ("row,p\n[1],1\n", "no column is named `object` (the file starts `row,p`)"),
+        ("[1],1\nobject,p\n[2],2\n", "line 1: the object `[1]` is above the header on line 2"),
+        ("object,p\n[1],\n", "line 2: the number in the column `p` is missing"),
+        ("object,p\n[1],02-Jan\n", "line 2: `02-Jan` in the column `p` is not a number"),
+        ("object,p\n[1],1 1/2\n", "is not a number"),
+        ("object;p\n[1];1,2,3\n", "is not a number"),
+        ("object,p\n[1],1/0\n", "divides by zero"),
+        ("object,p\n[1],1e999999\n", "exponent"),
+        ("\n", "the file is empty"),
+    ];
+    for (text, cause) in cases {
+        let message = read_text(text).expect_err(text);
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn what_the_csv_crate_writes_is_read_back(
+        notes in prop::collection::vec("(a[a,;\t\"\n é]{0,6}b)?", 0..5),
+        delimiter in prop::sample::select(&b",;\t"[..]),
+    ) {
+        let rows = notes.into_iter().map(|note| vec!["[1,2]".to_string(), "1/3".into(), note]);
+        let rows = [vec!["object".to_string(), "p".into(), "note".into()]].into_iter().chain(rows).collect_vec();
+        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+        rows.iter().try_for_each(|row| writer.write_record(row)).unwrap();
+        prop_assert_eq!(contents(read(&writer.into_inner().unwrap(), &["p".into()]).unwrap()), rows);
+    }
+}

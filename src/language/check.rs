@@ -1,0 +1,324 @@
+//! Resolves names, checks types, and marks the parts that need not be computed again and again.
+
+mod names;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use self::names::Defines;
+use super::builtins::Builtin;
+use super::operators::Comparison;
+use super::program::{Clause, Kind, Loop, Node, Program, Target};
+use super::syntax::{self, Expr, Form};
+use super::types::Type;
+use super::{Mistake, Span, Word, signatures};
+use crate::exact::Number;
+use crate::limits;
+
+/// Defines are checked again for each new list of argument types, which can multiply a file's size.
+const MOST_NODES: usize = 2_000_000;
+const MOST_TYPE_PARTS: usize = 1_000;
+
+/// A column of the listed objects.
+#[derive(Clone)]
+pub struct Given {
+    pub name: String,
+    pub is_number: bool,
+}
+
+/// What the value of an expression depends on.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    object: bool,
+    /// It has a loop or a proof, or computes with what it reads of the object.
+    open_ended: bool,
+    /// The place in the scope of the outermost variable that it reads.
+    variable: Option<usize>,
+    depth: usize,
+}
+
+impl Uses {
+    fn add(&mut self, part: Uses) {
+        self.object |= part.object;
+        self.open_ended |= part.open_ended;
+        self.variable = self.variable.into_iter().chain(part.variable).min();
+        self.depth = self.depth.max(part.depth + 1);
+    }
+}
+
+struct Variable {
+    name: String,
+    slot: usize,
+    kind: Type,
+}
+
+type Checked<T = (Node, Type)> = Result<T, Mistake>;
+
+/// Compiles the expressions of one conjecture: its defines first, and then those that use them.
+pub struct Compiler {
+    words: Vec<Word>,
+    given: Vec<Given>,
+    pub program: Program,
+    defines: Defines,
+    scope: Vec<Variable>,
+    depth: usize,
+    nodes: usize,
+}
+
+impl Compiler {
+    pub fn new(words: Vec<Word>, given: Vec<Given>) -> Compiler {
+        let (program, defines, scope) = Default::default();
+        Compiler { words, given, program, defines, scope, depth: 0, nodes: 0 }
+    }
+
+    /// Compiles an expression of any type. Like every text given here, it becomes the next source.
+    pub fn expression(&mut self, text: &str) -> Checked<Node> {
+        let expr = self.parse(text)?;
+        Ok(self.check(&expr, &mut Uses::default())?.0)
+    }
+
+    /// Compiles an expression that must be a boolean.
+    pub fn condition(&mut self, text: &str) -> Checked<Node> {
+        let expr = self.parse(text)?;
+        self.expect(&expr, Type::Truth, &mut Uses::default())
+    }
+
+    fn parse(&mut self, text: &str) -> Checked<Expr> {
+        self.program.sources.push(text.into());
+        syntax::parse(text, self.program.sources.len() as u32 - 1)
+    }
+
+    fn expect(&mut self, expr: &Expr, wanted: Type, uses: &mut Uses) -> Checked<Node> {
+        let (node, found) = self.check(expr, uses)?;
+        if found.fits(&wanted) {
+            return Ok(node);
+        }
+        let mistake = Mistake::new(expr.span, format!("{wanted} is needed here, but this is {found}"));
+        Err(match (wanted, found) {
+            (Type::Truth, Type::Number) => mistake.help("no value is truthy: compare it, as in `x != 0`"),
+            (Type::Truth, Type::Sequence(item)) if *item == Type::Truth => {
+                mistake.help("put it in `all(...)` or `any(...)`")
+            }
+            (Type::Truth, Type::Mixed(_)) => mistake.help("a comma makes a sequence; write `and`, or a decimal point"),
+            (Type::Truth, _) => mistake.help("no value is truthy: compare it, as in `len(x) > 0`"),
+            _ => self.with_hint(mistake, [expr]),
+        })
+    }
+
+    fn check_all(&mut self, exprs: &[Expr], uses: &mut Uses) -> Checked<(Vec<Node>, Vec<Type>)> {
+        exprs.iter().map(|expr| self.check(expr, uses)).process_results(|checked| checked.unzip())
+    }
+
+    /// Checks a part, and adds what it uses to `outer`.
+    fn check(&mut self, expr: &Expr, outer: &mut Uses) -> Checked {
+        let too_deep = || {
+            let limit = limits::grouped(limits::NESTING_THROUGH_DEFINES);
+            Mistake::new(expr.span, format!("nesting through defines is past the limit of {limit}"))
+        };
+        (self.depth, self.nodes) = (self.depth + 1, self.nodes + 1);
+        if self.depth > limits::NESTING_THROUGH_DEFINES {
+            return Err(too_deep());
+        }
+        let mut uses = Uses::default();
+        let (kind, found) = self.form(expr, &mut uses)?;
+        self.depth -= 1;
+        if uses.depth > limits::NESTING_THROUGH_DEFINES {
+            return Err(too_deep());
+        }
+        if self.nodes > MOST_NODES || !found.is_within(&mut { MOST_TYPE_PARTS }) {
+            return Err(Mistake::new(expr.span, "this is too intricate to check").help("use fewer layers of defines"));
+        }
+        outer.add(Uses { open_ended: uses.open_ended || uses.object, ..uses });
+        Ok((self.hoisted(Node { kind, span: expr.span }, uses), found))
+    }
+
+    /// Caches a part that reads no variable, if it would otherwise be computed more than once.
+    fn hoisted(&mut self, node: Node, uses: Uses) -> Node {
+        use Kind::*;
+        let trivial = matches!(node.kind, Truth(_) | Number(_) | Text(_) | Subject | Given(_) | Cached { .. });
+        // `len` is left bare for comparisons, which can often do without the exact length.
+        let is_length = matches!(node.kind, Builtin(self::Builtin::Len, _));
+        let is_constant =
+            !uses.open_ended && (!uses.object || matches!(&node.kind, Word { arguments, .. } if !arguments.is_empty()));
+        if trivial || uses.variable.is_some() || uses.object && !is_constant && (is_length || self.scope.is_empty()) {
+            return node;
+        }
+        let (span, body) = (node.span, Arc::new(node));
+        if is_constant {
+            self.program.constants.push(body.clone());
+        }
+        Node { kind: Cached { cache: self.new_cache(), lasting: !uses.object, body }, span }
+    }
+
+    fn new_cache(&mut self) -> usize {
+        self.program.caches += 1;
+        self.program.caches - 1
+    }
+
+    fn form(&mut self, expr: &Expr, uses: &mut Uses) -> Checked<(Kind, Type)> {
+        Ok(match &expr.form {
+            Form::Truth(value) => (Kind::Truth(*value), Type::Truth),
+            Form::Number(value) => (Kind::Number(value.clone()), Type::Number),
+            Form::Text(value) => (Kind::Text(Arc::new(value.clone())), Type::Text),
+            Form::Name(name) => self.name(name, None, expr.span, uses)?,
+            Form::Call(name, arguments) => self.name(name, Some(arguments), expr.span, uses)?,
+            Form::Given(column) => self.column(column, expr.span, uses)?,
+            Form::List(items) => {
+                let (items, types) = self.check_all(items, uses)?;
+                (Kind::List(items), Type::of_items(types))
+            }
+            Form::Comprehension(body, clauses) => {
+                let (comprehension, item) = self.comprehension(body, clauses, None, uses)?;
+                (Kind::Comprehension(comprehension), Type::sequence(item))
+            }
+            Form::Not(operand) => (Kind::Not(self.expect(operand, Type::Truth, uses)?.into()), Type::Truth),
+            Form::Connective(is_and, operands) => {
+                let operands = operands.iter().map(|operand| self.expect(operand, Type::Truth, uses)).try_collect()?;
+                (Kind::Connective(*is_and, operands), Type::Truth)
+            }
+            Form::Arithmetic(first, rest) => {
+                let ((start, mut result), mut steps) = (self.check(first, uses)?, Vec::new());
+                for (operator, operand) in rest {
+                    let (node, found) = self.check(operand, uses)?;
+                    result = signatures::arithmetic(*operator, &result, &found)
+                        .map_err(|cause| self.with_hint(Mistake::new(expr.span, cause), [first, operand]))?;
+                    steps.push((*operator, node));
+                }
+                (Kind::Arithmetic(start.into(), steps), result)
+            }
+            Form::Comparison(first, rest) => (self.comparison(first, rest, uses)?, Type::Truth),
+            Form::If(parts) => {
+                let test = self.expect(&parts[0], Type::Truth, uses)?;
+                let ((then, one), (otherwise, other)) = (self.check(&parts[1], uses)?, self.check(&parts[2], uses)?);
+                let unlike = || Mistake::new(expr.span, format!("one branch is {one}, but the other is {other}"));
+                (Kind::If([test, then, otherwise].into()), one.join(&other).ok_or_else(unlike)?)
+            }
+            Form::Index(parts) => {
+                let (collection, found) = self.check(&parts[0], uses)?;
+                let index = self.expect(&parts[1], Type::Number, uses)?;
+                let item = match (&found, &index.kind) {
+                    (Type::Mixed(items), Kind::Number(Number::Small(place))) => {
+                        items.get((if *place < 0 { place + items.len() as i64 } else { *place }) as usize).cloned()
+                    }
+                    _ => found.item(),
+                };
+                let item = item.ok_or_else(|| Mistake::new(expr.span, format!("cannot take this item of {found}")))?;
+                (Kind::Index([collection, index].into()), item)
+            }
+            Form::Slice(collection, parts) => {
+                let (collection, found) = self.check(collection, uses)?;
+                found.item().ok_or_else(|| Mistake::new(expr.span, format!("cannot slice {found}")))?;
+                let [start, stop, step] = parts
+                    .each_ref()
+                    .map(|part| part.as_ref().map(|part| self.expect(part, Type::Number, uses)).transpose());
+                (Kind::Slice(collection.into(), [start?, stop?, step?].into()), found)
+            }
+        })
+    }
+
+    fn comparison(&mut self, first: &Expr, rest: &[(Comparison, Expr)], uses: &mut Uses) -> Checked<Kind> {
+        let (start, found) = self.check(first, uses)?;
+        let (mut left, mut steps) = ((first, found), Vec::new());
+        for (operator, right) in rest {
+            let (node, found) = self.check(right, uses)?;
+            let span = left.0.span.to(right.span);
+            signatures::comparison(*operator, &left.1, &found)
+                .map_err(|cause| self.with_hint(Mistake::new(span, cause), [left.0, right]))?;
+            if operator.is_membership() {
+                self.warn_of_normal_form(left.0, right, span);
+            }
+            steps.push((*operator, node));
+            left = (right, found);
+        }
+        Ok(Kind::Comparison(start.into(), steps))
+    }
+
+    /// A mistake of types, with the likely cause if one of its operands shows it.
+    fn with_hint<const N: usize>(&self, mistake: Mistake, operands: [&Expr; N]) -> Mistake {
+        let is_text = |column: &str| self.given.iter().any(|given| given.name == column && !given.is_number);
+        let column = operands.iter().find_map(|operand| match &operand.form {
+            Form::Given(column) if is_text(column) => Some(column),
+            _ => None,
+        });
+        match column {
+            Some(column) => mistake.help(format!("columns are text unless [given] says `{column} = \"number\"`")),
+            None if mistake.message.contains("sequence") && mistake.message.contains("a number") => {
+                mistake.help("a sequence of one item is written `[3]` or `(3,)`")
+            }
+            None => mistake,
+        }
+    }
+
+    fn comprehension(
+        &mut self,
+        body: &Expr,
+        clauses: &[syntax::Clause],
+        wanted: Option<Type>,
+        outer: &mut Uses,
+    ) -> Checked<(Box<Loop>, Type)> {
+        let (outside, mut uses, mut checked) = (self.scope.len(), Uses::default(), Vec::new());
+        for clause in clauses {
+            let (source, found) = self.check(&clause.source, &mut uses)?;
+            let item = found.item().ok_or_else(|| {
+                let mistake = Mistake::new(clause.source.span, format!("cannot loop over {found}"));
+                if found == Type::Number {
+                    mistake.help("`range(1, n + 1)` has the numbers from 1 to n")
+                } else {
+                    mistake
+                }
+            })?;
+            let target = self.target(&clause.target, item)?;
+            let filters = clause.filters.iter().map(|test| self.expect(test, Type::Truth, &mut uses)).try_collect()?;
+            checked.push(Clause { target, source, filters });
+        }
+        let (body, item) = match wanted {
+            Some(wanted) => (self.expect(body, wanted.clone(), &mut uses)?, wanted),
+            None => self.check(body, &mut uses)?,
+        };
+        self.scope.truncate(outside);
+        let variable = uses.variable.filter(|&place| place < outside);
+        outer.add(Uses { open_ended: true, variable, depth: uses.depth + clauses.len(), ..uses });
+        Ok((Box::new(Loop { clauses: checked, body }), item))
+    }
+
+    fn target(&mut self, target: &Expr, found: Type) -> Checked<Target> {
+        let parts = match &target.form {
+            Form::Name(name) => return Ok(Target::Variable(self.declare(name, found))),
+            Form::List(parts) => parts,
+            _ => return Err(Mistake::new(target.span, "a loop variable must be a name")),
+        };
+        let types = match (&found, found.item()) {
+            (Type::Mixed(items), _) if items.len() == parts.len() => items.to_vec(),
+            (_, Some(item)) => vec![item; parts.len()],
+            _ => return Err(Mistake::new(target.span, format!("cannot unpack {found} into {} names", parts.len()))),
+        };
+        let parts = parts.iter().zip(types).map(|(part, found)| self.target(part, found)).try_collect()?;
+        Ok(Target::Unpack(parts, target.span))
+    }
+
+    fn declare(&mut self, name: &str, kind: Type) -> usize {
+        let slot = self.program.variables.len();
+        self.program.variables.push(name.into());
+        self.scope.push(Variable { name: name.into(), slot, kind });
+        slot
+    }
+
+    fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], span: Span, uses: &mut Uses) -> Checked<(Kind, Type)> {
+        match (builtin, arguments) {
+            (Builtin::All | Builtin::Any, [Expr { form: Form::Comprehension(body, clauses), .. }]) => {
+                let (tests, _) = self.comprehension(body, clauses, Some(Type::Truth), uses)?;
+                Ok((Kind::Quantifier(builtin == Builtin::All, tests), Type::Truth))
+            }
+            (Builtin::Implies, [premise, conclusion]) => {
+                let parts = [self.expect(premise, Type::Truth, uses)?, self.expect(conclusion, Type::Truth, uses)?];
+                Ok((Kind::Implies(parts.into()), Type::Truth))
+            }
+            _ => {
+                let (nodes, types) = self.check_all(arguments, uses)?;
+                let wrong = |cause| Mistake::new(span, cause).help(format!("write `{}`", builtin.usage()));
+                Ok((Kind::Builtin(builtin, nodes), signatures::builtin(builtin, &types).map_err(wrong)?))
+            }
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! What a name means: a variable, else a define, else a word of the domain, else a built-in function.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Checked, Compiler, Uses};
+use crate::language::builtins::{Builtin, FUNCTIONS};
+use crate::language::program::{Kind, Node};
+use crate::language::syntax::{Expr, Form};
+use crate::language::types::Type;
+use crate::language::{Mistake, Reads, Span, Word, signatures, suggestion};
+
+struct Define {
+    name: String,
+    parameters: Option<Vec<String>>,
+    body: Expr,
+}
+
+/// A define, checked for one list of argument types.
+#[derive(Clone)]
+struct Instance {
+    first_slot: usize,
+    cache: usize,
+    body: Arc<Node>,
+    result: Type,
+    uses: Uses,
+    words: Rc<[(usize, Span)]>,
+}
+
+#[derive(Default)]
+pub struct Defines {
+    all: Vec<Rc<Define>>,
+    places: FxHashMap<String, usize>,
+    instances: FxHashMap<(usize, Vec<Type>), Instance>,
+    /// The define being checked, which sees only those above it.
+    inside: Option<usize>,
+}
+
+impl Compiler {
+    /// Adds a define, whose signature is `name` or `name(a, b)`. Call `check_defines` after the last.
+    pub fn define(&mut self, signature: &str, body: &str) -> Checked<()> {
+        let head = self.parse(signature)?;
+        let malformed = |span| Mistake::new(span, "a define is named `name` or `\"name(a, b)\"`");
+        let parameter = |expr: Expr| match expr.form {
+            Form::Name(name) => Ok(name),
+            _ => Err(malformed(expr.span)),
+        };
+        let (name, parameters): (_, Option<Vec<String>>) = match head.form {
+            Form::Name(name) => (name, None),
+            Form::Call(name, parameters) => (name, Some(parameters.into_iter().map(parameter).try_collect()?)),
+            _ => return Err(malformed(head.span)),
+        };
+        if let Some(repeated) = parameters.iter().flatten().duplicates().next() {
+            return Err(Mistake::new(head.span, format!("two parameters are named `{repeated}`")));
+        }
+        if self.defines.places.insert(name.clone(), self.defines.all.len()).is_some() {
+            return Err(Mistake::new(head.span, format!("`{name}` is defined twice")));
+        }
+        let body = self.parse(body)?;
+        self.defines.all.push(Rc::new(Define { name, parameters, body }));
+        Ok(())
+    }
+
+    /// Checks every define, even one that nothing uses.
+    pub fn check_defines(&mut self) -> Checked<()> {
+        for place in 0..self.defines.all.len() {
+            let parameters = self.defines.all[place].parameters.as_ref().map_or(0, Vec::len);
+            self.instance(place, vec![Type::Any; parameters])?;
+        }
+        Ok(())
+    }
+
+    fn instance(&mut self, place: usize, types: Vec<Type>) -> Checked<Instance> {
+        let key = (place, types);
+        if let Some(instance) = self.defines.instances.get(&key) {
+            return Ok(instance.clone());
+        }
+        let define = self.defines.all[place].clone();
+        let (scope, words) = (std::mem::take(&mut self.scope), std::mem::take(&mut self.program.words));
+        let (inside, first_slot) = (self.defines.inside.replace(place), self.program.variables.len());
+        for (name, found) in define.parameters.iter().flatten().zip(&key.1) {
+            self.declare(name, found.clone());
+        }
+        let mut uses = Uses::default();
+        let (body, result) = self.check(&define.body, &mut uses)?;
+        (self.scope, self.defines.inside, uses.variable) = (scope, inside, None);
+        let words = std::mem::replace(&mut self.program.words, words).into();
+        let instance = Instance { first_slot, cache: self.new_cache(), body: Arc::new(body), result, uses, words };
+        self.defines.instances.insert(key, instance.clone());
+        Ok(instance)
+    }
+
+    fn visible_define(&self, name: &str) -> Option<usize> {
+        self.defines.places.get(name).copied().filter(|&place| self.defines.inside.is_none_or(|inside| place < inside))
+    }
+
+    /// A name by itself, or called with these arguments.
+    pub(super) fn name(
+        &mut self,
+        name: &str,
+        arguments: Option<&[Expr]>,
+        span: Span,
+        uses: &mut Uses,
+    ) -> Checked<(Kind, Type)> {
+        let not_a_function = || Mistake::new(span, format!("`{name}` is a value here, not a function"));
+        if let Some(place) = self.scope.iter().rposition(|variable| variable.name == name) {
+            if arguments.is_some() {
+                return Err(not_a_function().help("give the variable another name"));
+            }
+            uses.variable = Some(place);
+            return Ok((Kind::Variable(self.scope[place].slot), self.scope[place].kind.clone()));
+        }
+        if let Some(place) = self.visible_define(name) {
+            return self.use_define(place, arguments, span, uses);
+        }
+        let senses = self.words.iter().copied().enumerate().filter(|(_, word)| word.name == name).collect_vec();
+        match (senses.first(), Builtin::named(name), arguments) {
+            (Some((_, word)), _, Some(_)) if word.parameters.is_empty() => {
+                Err(not_a_function().help("leave out the brackets"))
+            }
+            (Some(_), ..) => self.use_word(&senses, arguments.unwrap_or_default(), span, uses),
+            (None, Some(builtin), Some(arguments)) => self.builtin(builtin, arguments, span, uses),
+            (None, Some(builtin), None) => {
+                Err(Mistake::new(span, format!("`{name}` is a function")).help(format!("write `{}`", builtin.usage())))
+            }
+            (None, None, _) => Err(self.unknown(name, span)),
+        }
+    }
+
+    fn use_define(
+        &mut self,
+        place: usize,
+        arguments: Option<&[Expr]>,
+        span: Span,
+        uses: &mut Uses,
+    ) -> Checked<(Kind, Type)> {
+        let define = self.defines.all[place].clone();
+        if define.parameters.as_ref().map(Vec::len) != arguments.map(<[Expr]>::len) {
+            let parameters = define.parameters.as_ref().map(|names| format!("({})", names.join(", ")));
+            let help = format!("write `{}{}`", define.name, parameters.unwrap_or_default());
+            return Err(Mistake::new(span, format!("wrong number of arguments for `{}`", define.name)).help(help));
+        }
+        let (nodes, types) = self.check_all(arguments.unwrap_or_default(), uses)?;
+        let Instance { first_slot, cache, body, result, uses: inner, words } =
+            self.instance(place, types).map_err(|mistake| {
+                let call = self.program.quote(span);
+                Mistake { help: mistake.help.clone().or(Some(format!("this is so for the call `{call}`"))), ..mistake }
+            })?;
+        uses.add(inner);
+        words.iter().for_each(|&(index, span)| self.note_word(index, span));
+        let kind = match nodes.is_empty() {
+            true => Kind::Cached { cache, lasting: !inner.object, body },
+            false => Kind::Call { first_slot, body, arguments: nodes },
+        };
+        Ok((kind, result))
+    }
+
+    fn use_word(
+        &mut self,
+        senses: &[(usize, Word)],
+        arguments: &[Expr],
+        span: Span,
+        uses: &mut Uses,
+    ) -> Checked<(Kind, Type)> {
+        let (nodes, types) = self.check_all(arguments, uses)?;
+        let fits = |word: &Word| {
+            word.takes(types.len())
+                && word.parameters.iter().cycle().zip(&types).all(|((_, sort), found)| sort.accepts(found))
+        };
+        let Some(&(index, word)) = senses.iter().find(|(_, word)| fits(word)) else {
+            let message = match types.is_empty() {
+                true => format!("`{}` is a function", senses[0].1.name),
+                false => format!("`{}` cannot take {}", senses[0].1.name, signatures::listed(&types)),
+            };
+            let usages = senses.iter().map(|(_, word)| format!("`{}`", word.usage())).join(" or ");
+            let mistake = Mistake::new(span, message).help(format!("write {usages}"));
+            let column = arguments.iter().find(|argument| matches!(argument.form, Form::Given(_)));
+            return Err(column.into_iter().fold(mistake, |mistake, column| self.with_hint(mistake, [column])));
+        };
+        self.note_word(index, span);
+        uses.object |= !matches!(word.reads, Reads::Settings | Reads::Arguments);
+        uses.open_ended |= matches!(word.reads, Reads::Proof | Reads::Solver);
+        let kind = match word.reads {
+            Reads::Subject => Kind::Subject,
+            reads => Kind::Word { index, arguments: nodes, takes_subject: reads == Reads::Arguments },
+        };
+        Ok((kind, word.result.to_type()))
+    }
+
+    fn note_word(&mut self, index: usize, span: Span) {
+        if self.program.words.iter().all(|&(known, _)| known != index) {
+            self.program.words.push((index, span));
+        }
+    }
+
+    fn unknown(&self, name: &str, span: Span) -> Mistake {
+        let span = Span { end: span.start + name.len() as u32, ..span };
+        let variables = self.scope.iter().map(|variable| variable.name.as_str());
+        let defines = self.defines.all.iter().map(|define| define.name.as_str());
+        let words = self.words.iter().map(|word| word.name).chain(FUNCTIONS.iter().map(|(builtin, ..)| builtin.name()));
+        let help = match name {
+            _ if self.defines.places.contains_key(name) => {
+                "a define may use only those above it, and not itself".into()
+            }
+            _ if self.given.iter().any(|given| given.name == name) => format!("write `given.{name}` for the column"),
+            "forall" | "exists" => "write `all(... for x in ...)` or `any(... for x in ...)`".into(),
+            _ if name.len() == 1 => format!("a variable needs a loop, as in `all(... for {name} in ...)`"),
+            "sqrt" | "log" | "exp" => "every number is an exact fraction, so compare powers instead".into(),
+            "Fraction" => "write `a / b`, which is exact".into(),
+            "set" => "`distinct(xs)` sorts and drops repeats".into(),
+            "floor" | "int" => "write `x // 1` to round down".into(),
+            "list" | "tuple" => "write `[x for x in ...]`".into(),
+            _ => suggestion(name, variables.chain(defines).chain(words).chain(["true", "false"]))
+                .unwrap_or("`gainsay words` lists the vocabulary of each domain".into()),
+        };
+        Mistake::unknown_name(span, name).help(help)
+    }
+
+    pub(super) fn column(&mut self, name: &str, span: Span, uses: &mut Uses) -> Checked<(Kind, Type)> {
+        let columns = || self.given.iter().map(|given| given.name.as_str());
+        let in_any_case =
+            || columns().positions(|column| column.to_lowercase() == name.to_lowercase()).exactly_one().ok();
+        let Some(place) = columns().position(|column| column == name).or_else(in_any_case) else {
+            let help = match self.given.is_empty() {
+                true => "`given` reads the other columns of a CSV named by `objects`".into(),
+                false => {
+                    suggestion(name, columns()).unwrap_or(format!("the columns are {}", columns().take(20).join(", ")))
+                }
+            };
+            return Err(Mistake::new(span, format!("there is no column `{name}`")).help(help));
+        };
+        uses.object = true;
+        Ok((Kind::Given(place), if self.given[place].is_number { Type::Number } else { Type::Text }))
+    }
+
+    /// Words list things in their normal form, and what is sought among them may be written otherwise.
+    pub(super) fn warn_of_normal_form(&mut self, sought: &Expr, among: &Expr, span: Span) {
+        let is_word =
+            |name: &str| self.visible_define(name).is_none() && self.words.iter().any(|word| word.name == name);
+        let is = |expr: &Expr, word: &str| matches!(&expr.form, Form::Call(name, _) | Form::Name(name) if name == word && is_word(word));
+        let text = self.program.quote(sought.span);
+        let warning = if is(among, "options") && !is(sought, "normal") {
+            format!("`options` lists normal forms only, so it may miss this; write `normal({text})`")
+        } else if ["dice", "best", "best_in"].iter().any(|word| is(among, word)) && is_unsorted(sought) {
+            format!("the faces of a die ascend, so this is never found; write `sorted({text})`")
+        } else {
+            return;
+        };
+        if self.program.warnings.iter().all(|(known, _)| *known != span) {
+            self.program.warnings.push((span, warning));
+        }
+    }
+}
+
+fn is_unsorted(expr: &Expr) -> bool {
+    let Form::List(items) = &expr.form else { return false };
+    !items.iter().filter_map(|item| if let Form::Number(face) = &item.form { Some(face) } else { None }).is_sorted()
+}

@@ -1,0 +1,160 @@
+//! Cuts an expression into tokens, with a hint for what people bring from other languages and from papers.
+
+use super::{Mistake, Span};
+use crate::exact::Number;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token<'a> {
+    Number(Number),
+    Text(String),
+    Name(&'a str),
+    /// An operator, a bracket or a keyword.
+    Symbol(&'static str),
+    End,
+}
+
+const KEYWORDS: [&str; 11] = ["and", "or", "not", "in", "if", "else", "for", "true", "false", "True", "False"];
+
+/// Each spelling with its meaning, or with what to write in its place. Longer spellings come before their starts.
+const SYMBOLS: &[(&str, Result<&str, &str>)] = &[
+    ("<=>", Err("write `a == b` for \"if and only if\"")),
+    ("<->", Err("write `a == b` for \"if and only if\"")),
+    ("==>", Err(IMPLIES)),
+    ("===", Err("write `==`")),
+    ("...", Err("write `range(a, b + 1)` for the numbers from a to b")),
+    ("**", Ok("**")),
+    ("//", Ok("//")),
+    ("==", Ok("==")),
+    ("!=", Ok("!=")),
+    ("<=", Ok("<=")),
+    (">=", Ok(">=")),
+    ("=>", Err("write `implies(a, b)`, or `>=` for \"at least\"")),
+    ("=<", Err("write `<=`")),
+    ("->", Err(IMPLIES)),
+    ("<>", Err("write `!=`")),
+    ("<<", Err("write `a * 2 ** b`")),
+    (">>", Err("write `a // 2 ** b`")),
+    ("&&", Err("write `and`")),
+    ("||", Err("write `or`")),
+    ("≤", Ok("<=")),
+    ("⩽", Ok("<=")),
+    ("≥", Ok(">=")),
+    ("⩾", Ok(">=")),
+    ("≠", Ok("!=")),
+    ("−", Ok("-")),
+    ("<", Ok("<")),
+    (">", Ok(">")),
+    ("+", Ok("+")),
+    ("-", Ok("-")),
+    ("*", Ok("*")),
+    ("/", Ok("/")),
+    ("%", Ok("%")),
+    ("(", Ok("(")),
+    (")", Ok(")")),
+    ("[", Ok("[")),
+    ("]", Ok("]")),
+    (",", Ok(",")),
+    (":", Ok(":")),
+    (".", Ok(".")),
+];
+
+const IMPLIES: &str = "write `implies(a, b)`";
+
+fn hint(character: char) -> Option<&'static str> {
+    Some(match character {
+        '=' => "write `==` to compare",
+        '^' => "write `a ** b` for a power or `xor(a, b)` for a nim-sum; Python and Sage disagree on `^`",
+        '&' | '∧' => "write `and`",
+        '∨' => "write `or`",
+        '|' => "write `or`, or `abs(x)` for |x|",
+        '!' | '~' | '¬' => "write `not`",
+        '{' | '}' => "write a set as a sequence, such as `[(1, 2), (2, 3)]`; `distinct` drops repeats",
+        '“' | '”' | '„' | '‘' | '’' | '`' => "write straight quotes, \" or ', not curly ones",
+        '⇒' | '→' | '⟹' => IMPLIES,
+        '⇔' | '↔' | '⟺' => "write `a == b` for \"if and only if\"",
+        '×' | '·' | '⋅' => "write `*`",
+        '–' | '—' => "write `-`",
+        '⊕' => "write `xor(a, b)`",
+        '∈' | '∉' => "write `in` or `not in`",
+        '∀' | '∃' => "write `all(... for x in ...)` or `any(... for x in ...)`",
+        '½' | '⅓' | '⅔' | '¼' | '¾' => "write a fraction with `/`, as in `1/2`",
+        '÷' | '⁄' => "write `/`",
+        '²' | '³' => "write `**` for a power",
+        _ => return None,
+    })
+}
+
+pub fn tokens(text: &str, source: u32) -> Result<Vec<(Token<'_>, Span)>, Mistake> {
+    let mut tokens = Vec::new();
+    let mut start = 0;
+    while let Some(first) = text[start..].chars().next() {
+        let rest = &text[start..];
+        let span = |length: usize| Span { source, start: start as u32, end: (start + length) as u32 };
+        let (token, length) = if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{200b}') {
+            (None, first.len_utf8())
+        } else if first == '#' {
+            (None, rest.find('\n').unwrap_or(rest.len()))
+        } else if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
+            let length = number_length(rest);
+            let number = rest[..length].replace('_', "").parse().map_err(|cause| Mistake::new(span(length), cause))?;
+            (Some(Token::Number(number)), length)
+        } else if first.is_alphabetic() || first == '_' {
+            let name = rest.split(|c: char| !(c.is_alphabetic() || c.is_ascii_digit() || c == '_')).next();
+            let name = name.unwrap_or(rest);
+            let keyword = KEYWORDS.iter().find(|&&keyword| keyword == name);
+            (Some(keyword.map_or(Token::Name(name), |keyword| Token::Symbol(keyword))), name.len())
+        } else if first == '"' || first == '\'' {
+            let (content, length) = quoted(rest, first).map_err(|cause| Mistake::new(span(1), cause))?;
+            (Some(Token::Text(content)), length)
+        } else {
+            let stray = |length: usize, help: Option<&str>| Mistake {
+                help: help.map(String::from),
+                ..Mistake::new(span(length), format!("`{}` is not in the language", rest[..length].escape_debug()))
+            };
+            match SYMBOLS.iter().find(|(spelling, _)| rest.starts_with(spelling)) {
+                Some((spelling, Ok(symbol))) => (Some(Token::Symbol(symbol)), spelling.len()),
+                Some((spelling, Err(help))) => return Err(stray(spelling.len(), Some(help))),
+                None => return Err(stray(first.len_utf8(), hint(first))),
+            }
+        };
+        tokens.extend(token.map(|token| (token, span(length))));
+        start += length;
+    }
+    let end = tokens.last().map_or(0, |(_, span)| span.end);
+    tokens.push((Token::End, Span { source, start: end, end }));
+    Ok(tokens)
+}
+
+fn number_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let digits = |from: usize| from + bytes[from..].iter().take_while(|&&b| b.is_ascii_digit() || b == b'_').count();
+    let mut end = digits(0);
+    if bytes.get(end) == Some(&b'.') {
+        end = digits(end + 1);
+    }
+    match bytes[end..] {
+        [b'e' | b'E', b'0'..=b'9', ..] => digits(end + 1),
+        [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => digits(end + 2),
+        _ => end,
+    }
+}
+
+fn quoted(text: &str, quote: char) -> Result<(String, usize), &'static str> {
+    let mut content = String::new();
+    let mut characters = text.char_indices().skip(1);
+    while let Some((index, character)) = characters.next() {
+        content.push(match character {
+            '\n' => break,
+            '\\' => match characters.next() {
+                Some((_, 'n')) => '\n',
+                Some((_, 't')) => '\t',
+                Some((_, 'r')) => '\r',
+                Some((_, escaped @ ('\\' | '"' | '\''))) => escaped,
+                _ => return Err("in text, a backslash must be followed by n, t, r, a quote or a backslash"),
+            },
+            _ if character == quote => return Ok((content, index + 1)),
+            _ => character,
+        });
+    }
+    Err("this quote is never closed")
+}

@@ -1,0 +1,95 @@
+//! The types that are checked before a sweep.
+
+use std::fmt;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// Fits anywhere: the items of an empty sequence, or the parameters of a define before it is called.
+    Any,
+    Truth,
+    Number,
+    Text,
+    Sequence(Rc<Type>),
+    /// A sequence of fixed length whose items differ in type, such as a pair from `enumerate`.
+    Mixed(Rc<[Type]>),
+}
+
+impl Type {
+    pub fn sequence(item: Type) -> Type {
+        Type::Sequence(item.into())
+    }
+
+    /// The type of a sequence with exactly these items.
+    pub fn of_items(items: Vec<Type>) -> Type {
+        match items.iter().try_fold(Type::Any, |common, item| common.join(item)) {
+            Some(common) => Type::sequence(common),
+            None => Type::Mixed(items.into()),
+        }
+    }
+
+    /// The type that both fit, if they are alike.
+    pub fn join(&self, other: &Type) -> Option<Type> {
+        Some(match (self, other) {
+            (Type::Any, known) | (known, Type::Any) => known.clone(),
+            (Type::Sequence(left), Type::Sequence(right)) => Type::sequence(left.join(right)?),
+            (Type::Mixed(left), Type::Mixed(right)) if left.len() == right.len() => {
+                Type::Mixed(left.iter().zip(right.iter()).map(|(a, b)| a.join(b)).collect::<Option<_>>()?)
+            }
+            (Type::Mixed(items), Type::Sequence(item)) | (Type::Sequence(item), Type::Mixed(items)) => {
+                Type::Mixed(items.iter().map(|mixed| mixed.join(item)).collect::<Option<_>>()?)
+            }
+            _ => return (self == other).then(|| self.clone()),
+        })
+    }
+
+    pub fn fits(&self, other: &Type) -> bool {
+        self.join(other).is_some()
+    }
+
+    /// What a loop over it gives.
+    pub fn item(&self) -> Option<Type> {
+        match self {
+            Type::Any | Type::Text => Some(self.clone()),
+            Type::Sequence(item) => Some((**item).clone()),
+            _ => None,
+        }
+    }
+
+    /// Whether it has at most `budget` parts. Defines can double a type at each line.
+    pub fn is_within(&self, budget: &mut usize) -> bool {
+        let Some(left) = budget.checked_sub(1) else { return false };
+        *budget = left;
+        match self {
+            Type::Sequence(item) => item.is_within(budget),
+            Type::Mixed(items) => items.iter().all(|item| item.is_within(budget)),
+            _ => true,
+        }
+    }
+
+    fn plural(&self) -> String {
+        match self {
+            Type::Any => "values".into(),
+            Type::Truth => "booleans".into(),
+            Type::Number => "numbers".into(),
+            Type::Text => "texts".into(),
+            Type::Sequence(item) => format!("sequences of {}", item.plural()),
+            Type::Mixed(items) => format!("({})", items.iter().format(", ")),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Any => write!(f, "a value"),
+            Type::Truth => write!(f, "a boolean"),
+            Type::Number => write!(f, "a number"),
+            Type::Text => write!(f, "text"),
+            Type::Sequence(item) => write!(f, "a sequence of {}", item.plural()),
+            Type::Mixed(items) => write!(f, "a mixed sequence ({})", items.iter().take(8).format(", ")),
+        }
+    }
+}

@@ -1,0 +1,343 @@
+//! Values, and the ways in which evaluation can stop short of one.
+
+use std::cmp::Ordering;
+use std::fmt::Write;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Span;
+use crate::exact::Number;
+use crate::limits;
+
+/// A yes-or-no question about a partly known object. Only the world that asks it knows what it means.
+pub type Atom = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Truth {
+    False,
+    True,
+    /// A statement about all piles that was neither proved nor refuted.
+    Unknown,
+    /// It may differ between the objects of a family, starting with this atom, but fails on none of them.
+    Depends(Atom),
+}
+
+impl From<bool> for Truth {
+    #[inline]
+    fn from(value: bool) -> Truth {
+        if value { Truth::True } else { Truth::False }
+    }
+}
+
+impl From<Option<bool>> for Truth {
+    fn from(value: Option<bool>) -> Truth {
+        value.map_or(Truth::Unknown, Truth::from)
+    }
+}
+
+impl std::ops::Not for Truth {
+    type Output = Truth;
+
+    #[inline]
+    fn not(self) -> Truth {
+        match self {
+            Truth::False => Truth::True,
+            Truth::True => Truth::False,
+            open => open,
+        }
+    }
+}
+
+impl Truth {
+    #[inline]
+    pub fn known(self) -> Eval<bool> {
+        match self {
+            Truth::False => Ok(false),
+            Truth::True => Ok(true),
+            Truth::Unknown => {
+                Err("the value is unknown, and only not, and, or, implies, all, any, == and != take that".into())
+            }
+            Truth::Depends(atom) => Err(Stop::need(atom)),
+        }
+    }
+}
+
+/// Items in order, of which those with an atom are there only if it is true.
+pub type Guarded = Vec<(Value, Option<Atom>)>;
+
+/// The last two variants, and `Truth::Depends`, are *loose*: they never stand inside a sequence.
+#[derive(Clone, Debug)]
+pub enum Value {
+    Truth(Truth),
+    Number(Number),
+    Text(Arc<String>),
+    Sequence(Rc<Vec<Value>>),
+    Guarded(Rc<Guarded>),
+    /// The object under test, not yet looked at.
+    Subject,
+}
+
+/// What goes round a sequence of numbers in a domain's spelling.
+#[derive(Clone, Copy)]
+pub enum Brackets {
+    Round,
+    Square,
+}
+
+impl Value {
+    #[inline]
+    pub fn integer(value: impl Into<i64>) -> Value {
+        Value::Number(Number::Small(value.into()))
+    }
+
+    #[inline]
+    pub fn truth(value: impl Into<Truth>) -> Value {
+        Value::Truth(value.into())
+    }
+
+    /// Drops it. The compiler's own way is a call that goes through every variant, which is felt in tight loops.
+    #[inline(always)]
+    pub fn discard(self) {
+        match self {
+            plain @ (Value::Number(Number::Small(_)) | Value::Truth(_) | Value::Subject) => std::mem::forget(plain),
+            Value::Sequence(items) => drop(items),
+            other => drop(other),
+        }
+    }
+
+    /// Assigns a copy of another value, for the same reason.
+    #[inline(always)]
+    pub fn set(&mut self, to: &Value) {
+        match (&mut *self, to) {
+            (Value::Number(Number::Small(own)), Value::Number(Number::Small(new))) => *own = *new,
+            (Value::Sequence(own), Value::Sequence(new)) => *own = new.clone(),
+            _ => *self = to.clone(),
+        }
+    }
+
+    pub fn text(text: impl Into<String>) -> Value {
+        Value::Text(Arc::new(text.into()))
+    }
+
+    pub fn sequence(items: impl IntoIterator<Item = Value>) -> Value {
+        Value::Sequence(Rc::new(items.into_iter().collect()))
+    }
+
+    pub fn integers(values: &[u32]) -> Value {
+        Value::sequence(values.iter().map(|&value| Value::integer(value)))
+    }
+
+    /// A plain sequence if no item is in doubt.
+    pub fn guarded(items: Guarded) -> Value {
+        if items.iter().any(|(_, guard)| guard.is_some()) {
+            Value::Guarded(Rc::new(items))
+        } else {
+            Value::sequence(items.into_iter().map(|(item, _)| item))
+        }
+    }
+
+    #[inline]
+    pub fn number(&self) -> Eval<&Number> {
+        match self {
+            Value::Number(number) => Ok(number),
+            _ => Err("a number is needed here".into()),
+        }
+    }
+
+    /// A whole number, clamped to an `i64`.
+    #[inline(always)]
+    pub fn whole(&self) -> Eval<i64> {
+        if let Value::Number(Number::Small(value)) = self { Ok(*value) } else { self.large_whole() }
+    }
+
+    #[cold]
+    fn large_whole(&self) -> Eval<i64> {
+        Ok(self.number()?.clamped()?)
+    }
+
+    pub fn wholes(&self) -> Eval<Vec<i64>> {
+        self.items()?.iter().map(Value::whole).collect()
+    }
+
+    /// The items of a sequence, or the letters of a text.
+    #[inline]
+    pub fn items(&self) -> Eval<Rc<Vec<Value>>> {
+        match self {
+            Value::Sequence(items) => Ok(items.clone()),
+            Value::Text(text) => Ok(Rc::new(text.chars().map(Value::text).collect())),
+            _ => Err("a sequence is needed here".into()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn into_items(self) -> Eval<Rc<Vec<Value>>> {
+        if let Value::Sequence(items) = self { Ok(items) } else { self.items() }
+    }
+
+    pub fn length(&self) -> Eval<usize> {
+        match self {
+            Value::Text(text) => Ok(text.chars().count()),
+            _ => Ok(self.items()?.len()),
+        }
+    }
+
+    /// The one spelling that the CSVs use.
+    pub fn spelled(&self, brackets: Brackets) -> String {
+        let mut text = String::new();
+        self.spell(brackets, &mut text);
+        text
+    }
+
+    fn spell(&self, brackets: Brackets, out: &mut String) {
+        match self {
+            Value::Truth(Truth::True) => out.push_str("true"),
+            Value::Truth(Truth::False) => out.push_str("false"),
+            Value::Truth(_) | Value::Guarded(_) | Value::Subject => out.push_str("unknown"),
+            Value::Number(number) => drop(write!(out, "{number}")),
+            Value::Text(text) => out.push_str(text),
+            Value::Sequence(items) => {
+                let round = matches!((brackets, items.first()), (Brackets::Round, Some(Value::Number(_))));
+                out.push(if round { '(' } else { '[' });
+                for (index, item) in items.iter().enumerate() {
+                    if index > 0 {
+                        out.push(',');
+                    }
+                    item.spell(brackets, out);
+                }
+                out.push(if round { ')' } else { ']' });
+            }
+        }
+    }
+
+    /// Python's order, for settled values of like type.
+    #[inline(always)]
+    pub fn order(&self, other: &Value) -> Ordering {
+        match (self, other) {
+            (Value::Number(Number::Small(left)), Value::Number(Number::Small(right))) => left.cmp(right),
+            _ => self.order_slowly(other),
+        }
+    }
+
+    fn order_slowly(&self, other: &Value) -> Ordering {
+        match (self, other) {
+            (Value::Number(left), Value::Number(right)) => left.cmp(right),
+            (Value::Sequence(left), Value::Sequence(right)) => order_items(left, right),
+            (Value::Text(left), Value::Text(right)) => left.cmp(right),
+            _ => matches!(self, Value::Truth(Truth::True)).cmp(&matches!(other, Value::Truth(Truth::True))),
+        }
+    }
+
+    #[inline(always)]
+    pub fn equals(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Number(Number::Small(left)), Value::Number(Number::Small(right))) => left == right,
+            (Value::Sequence(left), Value::Sequence(right)) => {
+                Rc::ptr_eq(left, right) || left.len() == right.len() && equal_items(left, right)
+            }
+            _ => self.order_slowly(other).is_eq(),
+        }
+    }
+}
+
+fn order_items(left: &[Value], right: &[Value]) -> Ordering {
+    let difference = left.iter().zip(right).map(|(a, b)| a.order(b)).find(|order| order.is_ne());
+    difference.unwrap_or(left.len().cmp(&right.len()))
+}
+
+fn equal_items(left: &[Value], right: &[Value]) -> bool {
+    left.iter().zip(right).all(|(a, b)| a.equals(b))
+}
+
+/// Refills a sequence in place, unless something else still holds it.
+#[inline(always)]
+pub fn refill(sequence: &mut Rc<Vec<Value>>, items: impl Iterator<Item = Value>) {
+    let own = Rc::make_mut(sequence);
+    own.drain(..).for_each(Value::discard);
+    own.extend(items);
+}
+
+pub fn within_item_limit(count: usize) -> Eval<()> {
+    if count > limits::ITEMS {
+        return Err(format!("this is past the limit of {} items in a sequence", limits::grouped(limits::ITEMS)).into());
+    }
+    Ok(())
+}
+
+pub type Eval<T> = Result<T, Stop>;
+
+/// Why there is no value. It is boxed to keep results small.
+#[derive(Debug)]
+pub struct Stop(pub Box<Halt>);
+
+#[derive(Debug)]
+pub enum Halt {
+    /// The answer depends on this atom. That is not `unknown`: split the family and ask again.
+    Need(Atom),
+    /// The same, for an expression that needs the whole object and so leads to single objects.
+    NeedWhole(Atom, Option<Span>),
+    Fault(Fault),
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub message: String,
+    /// The innermost expression that failed.
+    pub span: Option<Span>,
+    /// The cause is the machine, not the claim, so it must not be stored as a result.
+    pub passing: bool,
+}
+
+impl Fault {
+    /// Every refusal of something too large is worded this way.
+    pub fn is_limit(&self) -> bool {
+        self.message.contains("past the limit")
+    }
+}
+
+impl Stop {
+    #[cold]
+    pub fn need(atom: Atom) -> Stop {
+        Stop(Box::new(Halt::Need(atom)))
+    }
+
+    #[cold]
+    pub fn need_whole(atom: Atom) -> Stop {
+        Stop(Box::new(Halt::NeedWhole(atom, None)))
+    }
+
+    pub fn passing(message: String) -> Stop {
+        Stop(Box::new(Halt::Fault(Fault { message, span: None, passing: true })))
+    }
+
+    #[cold]
+    pub fn at(mut self, place: Span) -> Stop {
+        if let Halt::Fault(Fault { span, .. }) | Halt::NeedWhole(_, span) = &mut *self.0 {
+            span.get_or_insert(place);
+        }
+        self
+    }
+
+    /// A fault on a path that only some of a family may reach becomes the question of who reaches it.
+    #[cold]
+    pub fn unless(self, doubt: Option<Atom>) -> Stop {
+        match (&*self.0, doubt) {
+            (Halt::Fault(_), Some(atom)) => Stop::need(atom),
+            _ => self,
+        }
+    }
+
+    /// For an object that is wholly known, and so cannot stop for anything but a fault.
+    pub fn fault(self) -> Fault {
+        match *self.0 {
+            Halt::Fault(fault) => fault,
+            _ => Fault { message: "the object is only partly known".into(), span: None, passing: true },
+        }
+    }
+}
+
+impl<E: ToString> From<E> for Stop {
+    #[cold]
+    fn from(cause: E) -> Stop {
+        Stop(Box::new(Halt::Fault(Fault { message: cause.to_string(), span: None, passing: false })))
+    }
+}

@@ -1,0 +1,150 @@
+//! What a game tells the language: its words, and a world in which they have values.
+
+use itertools::Itertools;
+
+use super::types::Type;
+use super::{Atom, Eval, Value};
+
+/// The type of a word or of its parameter.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Truth,
+    Number,
+    Text,
+    /// A sequence of numbers, by the domain's name for it.
+    Numbers(&'static str),
+    /// A sequence of those.
+    Lists(&'static str),
+    /// One or more arguments, each a number or a sequence of numbers.
+    Parts(&'static str),
+}
+
+impl Sort {
+    pub(super) fn to_type(self) -> Type {
+        match self {
+            Sort::Truth => Type::Truth,
+            Sort::Number => Type::Number,
+            Sort::Text => Type::Text,
+            Sort::Numbers(_) | Sort::Parts(_) => Type::sequence(Type::Number),
+            Sort::Lists(_) => Type::sequence(Type::sequence(Type::Number)),
+        }
+    }
+
+    pub(super) fn accepts(self, found: &Type) -> bool {
+        found.fits(&self.to_type()) || matches!(self, Sort::Parts(_)) && *found == Type::Number
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Sort::Truth => "boolean",
+            Sort::Number => "number",
+            Sort::Text => "text",
+            Sort::Numbers(name) | Sort::Lists(name) | Sort::Parts(name) => name,
+        }
+    }
+}
+
+/// What a word's value depends on, its arguments aside.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reads {
+    /// Only the rules and bounds.
+    Settings,
+    /// The same, and it takes `Value::Subject` as it is, so that the world can tell how much of it was read.
+    Arguments,
+    Object,
+    /// It is the object itself.
+    Subject,
+    /// It is decided by a proof, which leaves a certificate.
+    Proof,
+    /// The same, through an outside solver.
+    Solver,
+}
+
+#[derive(Clone, Copy)]
+pub struct Word {
+    pub name: &'static str,
+    pub parameters: &'static [(&'static str, Sort)],
+    pub result: Sort,
+    pub reads: Reads,
+    pub meaning: &'static str,
+}
+
+impl Word {
+    /// Such as `p(d: die, k: number)`.
+    pub fn usage(&self) -> String {
+        let parameter = |&(name, sort): &(&str, Sort)| match sort {
+            Sort::Parts(_) => format!("{name}: {}, ...", sort.name()),
+            _ => format!("{name}: {}", sort.name()),
+        };
+        match self.parameters {
+            [] => self.name.into(),
+            parameters => format!("{}({})", self.name, parameters.iter().map(parameter).format(", ")),
+        }
+    }
+
+    pub(super) fn takes(&self, count: usize) -> bool {
+        count == self.parameters.len() || count > 0 && matches!(self.parameters, [(_, Sort::Parts(_))])
+    }
+}
+
+/// A word together with its code.
+pub struct Entry<W> {
+    pub word: Word,
+    pub code: fn(&mut W, &[Value]) -> Eval<Value>,
+}
+
+impl<W> Entry<W> {
+    pub const fn new(
+        (name, parameters, result): (&'static str, &'static [(&'static str, Sort)], Sort),
+        reads: Reads,
+        meaning: &'static str,
+        code: fn(&mut W, &[Value]) -> Eval<Value>,
+    ) -> Entry<W> {
+        Entry { word: Word { name, parameters, result, reads, meaning }, code }
+    }
+}
+
+/// One object, or a family of them, as the evaluator sees it.
+pub trait World {
+    /// The value of the word at this place in the vocabulary.
+    fn call(&mut self, word: usize, arguments: &[Value]) -> Eval<Value>;
+
+    /// Whether the word's value for one argument is the sequence of this item alone, if the world can tell without
+    /// building the sequence. With `None`, the word is called in the ordinary way.
+    fn gives_only(&mut self, _word: usize, _argument: &Value, _item: &Value) -> Option<bool> {
+        None
+    }
+
+    /// For how many of these arguments, from the first, `gives_only` is sure to give `answer`.
+    fn run_of_answers(&mut self, _word: usize, _arguments: &[Value], _item: &Value, _answer: bool) -> usize {
+        0
+    }
+
+    /// The object as a sequence, which in a family may be guarded.
+    fn subject(&mut self) -> Value;
+
+    /// The least and the greatest length of the object.
+    fn subject_length(&mut self) -> Eval<(usize, usize)> {
+        self.subject().length().map(|length| (length, length))
+    }
+
+    /// The atom "the object has at least this many items", asked only where its length varies.
+    fn has_at_least(&self, _length: usize) -> Atom {
+        0
+    }
+
+    /// An item of the object, if the world can give it without the rest.
+    fn subject_item(&mut self, _index: i64) -> Option<u32> {
+        None
+    }
+
+    /// The word's value, if it has one and it is sure to be the same for the whole batch that this object is in.
+    fn call_for_batch(&mut self, _word: usize, _arguments: &[Value]) -> Option<Value> {
+        None
+    }
+
+    /// For a witness: what shows that the word just called is false, as names and values.
+    fn evidence(&mut self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,25 @@
+//! Tests conjectures about combinatorial games, exactly and on every core.
+//!
+//! The product is the `gainsay` program and its files; see the README. This library exports only its entry point.
+
+mod claim;
+mod cli;
+mod conjecture;
+mod domains;
+mod durable;
+mod exact;
+mod findings;
+#[cfg(fuzzing)]
+pub mod fuzz;
+mod games;
+mod input;
+mod language;
+mod limits;
+mod misere;
+mod output;
+mod prover;
+mod sweep;
+mod totals;
+mod verify;
+
+pub use cli::main;

@@ -1,0 +1,44 @@
+//! The limits that the manual states. Past one of these comes a refusal that names it.
+
+pub const FILE_BYTES: usize = 1 << 20;
+pub const NESTING: usize = 200;
+/// Nesting with every define written out in place.
+pub const NESTING_THROUGH_DEFINES: usize = 2_000;
+pub const FACE: u32 = 1_000;
+pub const SIDES: usize = 1_000;
+pub const CANDIDATE_DICE: u64 = 1_000_000;
+pub const HORIZON: u32 = 100_000;
+/// In a sweep bounded by `max_boxes` alone.
+pub const SWEPT_BOXES: u32 = 63;
+pub const BOXES: u32 = 10_000;
+pub const STATES: usize = 10_000_000;
+pub const ITEMS: usize = 10_000_000;
+pub const BITS: usize = 10_000_000;
+pub const KEEP: usize = 1_000_000;
+pub const TALLY_VALUES: usize = 100_000;
+pub const RULESETS: usize = 4_095;
+pub const THREADS: usize = 4_096;
+pub const SHARDS: u32 = 10_000;
+
+/// Enough for the deepest expression and the longest row. Pages that are never touched cost nothing.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// Runs on a thread with `STACK_BYTES` of stack. `None` means that it could not start, or panicked.
+pub fn with_full_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok()?.join().ok()
+    })
+}

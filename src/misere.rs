@@ -1,0 +1,14 @@
+//! Genus, tameness, sums and quotients of any impartial ruleset.
+
+mod class;
+pub mod quotient;
+mod search;
+
+pub use class::{Class, ClassId, Classes, Reach};
+pub use search::{Extent, Ruleset, Search, shrinking_heaps};
+
+use crate::limits;
+
+#[derive(Debug, thiserror::Error)]
+#[error("this is past the limit of {} states searched for one value", limits::grouped(limits::STATES))]
+pub struct TooManyStates;

@@ -1,0 +1,49 @@
+//! The limits of a search. Many quotients are infinite, so everything that can grow has one.
+
+use std::time::{Duration, Instant};
+
+use crate::limits::grouped;
+
+pub const MAX_ELEMENTS: usize = 10_000;
+pub const MAX_POSITIONS: usize = 2_000_000;
+pub const MAX_MOVES: usize = 20_000_000;
+/// Elements times generators of a proposal before it is reduced.
+pub const MAX_PRODUCTS: usize = 10_000_000;
+pub const MAX_KEPT_SUMS: usize = 200_000;
+/// Proposals for one new position.
+pub const MAX_PROPOSALS: usize = 1_000;
+
+/// Why a search ended without a verified quotient.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    #[error("the time limit was reached")]
+    Time,
+    #[error("a proposed monoid passed the limit of {} elements", grouped(MAX_ELEMENTS))]
+    Elements,
+    #[error("the game passed the limit of {} positions", grouped(MAX_POSITIONS))]
+    Positions,
+    #[error("the game passed the limit of {} moves", grouped(MAX_MOVES))]
+    Moves,
+    #[error("a proposed monoid passed the limit of {} stored products", grouped(MAX_PRODUCTS))]
+    Products,
+    #[error("the verifier passed the limit of {} kept sums", grouped(MAX_KEPT_SUMS))]
+    KeptSums,
+    #[error("one position passed the limit of {} proposals", grouped(MAX_PROPOSALS))]
+    Proposals,
+}
+
+/// The time that a search may take. The default has no end.
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    deadline: Option<Instant>,
+}
+
+impl Budget {
+    pub fn starting_now(time_limit: Option<Duration>) -> Budget {
+        Budget { deadline: time_limit.and_then(|limit| Instant::now().checked_add(limit)) }
+    }
+
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Stop::Time) } else { Ok(()) }
+    }
+}

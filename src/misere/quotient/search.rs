@@ -1,0 +1,93 @@
+//! Grows a verified quotient one position at a time.
+
+use super::atoms::{Atoms, Sum};
+use super::budget::{Budget, MAX_MOVES, MAX_POSITIONS, MAX_PROPOSALS, Stop};
+use super::proposal::mend;
+use super::verifier::{Proof, Verdict, verify};
+use super::{Bipartite, Monoid, Quotient};
+
+/// Positions are numbered from 0 as they are added. Those with the same game tree share an atom.
+pub struct Search {
+    budget: Budget,
+    atoms: Atoms,
+    atom_of_position: Vec<u32>,
+    moves: usize,
+    /// Always verified, for the atoms that it has images of.
+    current: Quotient,
+    proof: Proof,
+    committed_positions: usize,
+    /// The quotient at the last commit, once `current` has another monoid.
+    superseded: Option<Quotient>,
+}
+
+impl Search {
+    pub fn new(budget: Budget) -> Search {
+        let atoms = Atoms::new();
+        // In misère play the player who cannot move wins, so the empty sum is not P.
+        let trivial = Bipartite { monoid: Monoid::trivial(), is_p: vec![false] };
+        let current = Quotient { bipartite: trivial.into(), images: vec![Monoid::IDENTITY] };
+        let Ok(Verdict::Verified(proof)) = verify(&atoms, &current, Budget::default()) else {
+            unreachable!("the trivial monoid is the quotient of a game without moves");
+        };
+        let atom_of_position = Vec::new();
+        Search { budget, atoms, atom_of_position, moves: 0, current, proof, committed_positions: 0, superseded: None }
+    }
+
+    /// Fails if this many more positions would pass the limit, so that a caller need not list them to find out.
+    pub fn check_room(&self, positions: usize) -> Result<(), Stop> {
+        if self.atom_of_position.len() + positions > MAX_POSITIONS { Err(Stop::Positions) } else { Ok(()) }
+    }
+
+    /// Adds a position whose options are these sums of earlier positions. After an error only
+    /// [`Search::into_committed`] is of use.
+    pub fn add<S: IntoIterator<Item = u32>>(&mut self, options: impl IntoIterator<Item = S>) -> Result<(), Stop> {
+        self.budget.check()?;
+        self.check_room(1)?;
+        let as_atoms = |sum: S| sum.into_iter().map(|position| self.atom_of_position[position as usize]).collect();
+        let options: Vec<Sum> = options.into_iter().map(as_atoms).collect();
+        self.moves += options.len();
+        if self.moves > MAX_MOVES {
+            return Err(Stop::Moves);
+        }
+        let atom = self.atoms.intern(options);
+        if atom as usize == self.current.images.len() {
+            match self.proof.admit(&self.atoms, &self.current, atom) {
+                Some(image) => self.current.images.push(image),
+                None => self.propose_until_verified()?,
+            }
+        }
+        self.atom_of_position.push(atom);
+        Ok(())
+    }
+
+    fn propose_until_verified(&mut self) -> Result<(), Stop> {
+        let mut proposal = self.current.clone();
+        // Any first guess will do, since mending does not depend on it being close.
+        proposal.images.push(Monoid::IDENTITY);
+        for _ in 0..MAX_PROPOSALS {
+            match verify(&self.atoms, &proposal, self.budget)? {
+                Verdict::Wrong(failure) => proposal = mend(&self.atoms, &proposal, &failure, self.budget)?,
+                Verdict::Verified(proof) => {
+                    self.proof = proof;
+                    self.superseded.get_or_insert(std::mem::replace(&mut self.current, proposal));
+                    return Ok(());
+                }
+            }
+        }
+        Err(Stop::Proposals)
+    }
+
+    /// Marks the positions so far as a whole to fall back on, and returns their quotient.
+    pub fn commit(&mut self) -> &Bipartite {
+        self.committed_positions = self.atom_of_position.len();
+        self.superseded = None;
+        &self.current.bipartite
+    }
+
+    /// The verified quotient at the last commit, with the image of each position.
+    pub fn into_committed(self) -> Quotient {
+        let Quotient { bipartite, images } = self.superseded.unwrap_or(self.current);
+        let committed = &self.atom_of_position[..self.committed_positions];
+        Quotient { bipartite, images: committed.iter().map(|&atom| images[atom as usize]).collect() }
+    }
+}

@@ -1,0 +1,198 @@
+//! Game-tree search over misère sums, for what a class alone cannot tell. It assumes nothing about the game.
+
+use std::hash::Hash;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::{ClassId, Classes, Reach, TooManyStates};
+use crate::limits;
+
+/// An impartial game, in which a move replaces one part of a sum by any number of parts.
+pub trait Ruleset {
+    type Part: Clone + Eq + Hash;
+
+    fn moves(&self, part: &Self::Part) -> Vec<SmallVec<[Self::Part; 2]>>;
+
+    fn extent(&self, parts: &[Self::Part]) -> Extent;
+}
+
+/// Estimates of the most that a search from a sum can meet.
+pub struct Extent {
+    pub positions: f64,
+    /// Summed over all the single parts that can arise.
+    pub moves: f64,
+    pub most_parts: usize,
+}
+
+/// How many positions can arise from heaps that only ever shrink.
+pub fn shrinking_heaps(heaps: impl Iterator<Item = u64>) -> f64 {
+    // Entry `n` counts the ascending choices so far that end in at most `n`.
+    let mut ways = vec![1.0];
+    for heap in heaps.sorted_unstable() {
+        ways.resize(heap as usize + 1, ways[ways.len() - 1]);
+        (1..ways.len()).for_each(|size| ways[size] += ways[size - 1]);
+        if ways[ways.len() - 1] > limits::STATES as f64 {
+            return f64::INFINITY;
+        }
+    }
+    ways[ways.len() - 1]
+}
+
+/// A part's number, or a Nim heap's size with this bit set.
+const NIM: u32 = 1 << 31;
+const DEEPEST: usize = 100_000;
+/// A sum that may be past the limit is tried for this many moves, since a search often skips most of it. That makes
+/// a refusal quick.
+const TRIAL_MOVES: usize = 3_000_000;
+const CACHED_STATES: usize = 1_000_000;
+/// A long sum counts as several states, or the tables would fill the memory before they met the limit.
+const PARTS_TO_A_STATE: usize = 4;
+
+type Sum = SmallVec<[u32; 4]>;
+type Moves = Rc<[SmallVec<[u32; 2]>]>;
+
+pub struct Search<R: Ruleset> {
+    pub rules: R,
+    parts: IndexSet<R::Part, FxBuildHasher>,
+    moves: FxHashMap<u32, Moves>,
+    outcomes: FxHashMap<Sum, bool>,
+    classes: FxHashMap<Sum, ClassId>,
+    stored_moves: usize,
+    /// The present question may fill the tables up to this size.
+    allowance: usize,
+    /// It may try this many more moves.
+    moves_left: usize,
+}
+
+impl<R: Ruleset> Search<R> {
+    pub fn new(rules: R) -> Search<R> {
+        let (parts, moves, outcomes, classes) = Default::default();
+        Search { rules, parts, moves, outcomes, classes, stored_moves: 0, allowance: 0, moves_left: 0 }
+    }
+
+    /// Whether the misère sum of these parts and Nim heaps is a P-position.
+    pub fn is_p(&mut self, parts: &[R::Part], heaps: &[u64]) -> Result<bool, TooManyStates> {
+        let sum = self.begin(parts, heaps)?;
+        self.outcome(sum, 0)
+    }
+
+    /// The class of a sum. Every call must pass the same `classes`.
+    pub fn class(&mut self, parts: &[R::Part], classes: &mut Classes) -> Result<ClassId, TooManyStates> {
+        let sum = self.begin(parts, &[])?;
+        self.classify(sum, classes, 0)
+    }
+
+    fn begin(&mut self, parts: &[R::Part], heaps: &[u64]) -> Result<Sum, TooManyStates> {
+        if heaps.iter().any(|&heap| heap > limits::STATES as u64) {
+            return Err(TooManyStates);
+        }
+        let Extent { positions, moves, most_parts } = self.rules.extent(parts);
+        let states = positions * shrinking_heaps(heaps.iter().copied());
+        self.moves_left = if states.max(moves) > limits::STATES as f64 { TRIAL_MOVES } else { usize::MAX };
+        // Whether the limit is met must not depend on earlier questions, so one that might meet it starts afresh.
+        let longest_sum = most_parts + heaps.len();
+        let room = states * (1 + longest_sum / PARTS_TO_A_STATE) as f64 + moves;
+        if room > limits::STATES as f64 || self.size() > CACHED_STATES {
+            (self.parts, self.moves, self.outcomes, self.classes) = Default::default();
+            self.stored_moves = 0;
+        }
+        self.allowance = self.size() + limits::STATES;
+        let mut sum: Sum = parts.iter().map(|part| self.number(part.clone())).collect();
+        sum.extend(heaps.iter().filter(|&&heap| heap > 0).map(|&heap| NIM | heap as u32));
+        sum.sort_unstable();
+        Ok(sum)
+    }
+
+    fn size(&self) -> usize {
+        self.outcomes.len() + self.classes.len() + self.stored_moves
+    }
+
+    fn spend(&mut self, moves: usize) -> Result<(), TooManyStates> {
+        self.moves_left = self.moves_left.checked_sub(moves).ok_or(TooManyStates)?;
+        Ok(())
+    }
+
+    fn number(&mut self, part: R::Part) -> u32 {
+        self.parts.insert_full(part).0 as u32
+    }
+
+    /// Calls `visit` on each option of a sum until it returns true, and says whether it did.
+    fn any_option(
+        &mut self,
+        sum: &Sum,
+        depth: usize,
+        mut visit: impl FnMut(&mut Self, Sum) -> Result<bool, TooManyStates>,
+    ) -> Result<bool, TooManyStates> {
+        if self.size() > self.allowance || depth > DEEPEST {
+            return Err(TooManyStates);
+        }
+        for (index, &part) in sum.iter().enumerate().filter(|&(index, part)| sum[..index].last() != Some(part)) {
+            let replaced = |by: &[u32]| {
+                let mut option: Sum = sum[..index].iter().chain(&sum[index + 1..]).chain(by).copied().collect();
+                option.sort_unstable();
+                option
+            };
+            if part & NIM != 0 {
+                for smaller in NIM..part {
+                    self.spend(1)?;
+                    if visit(self, replaced(&[smaller][..usize::from(smaller > NIM)]))? {
+                        return Ok(true);
+                    }
+                }
+            } else {
+                for left in self.moves_of(part)?.iter() {
+                    self.spend(1)?;
+                    if visit(self, replaced(left))? {
+                        return Ok(true);
+                    }
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn moves_of(&mut self, part: u32) -> Result<Moves, TooManyStates> {
+        if let Some(moves) = self.moves.get(&part) {
+            return Ok(moves.clone());
+        }
+        let found = self.rules.moves(&self.parts[part as usize]);
+        let moves: Moves = found.into_iter().map(|left| left.into_iter().map(|p| self.number(p)).collect()).collect();
+        self.stored_moves += moves.len();
+        self.moves.insert(part, moves.clone());
+        self.spend(moves.len()).map(|()| moves)
+    }
+
+    fn outcome(&mut self, sum: Sum, depth: usize) -> Result<bool, TooManyStates> {
+        if let Some(&known) = self.outcomes.get(&sum) {
+            return Ok(known);
+        }
+        let mut can_move = false;
+        let can_win = self.any_option(&sum, depth, |search, option| {
+            can_move = true;
+            search.outcome(option, depth + 1)
+        })?;
+        self.stored_moves += sum.len() / PARTS_TO_A_STATE;
+        self.outcomes.insert(sum, can_move && !can_win);
+        Ok(can_move && !can_win)
+    }
+
+    fn classify(&mut self, sum: Sum, classes: &mut Classes, depth: usize) -> Result<ClassId, TooManyStates> {
+        if let Some(&known) = self.classes.get(&sum) {
+            return Ok(known);
+        }
+        let mut reach = Reach::default();
+        self.any_option(&sum, depth, |search, option| {
+            let class = search.classify(option, classes, depth + 1)?;
+            reach.add(&classes[class]);
+            Ok(false)
+        })?;
+        let class = classes.above(&reach, &Reach::default());
+        self.stored_moves += sum.len() / PARTS_TO_A_STATE;
+        self.classes.insert(sum, class);
+        Ok(class)
+    }
+}

@@ -1,0 +1,162 @@
+//! All that the page says about one conjecture.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::gallery::{self, Figure};
+use super::list::{self, List};
+use super::table::Table;
+use super::verdict::{self, Verdict};
+use super::{counts, tally};
+use crate::limits::grouped;
+use crate::output::record::RunRecord;
+
+pub struct Section {
+    /// In a sweep over rules, the first ruleset's record, for the statement that all share.
+    pub record: RunRecord,
+    pub defines: Vec<(String, String)>,
+    /// One for each verdict that occurs.
+    pub verdicts: Vec<Verdict>,
+    pub expected: Option<String>,
+    pub meaning: String,
+    pub cautions: Vec<String>,
+    pub scope: String,
+    pub rules: String,
+    pub checked: String,
+    pub smallest: String,
+    pub facts: Vec<(&'static str, String)>,
+    pub figures: Vec<Figure>,
+    pub lists: Vec<List>,
+    pub charts: Vec<Chart>,
+}
+
+/// A picture of counts, and the exact counts behind it.
+pub struct Chart {
+    pub heading: String,
+    pub expression: Option<String>,
+    pub svg: String,
+    pub caption: Option<String>,
+    pub table: Table,
+    /// What the table leaves out.
+    pub omitted: Option<String>,
+}
+
+impl Section {
+    /// Takes the sweeps of one conjecture: a single one, or one for each ruleset.
+    pub fn read(sweeps: &[(PathBuf, RunRecord)]) -> Result<Section> {
+        let (folder, record) = &sweeps[0];
+        let mut section = Section::outline(record);
+        if sweeps.len() > 1 {
+            section.compare_rules(&sweeps.iter().map(|(_, record)| record).collect_vec());
+        } else {
+            section.add_details(folder, record)?;
+        }
+        Ok(section)
+    }
+
+    fn outline(record: &RunRecord) -> Section {
+        Section {
+            record: record.clone(),
+            defines: expressions(record, "define"),
+            verdicts: vec![Verdict::of(record)],
+            expected: verdict::missed_expectation(&[record]).map(String::from),
+            meaning: verdict::meaning(record),
+            cautions: verdict::cautions(record),
+            scope: verdict::scope(record),
+            rules: record.summary.rules.clone(),
+            checked: grouped(&record.summary.checked),
+            smallest: record.summary.smallest_counterexample.clone(),
+            facts: Vec::new(),
+            figures: Vec::new(),
+            lists: Vec::new(),
+            charts: Vec::new(),
+        }
+    }
+
+    fn add_details(&mut self, folder: &Path, record: &RunRecord) -> Result<()> {
+        let summary = &record.summary;
+        self.facts = vec![
+            ("objects", grouped(&summary.objects)),
+            ("checked", grouped(&summary.checked)),
+            ("passed", grouped(&summary.passed)),
+            ("failed", grouped(&summary.failed)),
+            ("undecided", grouped(&summary.undecided)),
+            ("complete through size", summary.complete_through.clone()),
+        ];
+        self.facts.retain(|(_, value)| !value.is_empty());
+        // A run that met an error may have left nothing but its record.
+        if record.error.is_some() && !folder.join("statistics.csv").exists() {
+            return Ok(());
+        }
+
+        let failed = list::read(&folder.join("counterexamples.csv"), "Counterexamples", &summary.failed, record)?;
+        let undecided = list::read(&folder.join("undecided.csv"), "Undecided objects", &summary.undecided, record)?;
+        let smallest = failed.iter().flat_map(|list| &list.table.rows).unique_by(|row| &row[0]);
+        let smallest = smallest.take(gallery::room(record));
+        self.figures = smallest.filter_map(|row| gallery::figure(record, &row[0], &row[2])).collect();
+        self.lists = failed.into_iter().chain(undecided).map(List::without_blank_witnesses).collect();
+
+        let size_name = match summary.domain.as_str() {
+            "dice" => "largest face",
+            "endnim" => "boxes",
+            _ => "size",
+        };
+        self.charts.extend(counts::read(folder, size_name)?);
+        self.charts.extend(tally::read(folder, size_name, &expressions(record, "tally"))?);
+        Ok(())
+    }
+
+    fn compare_rules(&mut self, records: &[&RunRecord]) {
+        let counted = records.iter().map(|record| Verdict::of(record).word).sorted().dedup_with_count();
+        self.verdicts = counted.map(|(n, word)| Verdict { label: format!("{word}: {}", grouped(n)), word }).collect();
+        self.expected = verdict::missed_expectation(records).map(String::from);
+        self.meaning = "Each ruleset has its own verdict, which says nothing beyond the bounds.".into();
+        let stopped = records.iter().filter(|record| record.error.is_none());
+        self.cautions = stopped.flat_map(|record| verdict::cautions(record)).unique().collect();
+        self.rules = format!("{} rulesets", grouped(records.len()));
+        (self.checked, self.smallest) = Default::default();
+
+        let same_scope = records.iter().map(|record| verdict::scope(record)).all_equal();
+        if !same_scope {
+            self.scope = "differ by ruleset".into();
+        }
+        type Column = (&'static str, fn(&RunRecord) -> String);
+        let mut columns: Vec<Column> = vec![
+            ("rules", |record| record.summary.rules.clone()),
+            ("verdict", |record| Verdict::of(record).label),
+            ("smallest counterexample", |record| record.summary.smallest_counterexample.clone()),
+            ("checked", |record| grouped(&record.summary.checked)),
+            ("failed", |record| grouped(&record.summary.failed)),
+            ("undecided", |record| grouped(&record.summary.undecided)),
+            ("complete through", |record| record.summary.complete_through.clone()),
+            ("error", |record| record.error.clone().unwrap_or_default()),
+        ];
+        columns.extend((!same_scope).then_some(("bounds", verdict::scope as fn(&RunRecord) -> String)));
+        let says_something = |cell: String| !cell.is_empty() && cell != "0";
+        columns
+            .retain(|(name, cell)| *name == "rules" || records.iter().map(|record| cell(record)).any(says_something));
+        let table = Table {
+            columns: columns.iter().map(|(name, _)| name.to_string()).collect(),
+            rows: records.iter().map(|record| columns.iter().map(|(_, cell)| cell(record)).collect()).collect(),
+            interactive: true,
+            verdicts: true,
+        };
+        let extent = "Each ruleset’s lists and tallies are in its own folder of the results.".into();
+        self.lists = vec![List { heading: "Verdicts by ruleset", table, extent }];
+
+        let refuted = records.iter().filter(|record| !record.summary.smallest_counterexample.is_empty());
+        let figure = |record: &&RunRecord| {
+            gallery::figure(record, &record.summary.smallest_counterexample, &record.summary.rules)
+        };
+        self.figures = refuted.take(gallery::room(records[0])).filter_map(figure).collect();
+    }
+}
+
+/// The names and expressions in one table of the conjecture file, such as `[define]`.
+fn expressions(record: &RunRecord, table: &str) -> Vec<(String, String)> {
+    let file: toml::Table = record.text.parse().unwrap_or_default();
+    let entries = file.get(table).and_then(toml::Value::as_table).into_iter().flatten();
+    entries.filter_map(|(name, text)| Some((name.clone(), text.as_str()?.trim().to_string()))).collect()
+}

@@ -1,0 +1,146 @@
+//! Tables and figures for people.
+
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
+use itertools::Itertools;
+
+use super::record::SummaryRow;
+use crate::limits::grouped;
+
+const NARROWEST_TEXT: u16 = 18;
+/// A count with more digits would push a table off the screen. The CSVs have it whole.
+const LONGEST_COUNT: usize = 15;
+
+/// Users' text with anything that could steer a terminal made visible.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// A table without borders. The columns in `numeric` are set flush right.
+pub fn table(header: &[impl AsRef<str>], numeric: &[usize], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header.iter().map(|name| printable(name.as_ref())));
+    table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect_vec()));
+    if std::io::stdout().is_terminal() {
+        table.set_content_arrangement(ContentArrangement::Dynamic);
+    }
+    for (place, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        // An object or a number that is broken over lines cannot be copied, so only the last column wraps.
+        column.set_constraint(match place + 1 == header.len() {
+            true => ColumnConstraint::LowerBoundary(Width::Fixed(NARROWEST_TEXT)),
+            false => ColumnConstraint::ContentWidth,
+        });
+        if numeric.contains(&place) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}
+
+/// Such as `3 min` or `4 years`: the precision that an estimate deserves.
+pub fn rough_time(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 4] = [(31_557_600.0, "years"), (86_400.0, "days"), (3_600.0, "h"), (60.0, "min")];
+    match UNITS.into_iter().find(|(length, _)| seconds >= 2.0 * length) {
+        Some((length, unit)) => format!("{} {unit}", rough_count(seconds / length)),
+        None if seconds < 1.0 => "under 1 s".into(),
+        None => format!("{seconds:.0} s"),
+    }
+}
+
+pub fn rough_count(count: f64) -> String {
+    match count {
+        ..9.95 => format!("{count:.1}"),
+        ..1e6 => grouped(count.round()),
+        _ => format!("{count:.1e}"),
+    }
+}
+
+fn short_count(count: &str) -> String {
+    match count.parse::<f64>() {
+        Ok(large) if count.len() > LONGEST_COUNT => format!("~{large:.2e}"),
+        _ => grouped(count),
+    }
+}
+
+pub fn exact_time(duration: Duration) -> String {
+    match duration.as_secs() {
+        ..60 => format!("{:.1} s", duration.as_secs_f64()),
+        seconds => humantime::format_duration(Duration::from_secs(seconds)).to_string(),
+    }
+}
+
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// One sweep's line in a table of verdicts.
+pub struct Line {
+    pub row: SummaryRow,
+    pub is_listed: bool,
+    pub is_one_of_many: bool,
+    pub is_finished: bool,
+    pub shard: Option<String>,
+}
+
+impl Line {
+    fn verdict(&self) -> String {
+        match (&self.shard, self.is_finished, self.row.complete_through.as_str()) {
+            (Some(shard), true, _) => format!("{} (shard {shard} done)", self.row.verdict),
+            (Some(shard), false, _) => format!("{} (part of shard {shard})", self.row.verdict),
+            (None, true, _) | (None, false, "") => self.row.verdict.clone(),
+            (None, false, size) => format!("{} (done through size {size})", self.row.verdict),
+        }
+    }
+
+    fn scope(&self, with_rules: bool) -> String {
+        let parts = [(self.is_listed, "listed objects"), (true, &self.row.bounds), (with_rules, &self.row.rules)];
+        parts.into_iter().filter(|(shown, text)| *shown && !text.is_empty()).map(|(_, text)| text).join("; ")
+    }
+}
+
+/// Each line between a first and a last cell of its own. A column of undecided objects is there only if some are.
+fn verdict_table(lines: &[&Line], first: &str, cells: impl Fn(&Line) -> (String, Option<String>)) -> String {
+    let has_undecided = lines.iter().any(|line| line.row.undecided != "0");
+    let counts = 2 + usize::from(has_undecided);
+    let within = cells(lines[0]).1.map(|_| "within");
+    let header = [first, "verdict", "checked", "failed", "undecided"].into_iter().take(2 + counts);
+    let header = header.chain(["smallest counterexample"]).chain(within).collect_vec();
+    let row = |line: &&Line| {
+        let ((first, last), row) = (cells(line), &line.row);
+        let counts =
+            [&row.checked, &row.failed, &row.undecided].into_iter().take(counts).map(|count| short_count(count));
+        [first, line.verdict()]
+            .into_iter()
+            .chain(counts)
+            .chain([row.smallest_counterexample.clone()])
+            .chain(last)
+            .collect()
+    };
+    table(&header, &(2..2 + counts).collect_vec(), lines.iter().map(row))
+}
+
+/// One table for the plain conjectures, and one for each sweep over rules.
+pub fn verdicts(lines: &[Line]) -> String {
+    let (rulesets, plain): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|line| line.is_one_of_many);
+    let mut tables = Vec::new();
+    if !plain.is_empty() {
+        tables.push(verdict_table(&plain, "conjecture", |line| (line.row.conjecture.clone(), Some(line.scope(true)))));
+    }
+    for sweep in rulesets.chunk_by(|a, b| a.row.conjecture == b.row.conjecture) {
+        let tally = sweep
+            .iter()
+            .map(|line| &line.row.verdict)
+            .sorted()
+            .dedup_with_count()
+            .map(|(count, verdict)| format!("{verdict} {count}"));
+        let title =
+            format!("{} within {}: {}", printable(&sweep[0].row.conjecture), sweep[0].scope(false), tally.format(", "));
+        let body = verdict_table(sweep, "rules", |line| (line.row.rules.clone(), None));
+        tables.push(format!("{title}\n{body}"));
+    }
+    tables.join("\n\n")
+}

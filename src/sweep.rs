@@ -1,0 +1,19 @@
+//! Runs sweeps on every core, and keeps their progress safe. It knows no game.
+//!
+//! A task is a piece of a sweep. A worker runs one for a moment and hands back totals and what is left, as new
+//! tasks. So at any instant a sweep is its totals and its open tasks, and a snapshot of those resumes it exactly.
+
+mod engine;
+mod job;
+mod shard;
+mod snapshot;
+mod store;
+#[cfg(test)]
+pub mod tests;
+mod work;
+
+pub use engine::Engine;
+pub use job::{Job, Plan, Progress};
+pub use shard::{Shard, merge};
+pub use snapshot::{Snapshot, Worth};
+pub use store::Store;

@@ -1,0 +1,367 @@
+//! The state of one sweep: what is counted, what is queued, and what is in a worker's hands.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::work::{Done, Listing, Work};
+use super::{Shard, Snapshot};
+use crate::conjecture::Conjecture;
+use crate::domains::{Bars, Task};
+use crate::findings::{Description, Findings, Found};
+use crate::limits;
+use crate::totals::{Key, List, Tallied, Totals};
+
+/// How every sweep of a run is done.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub keep: usize,
+    pub first: bool,
+    pub shard: Option<Shard>,
+}
+
+/// A glance at a sweep, cheap enough to take many times a second.
+#[derive(Clone)]
+pub struct Progress {
+    pub visited: u128,
+    /// The least size with work left.
+    pub size: Option<u32>,
+    pub first_counterexample: Option<String>,
+    /// On one thread, in this run and those that it resumes.
+    pub seconds_spent: f64,
+    pub seconds_left: Option<f64>,
+    pub is_finished: bool,
+    /// Changes whenever the results may have.
+    pub revision: u64,
+}
+
+/// Side work waits until the sweep has run this many times as long as that work last took.
+const PATIENCE: f64 = 200.0;
+const MOST_SAMPLED_TASKS: usize = 1_000;
+const MOST_DESCRIBED_AT_ONCE: usize = 64;
+/// A description that takes this many seconds is cheaper to save than to make again.
+const SLOW_DESCRIPTION: f64 = 3e-5;
+
+pub struct Job {
+    pub conjecture: Arc<Conjecture>,
+    pub plan: Plan,
+    /// Its `tasks` and `uncut` are empty: they are in `queued` and `running`.
+    state: Snapshot,
+    /// By size. Within one, the newest goes first, which keeps the queue short.
+    queued: BTreeMap<u32, Vec<Work>>,
+    running: FxHashMap<u64, Work>,
+    /// For each tally, the least size at which each value has occurred.
+    first_seen: Vec<FxHashMap<Tallied, u32>>,
+    /// The least size by which a tally has too many values, and that tally.
+    overflow: Option<(u32, usize)>,
+    breakdown: Option<String>,
+    descriptions: FxHashMap<Key, Arc<Description>>,
+    undescribed: Vec<Listing>,
+    /// Whether the lists may hold objects that are neither described nor waiting to be.
+    lists_changed: bool,
+    pub spent: f64,
+    next_description: f64,
+    next_sample: f64,
+    /// What `spent` is expected to reach.
+    expected: Option<f64>,
+    revision: u64,
+}
+
+impl Job {
+    pub fn new(conjecture: Arc<Conjecture>, plan: Plan, mut state: Snapshot) -> Job {
+        let fresh = conjecture.space.tasks(state.opened_below);
+        state.opened_below = state.opened_below.max(conjecture.space.largest_size() + 1);
+        if plan.shard.is_some() { &mut state.uncut } else { &mut state.tasks }.extend(fresh);
+        let mut queued: BTreeMap<u32, Vec<Work>> = BTreeMap::new();
+        state.tasks.drain(..).for_each(|task| queued.entry(task.size).or_default().push(Work::Sweep(task)));
+        state.uncut.drain(..).for_each(|task| queued.entry(task.size).or_default().push(Work::Cut(task)));
+        let totals = std::mem::replace(&mut state.totals, Totals::new(plan.keep));
+        state.described.renew(&conjecture);
+        let descriptions = state.described.objects.iter().cloned().collect();
+        let mut job = Job {
+            first_seen: vec![FxHashMap::default(); conjecture.claim.tallies.len()],
+            conjecture,
+            plan,
+            state,
+            queued,
+            running: FxHashMap::default(),
+            overflow: None,
+            breakdown: None,
+            descriptions,
+            undescribed: Vec::new(),
+            lists_changed: false,
+            spent: 0.0,
+            next_description: 0.0,
+            next_sample: 1.0,
+            expected: None,
+            revision: 0,
+        };
+        job.absorb(totals);
+        job
+    }
+
+    /// The size at which the sweep met an error, and how to say it. Nothing from that size on is reported.
+    fn error(&self) -> Option<(u32, String)> {
+        let failure = self
+            .state
+            .totals
+            .failure
+            .iter()
+            .map(|failure| (failure.key[0], format!("on {}: {}", failure.object, failure.message)));
+        let overflow = self.overflow.map(|(size, tally)| {
+            let (name, limit) = (&self.conjecture.claim.tallies[tally].0, limits::grouped(limits::TALLY_VALUES));
+            (size, format!("at size {size}, the tally `{name}` is past the limit of {limit} distinct values"))
+        });
+        failure.chain(overflow).min().filter(|&(size, _)| size < self.wanted_below())
+    }
+
+    /// Sizes below this are asked for.
+    fn wanted_below(&self) -> u32 {
+        let first = self.state.totals.list(List::Failed).keys().next().filter(|_| self.plan.first);
+        first.map_or(u32::MAX, |key| key[0]).min(self.conjecture.space.largest_size()) + 1
+    }
+
+    /// Sizes below this must be swept. The size of a failure is among them, to find the smallest object that fails.
+    fn needed_below(&self) -> u32 {
+        let failure = self.state.totals.failure.as_ref().map_or(u32::MAX, |failure| failure.key[0] + 1);
+        self.wanted_below().min(failure).min(self.overflow.map_or(u32::MAX, |(size, _)| size))
+    }
+
+    fn reported_below(&self) -> u32 {
+        self.error().map_or(self.wanted_below(), |(size, _)| size)
+    }
+
+    fn open_work(&self) -> impl Iterator<Item = &Work> {
+        self.queued.values().flatten().chain(self.running.values())
+    }
+
+    fn least_open_size(&self) -> Option<u32> {
+        let running = self.running.values().filter_map(|work| match work {
+            Work::Sweep(task) | Work::Cut(task) => Some(task.size),
+            _ => None,
+        });
+        running.chain(self.queued.keys().next().copied()).min().filter(|&size| size < self.needed_below())
+    }
+
+    pub fn is_swept(&self) -> bool {
+        self.least_open_size().is_none()
+    }
+
+    fn is_describing(&self) -> bool {
+        !self.undescribed.is_empty() || self.running.values().any(|work| matches!(work, Work::Describe(_)))
+    }
+
+    /// Whether the lists are as described as they will get without more sweeping.
+    pub fn is_described(&self) -> bool {
+        self.breakdown.is_some() || !self.lists_changed && !self.is_describing()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.breakdown.is_some() || self.is_swept() && self.is_described()
+    }
+
+    pub fn workers(&self) -> usize {
+        self.running.len()
+    }
+
+    pub fn has_queue(&self) -> bool {
+        self.queued.range(..self.needed_below()).next().is_some()
+    }
+
+    pub fn bars(&self) -> Bars {
+        Bars::of(&self.state.totals)
+    }
+
+    fn listed(&self, list: List) -> impl Iterator<Item = (&Key, &String)> {
+        let below = self.reported_below();
+        self.state.totals.list(list).iter().take_while(move |(key, _)| key[0] < below)
+    }
+
+    /// Hands out the next piece of work under a ticket. While `winding_down`, that is only describing.
+    pub fn take(&mut self, ticket: u64, winding_down: bool) -> Option<Work> {
+        if self.breakdown.is_some() {
+            return None;
+        }
+        let is_swept = self.is_swept();
+        if self.lists_changed
+            && !self.is_describing()
+            && (is_swept || winding_down || self.spent >= self.next_description)
+        {
+            self.find_undescribed();
+        }
+        let work = if !self.undescribed.is_empty() {
+            let batch = self.undescribed.len().div_ceil(16).min(MOST_DESCRIBED_AT_ONCE);
+            Work::Describe(self.undescribed.split_off(self.undescribed.len() - batch))
+        } else if is_swept || winding_down {
+            return None;
+        } else if self.spent >= self.next_sample {
+            self.next_sample = f64::INFINITY;
+            Work::Sample(self.tasks_to_sample())
+        } else {
+            let needed_below = self.needed_below();
+            let mut least = self.queued.first_entry().filter(|least| *least.key() < needed_below)?;
+            let work = least.get_mut().pop()?;
+            if least.get().is_empty() {
+                least.remove();
+            }
+            work
+        };
+        self.running.insert(ticket, work.clone());
+        Some(work)
+    }
+
+    fn find_undescribed(&mut self) {
+        let mut known = std::mem::take(&mut self.descriptions);
+        let (mut kept, mut undescribed) = (FxHashMap::default(), Vec::new());
+        for list in List::ALL {
+            for (key, object) in self.listed(list).take(self.plan.keep) {
+                match known.remove_entry(key) {
+                    Some((key, description)) => drop(kept.insert(key, description)),
+                    None => undescribed.push((list, key.clone(), object.clone())),
+                }
+            }
+        }
+        undescribed.reverse();
+        self.state.described.objects.retain(|(key, _)| kept.contains_key(key));
+        (self.descriptions, self.undescribed, self.lists_changed) = (kept, undescribed, false);
+        self.next_description = self.spent + 1.0;
+    }
+
+    fn tasks_to_sample(&self) -> Vec<(Task, f64)> {
+        let (below, shards) = (self.needed_below(), self.plan.shard.map_or(1.0, |shard| f64::from(shard.count)));
+        let stride = self.open_work().count().div_ceil(MOST_SAMPLED_TASKS);
+        let weighed = self.open_work().filter_map(|work| match work {
+            Work::Sweep(task) if fastrand::usize(..stride) == 0 => Some((task.clone(), stride as f64)),
+            Work::Cut(task) => Some((task.clone(), 1.0 / shards)),
+            _ => None,
+        });
+        weighed.filter(|(task, _)| task.size < below).collect()
+    }
+
+    /// Takes back the work with this ticket, which took so long.
+    pub fn complete(&mut self, ticket: u64, done: Done, seconds: f64) {
+        if let Done::BrokeDown(message) = done {
+            // The work stays in `running`, and so in every snapshot.
+            self.breakdown.get_or_insert(message);
+            self.revision += 1;
+            return;
+        }
+        let work = self.running.remove(&ticket);
+        self.spent += seconds;
+        self.revision += 1;
+        let tasks = match (done, work) {
+            (Done::Swept(totals, rest), _) => {
+                self.absorb(totals);
+                rest
+            }
+            (Done::Cut(own, digest), Some(Work::Cut(task))) => {
+                self.state.cuts.insert(task.size, digest);
+                own
+            }
+            (Done::Described(described), Some(Work::Describe(mut listings))) => {
+                self.undescribed.extend(listings.drain(described.len()..));
+                let is_slow = seconds >= SLOW_DESCRIPTION * described.len() as f64;
+                let described =
+                    described.into_iter().map(|(key, description)| (key, Arc::new(description))).collect_vec();
+                self.state.described.objects.extend(described.iter().filter(|_| is_slow).cloned());
+                self.descriptions.extend(described);
+                self.next_description += PATIENCE * seconds;
+                return;
+            }
+            (Done::Sampled(left), _) => {
+                let total = left.map(|left| self.spent + left);
+                // Samples of an uneven tree vary, so each only moves the estimate.
+                self.expected = total.map(|total| {
+                    self.expected.filter(|&old| old > self.spent).map_or(total, |old| 0.6 * old + 0.4 * total)
+                });
+                self.next_sample = self.spent + (PATIENCE * seconds).max(2.0);
+                return;
+            }
+            _ => return,
+        };
+        self.state.seconds += seconds;
+        tasks.into_iter().for_each(|task| self.queued.entry(task.size).or_default().push(Work::Sweep(task)));
+    }
+
+    fn absorb(&mut self, totals: Totals) {
+        let mut has_news = false;
+        for (&size, of_size) in &totals.sizes {
+            for (first_seen, values) in self.first_seen.iter_mut().zip(&of_size.tallies) {
+                for value in values.keys() {
+                    if first_seen.get(value).is_none_or(|&first| size < first) {
+                        first_seen.insert(value.clone(), size);
+                        has_news = true;
+                    }
+                }
+            }
+        }
+        if has_news {
+            let crowded = self.first_seen.iter().enumerate().filter(|(_, values)| values.len() > limits::TALLY_VALUES);
+            self.overflow = crowded
+                .filter_map(|(tally, values)| {
+                    Some((*values.values().sorted_unstable().nth(limits::TALLY_VALUES)?, tally))
+                })
+                .min();
+        }
+        self.lists_changed |= List::ALL.iter().any(|&list| !totals.list(list).is_empty());
+        self.state.totals.merge(totals);
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = self.state.clone();
+        for work in self.open_work() {
+            match work {
+                Work::Sweep(task) => snapshot.tasks.push(task.clone()),
+                Work::Cut(task) => snapshot.uncut.push(task.clone()),
+                Work::Describe(_) | Work::Sample(_) => {}
+            }
+        }
+        snapshot
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress {
+            visited: self.state.totals.visited(self.conjecture.space.largest_size()),
+            size: self.least_open_size(),
+            first_counterexample: self.listed(List::Failed).next().map(|(_, object)| object.clone()),
+            seconds_spent: self.state.seconds,
+            seconds_left: self.expected.map(|expected| expected - self.spent).filter(|&left| left > 0.0),
+            is_finished: self.is_finished(),
+            revision: self.revision,
+        }
+    }
+
+    pub fn findings(&self) -> Findings {
+        let below = self.reported_below();
+        let found = |(key, object): (&Key, &String)| Found {
+            object: object.clone(),
+            size: key[0],
+            description: self.descriptions.get(key).cloned(),
+        };
+        let lists = List::ALL.map(|list| self.listed(list).map(found).collect_vec());
+        let described =
+            self.descriptions.iter().filter_map(|(key, description)| Some((key, description.error.clone()?))).filter(
+                |(key, _)| {
+                    key[0] < below && List::ALL.iter().any(|&list| self.state.totals.list(list).contains_key(*key))
+                },
+            );
+        let error = self.error().map(|(_, message)| message).or(described.min().map(|(_, message)| message));
+        Findings {
+            conjecture: self.conjecture.clone(),
+            sizes: self.state.totals.sizes.range(..below).map(|(size, totals)| (*size, totals.clone())).collect(),
+            lists,
+            error: self.breakdown.clone().or(error),
+            is_finished: self.is_finished() && self.breakdown.is_none(),
+            complete_through: self
+                .least_open_size()
+                .unwrap_or(below)
+                .min(below)
+                .checked_sub(1)
+                .filter(|_| self.plan.shard.is_none()),
+            is_shard: self.plan.shard.is_some(),
+            seconds: self.state.seconds,
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Saved progress: the totals of a sweep and its open tasks.
+//!
+//! The file is two lines of JSON: a header with the format and a checksum, and the snapshot.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::Plan;
+use crate::conjecture::Conjecture;
+use crate::domains::Task;
+use crate::findings::Description;
+use crate::totals::{Key, Totals};
+
+const FORMAT: u32 = 1;
+/// Raise it when a fix changes what some sweep counts, so that old progress is not mixed with new.
+const SEMANTICS: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub fingerprint: String,
+    /// Each object below this size is in the totals, in a task, or in another shard.
+    pub opened_below: u32,
+    pub totals: Totals,
+    pub tasks: Vec<Task>,
+    /// In a shard, the tasks that all shards have in common until they are cut and dealt.
+    pub uncut: Vec<Task>,
+    /// A digest of each cut, by its least size.
+    pub cuts: BTreeMap<u32, String>,
+    pub seconds: f64,
+    #[serde(default)]
+    pub described: Described,
+}
+
+/// The witnesses, records and certificates that were slow to work out. Others are worked out again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Described {
+    /// They depend on more than the totals do, such as the file's `[record]`.
+    basis: String,
+    pub objects: Vec<(Key, Arc<Description>)>,
+}
+
+impl Described {
+    /// Forgets them unless they were made from this very text.
+    pub fn renew(&mut self, conjecture: &Conjecture) {
+        let basis = digest([env!("CARGO_PKG_VERSION"), &conjecture.statement.text].join("\n"));
+        if self.basis != basis {
+            *self = Described { basis, objects: Vec::new() };
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: u32,
+    sha256: String,
+}
+
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Stands for all that decides a sweep's totals, but not for the bound on size: raising that keeps what is done.
+pub fn fingerprint(conjecture: &Conjecture, plan: &Plan) -> String {
+    let facts = conjecture.domain.facts();
+    let bounds = facts.bounds.iter().filter(|bound| bound.name != facts.size_bound);
+    // Only those off their defaults, so that a release can add a bound without orphaning saved progress.
+    let bounds: BTreeMap<_, _> = bounds
+        .map(|bound| (bound.name, conjecture.settings.get(bound), bound.default))
+        .filter_map(|(name, value, default)| (value != default).then_some((name, value)))
+        .collect();
+    let listed = conjecture
+        .listed
+        .as_ref()
+        .map(|listed| (listed.table(), listed.columns.iter().map(|column| column.is_number).collect::<Vec<_>>()));
+    let shard = plan.shard.map(|shard| shard.to_string());
+    let all = serde_json::json!([
+        SEMANTICS,
+        facts.name,
+        conjecture.statement.essence,
+        conjecture.rules(),
+        bounds,
+        listed,
+        plan.keep,
+        shard
+    ]);
+    digest(all.to_string())[..32].into()
+}
+
+/// How much work a snapshot holds.
+#[derive(Clone, Copy)]
+pub struct Worth {
+    seconds: f64,
+    largest_size_begun: Option<u32>,
+}
+
+impl Snapshot {
+    pub fn worth(&self) -> Worth {
+        Worth { seconds: self.seconds, largest_size_begun: self.totals.sizes.keys().next_back().copied() }
+    }
+
+    /// Whether this may replace a snapshot of the same sweep from which it does not descend. Counts of objects
+    /// cannot tell, since one family of dice sets may hold most of them.
+    pub fn overtakes(&self, other: Worth) -> bool {
+        let open_sizes = self.tasks.iter().chain(&self.uncut).map(|task| task.size);
+        self.seconds >= other.seconds || open_sizes.chain([self.opened_below]).min() > other.largest_size_begun
+    }
+
+    pub fn new(conjecture: &Conjecture, plan: &Plan) -> Snapshot {
+        let (tasks, uncut, cuts, described) = Default::default();
+        Snapshot {
+            fingerprint: fingerprint(conjecture, plan),
+            opened_below: 0,
+            totals: Totals::new(plan.keep),
+            tasks,
+            uncut,
+            cuts,
+            seconds: 0.0,
+            described,
+        }
+    }
+
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        let mut bytes = serde_json::to_vec(self)?;
+        bytes.push(b'\n');
+        let header = serde_json::to_string(&Header { format: FORMAT, sha256: digest(&bytes) })? + "\n";
+        bytes.splice(..0, header.into_bytes());
+        Ok(bytes)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Snapshot> {
+        let Some(newline) = bytes.iter().position(|&byte| byte == b'\n') else { bail!("it is cut short") };
+        let (header, body) = (&bytes[..newline], &bytes[newline + 1..]);
+        let header: Header = serde_json::from_slice(header).context("its header is corrupt")?;
+        ensure!(header.format <= FORMAT, "it has format {}, which needs a newer gainsay", header.format);
+        ensure!(header.sha256 == digest(body), "it is cut short or corrupt: its checksum is wrong");
+        serde_json::from_slice(body).context("it is corrupt")
+    }
+}

@@ -1,0 +1,204 @@
+//! Whole sweeps of random conjectures: the results must not depend on the method or on how the work was cut, and
+//! the plain solvers must agree with them.
+
+mod claims;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::engine::perform;
+use super::{Job, Plan, Shard, Snapshot, merge};
+use crate::conjecture::{self, Conjecture, Overrides};
+use crate::domains::Method;
+use crate::findings::{Findings, Verdict};
+use crate::output::record::RunRecord;
+use crate::output::results::{self, Request, Results};
+use crate::verify::audit::{Effort, audit};
+
+const PLAN: Plan = Plan { keep: 25, first: false, shard: None };
+
+/// More cases than `cargo test` has time for can be asked for with `GAINSAY_CASES`.
+fn cases(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("GAINSAY_CASES").map_or(usual, |cases| cases.parse().unwrap())
+}
+
+fn load(text: &str, method: Method) -> Arc<Conjecture> {
+    let loaded = conjecture::from_text(Path::new("test.toml"), text, &Overrides::default(), method);
+    loaded.unwrap_or_else(|error| panic!("{error}\n{text}")).conjectures.remove(0)
+}
+
+/// Runs a job to its end. With `chaos`, each task does the least it can, several are out at once, they come back
+/// in any order, and now and then all is dropped but a snapshot.
+fn finish(conjecture: &Arc<Conjecture>, plan: Plan, snapshot: Snapshot, mut chaos: Option<&mut Rng>) -> Job {
+    let (mut job, mut worker) = (Job::new(conjecture.clone(), plan, snapshot), conjecture.space.worker());
+    let (mut out, mut tickets) = (Vec::new(), 0..);
+    while !job.is_finished() {
+        while out.len() < if chaos.is_some() { 3 } else { 1 } {
+            let ticket = tickets.next().unwrap();
+            let Some(work) = job.take(ticket, false) else { break };
+            out.push((ticket, work, job.bars()));
+        }
+        if out.is_empty() {
+            continue;
+        }
+        let (ticket, work, bars) = out.swap_remove(chaos.as_mut().map_or(0, |random| random.usize(..out.len())));
+        let deadline = Instant::now() + if chaos.is_some() { Duration::ZERO } else { Duration::from_secs(3600) };
+        job.complete(ticket, perform(&work, conjecture, &mut *worker, plan, bars, deadline).unwrap(), 0.0);
+        if chaos.as_mut().is_some_and(|random| random.usize(..200) == 0) {
+            job = Job::new(conjecture.clone(), plan, Snapshot::decode(&job.snapshot().encode().unwrap()).unwrap());
+            out.clear();
+        }
+    }
+    job
+}
+
+fn sweep(text: &str, method: Method, plan: Plan, chaos: Option<&mut Rng>) -> Findings {
+    let conjecture = load(text, method);
+    finish(&conjecture, plan, Snapshot::new(&conjecture, &plan), chaos).findings()
+}
+
+pub fn plain_sweep(text: &str) -> Findings {
+    sweep(text, Method::Auto, PLAN, None)
+}
+
+fn sweep_in_shards(text: &str, method: Method, plan: Plan, count: u32) -> Findings {
+    let conjecture = load(text, method);
+    let part = |index| {
+        let (shard, plan) = (Shard { index, count }, Plan { shard: Some(Shard { index, count }), ..plan });
+        (shard.to_string(), shard, finish(&conjecture, plan, Snapshot::new(&conjecture, &plan), None).snapshot())
+    };
+    finish(&conjecture, plan, merge(&conjecture, &plan, (0..count).map(part).collect()).unwrap(), None).findings()
+}
+
+/// Everything that the CSVs and the error message say.
+fn spelled(findings: &Findings) -> String {
+    let tables = results::tables(findings, PLAN.keep).unwrap().map(|(_, bytes)| String::from_utf8(bytes).unwrap());
+    format!("{:?}\n{:?}\n{}", results::summary_row(findings), findings.error, tables.join("\n"))
+}
+
+fn assert_plain_solvers_agree(findings: &Findings, plan: Plan, text: &str) {
+    let root = tempfile::tempdir().unwrap();
+    let request = Request { keep: plan.keep, first: plan.first, shard: None };
+    Results::open(root.path()).unwrap().0.write(findings, &request, None).unwrap();
+    let folder = root.path().join("test");
+    let audit = audit(&folder, &RunRecord::read(&folder).unwrap(), &Effort { objects: 1_000_000, solver: None });
+    assert_eq!(audit.disagreements, [""; 0], "{text}");
+    assert_eq!(audit.not_rechecked.len(), usize::from(findings.error.is_some()), "{:?}\n{text}", audit.not_rechecked);
+}
+
+/// Sweeps one random file in every way, and gives its verdict.
+fn assert_every_way_agrees(text: &str, random: &mut Rng, most_to_recount: u128) -> Verdict {
+    let plan = Plan { first: random.usize(..8) == 0, ..PLAN };
+    let single = sweep(text, Method::Single, plan, None);
+    let expected = spelled(&single);
+    assert_eq!(spelled(&sweep(text, Method::Bulk, plan, None)), expected, "{text}");
+    let method = random.choice([Method::Auto, Method::Bulk, Method::Single]).unwrap();
+    match random.usize(..4) {
+        0 => assert_eq!(spelled(&sweep(text, method, plan, Some(random))), expected, "{method:?} in chaos\n{text}"),
+        1 => assert_eq!(spelled(&sweep_in_shards(text, method, plan, 3)), expected, "{method:?} in shards\n{text}"),
+        _ => {}
+    }
+    if single.counts().objects() <= most_to_recount {
+        assert_plain_solvers_agree(&single, plan, text);
+    }
+    single.verdict()
+}
+
+fn assert_generated_files_agree(generate: fn(&mut Rng) -> String, usual_cases: u64, most_to_recount: u128) {
+    let verdicts = cases(usual_cases).map(|seed| {
+        let random = &mut Rng::with_seed(seed);
+        assert_every_way_agrees(&generate(random), random, most_to_recount)
+    });
+    // A generator that gave only one kind of verdict would test little.
+    let counts = verdicts.counts_by(|verdict| verdict.to_string());
+    for verdict in ["holds", "refuted", "error"] {
+        assert!(counts.get(verdict).is_some_and(|&count| count >= 2), "{counts:?}");
+    }
+}
+
+#[test]
+fn families_and_single_sets_give_the_same_bytes_as_the_plain_solver() {
+    assert_generated_files_agree(claims::dice_file, 150, 600);
+}
+
+#[test]
+fn blocks_and_single_rows_give_the_same_bytes_as_the_plain_solver() {
+    assert_generated_files_agree(claims::endnim_file, 120, 1_200);
+}
+
+#[test]
+fn rows_judged_in_columns_give_the_same_bytes_as_the_plain_solver() {
+    assert_generated_files_agree(claims::heights_file, 300, 600);
+}
+
+#[test]
+fn full_batches_agree_with_single_rows_when_some_are_turned_listed_or_given_up() {
+    let text = "domain = 'endnim'\nassume = 'row[stacks // 2] < 3'\nbounds = { min_boxes = 19, max_boxes = 19 }\n\
+        claim = 'nim_value(row[1:]) > 0 if max(row) == 7 else sum(row[::2]) != 2 * row[0] + 5'\n\
+        tally = { first = 'row[0] / 2', rises = 'sum(a < b for a, b in zip(row, row[1:]))' }";
+    let single = sweep(text, Method::Single, PLAN, None);
+    assert!(single.counts().columns()[..4].iter().all(|&count| count > 10_000), "{:?}", single.counts());
+    assert_eq!(spelled(&sweep(text, Method::Bulk, PLAN, None)), spelled(&single));
+}
+
+#[test]
+fn convergence_by_families_is_that_of_single_sets_where_some_diverge_and_some_are_unknown() {
+    for play in ["normal", "misere"] {
+        let text = format!(
+            "domain = 'dice'\nclaim = 'converges'\nrules.play = '{play}'\n\
+             bounds = {{ max_face = 5, max_sides = 3, max_dice = 4, horizon = 60 }}"
+        );
+        let single = sweep(&text, Method::Single, PLAN, None);
+        assert!(single.counts().failed > 0 && single.counts().undecided > 0);
+        assert_eq!(spelled(&sweep(&text, Method::Bulk, PLAN, None)), spelled(&single));
+    }
+}
+
+#[test]
+fn heap_games_agree_with_the_plain_solver_however_the_work_is_cut() {
+    for (seed, rules) in
+        ["", "rules.take = [2, 3]", "rules.code = '0.77'", "rules.code = '4.7'", "rules.code = '0.123'"]
+            .iter()
+            .enumerate()
+    {
+        let text = format!(
+            "domain = 'heap'\nclaim = 'tame(heaps) and is_p(heaps, [heap], 1) != (nim_value(heaps) == 1)'\n{rules}\n\
+             bounds = {{ max_heap = 6, max_heaps = 2 }}\n\
+             tally = {{ genus = 'genus(heaps)', pattern = 'pattern(heaps)', phi = 'phi(heaps)', moves = 'options(heaps)' }}"
+        );
+        assert_every_way_agrees(&text, &mut Rng::with_seed(seed as u64), u128::MAX);
+    }
+}
+
+#[test]
+fn a_family_of_two_billion_sets_is_counted_exactly() {
+    let counts = plain_sweep("domain = 'dice'\nclaim = 'p(50) >= 1/2'\nbounds.max_face = 5").counts();
+    assert_eq!((counts.objects(), counts.failed), (2_147_483_647, 280_700_881));
+}
+
+#[test]
+fn a_tally_with_too_many_values_is_an_error_at_the_first_size_that_overflows() {
+    let findings = plain_sweep("domain = 'endnim'\nclaim = 'true'\nbounds.max_boxes = 40\ntally.row = 'row'");
+    // There are 65,790 rows up to 17 boxes, and 65,792 more with 18.
+    assert_eq!((findings.verdict(), findings.complete_through), (Verdict::Error, Some(17)));
+    assert!(findings.error.unwrap().contains("limit of 100,000"));
+}
+
+#[test]
+fn the_stated_number_of_objects_is_the_number_swept() {
+    let mut random = Rng::with_seed(7);
+    for _ in 0..40 {
+        let (least, stacks, height) = (random.u32(0..4), random.u32(4..8), random.u32(1..7));
+        let text = format!(
+            "domain = 'endnim'\nclaim = 'true'\n\
+             bounds = {{ min_boxes = {}, min_stacks = {least}, max_stacks = {stacks}, max_height = {height} }}",
+            random.u32(0..4)
+        );
+        let findings = plain_sweep(&text);
+        assert_eq!(findings.conjecture.space.objects(), Some(findings.counts().objects()), "{text}");
+    }
+}

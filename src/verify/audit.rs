@@ -1,0 +1,233 @@
+//! Holds a results folder against the plain solvers.
+
+mod books;
+mod recount;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+
+use self::books::{Books, Row};
+use super::certificates::{self, Checked};
+use super::objects::PlainBounds;
+use super::worlds::PlainWorld;
+use crate::conjecture::{self, Conjecture};
+use crate::language::{Evaluator, Fault, Stop};
+use crate::limits::grouped;
+use crate::output::record::{RunRecord, SummaryRow};
+use crate::output::results::{self, guarded};
+use crate::output::terminal::counted;
+use crate::prover::certificate::{self, Certificate, Proof};
+use crate::totals::Outcome;
+
+pub struct Effort<'a> {
+    /// Small sizes are recounted as far as they have this many objects in all.
+    pub objects: usize,
+    pub solver: Option<&'a str>,
+}
+
+#[derive(Default)]
+pub struct Audit {
+    /// Each names its file and line.
+    pub disagreements: Vec<String>,
+    pub not_rechecked: Vec<String>,
+    rows: usize,
+    certificates: usize,
+    recounted: usize,
+    recounted_through: Option<u32>,
+}
+
+impl Audit {
+    pub fn rechecked(&self) -> String {
+        let through = self.recounted_through.map_or(String::new(), |size| format!(" through size {size}"));
+        let parts = [counted(self.rows, "listed row"), counted(self.certificates, "certificate")];
+        format!("{}, and the counts of {}{through}", parts.join(", "), counted(self.recounted, "object"))
+    }
+}
+
+pub fn audit(folder: &Path, record: &RunRecord, effort: &Effort) -> Audit {
+    let mut audit = Audit::default();
+    let mut attempt = || -> Result<()> {
+        let conjecture = conjecture::restore(&record.stored())?;
+        let books = Books::read(folder, &conjecture)?;
+        audit.disagreements.extend(books.inconsistencies(record, &conjecture));
+        let evaluator = Evaluator::new(&conjecture.claim.program, PlainWorld::new(&conjecture));
+        let mut auditor = Auditor { audit: &mut audit, record, conjecture: &conjecture, books: &books, evaluator };
+        auditor.check_certificates(folder, effort.solver)?;
+        auditor.check_list(&books.failed, Outcome::Failed);
+        auditor.check_list(&books.undecided, Outcome::Undecided);
+        auditor.recount(effort.objects);
+        Ok(())
+    };
+    if let Err(error) = attempt() {
+        audit.disagreements.push(format!("{}: {error:#}", folder.display()));
+    }
+    if record.error.is_some() {
+        audit.not_rechecked.push("the error that ended the sweep".into());
+    }
+    audit
+}
+
+/// Where `summary.csv` differs from the sweeps' own records, which `audit` holds against their CSVs.
+pub fn summary(results: &Path, records: &[(PathBuf, RunRecord)]) -> Vec<String> {
+    let path = results.join(results::SUMMARY);
+    let rows = csv::Reader::from_path(&path)
+        .and_then(|mut reader| reader.deserialize().collect::<Result<Vec<SummaryRow>, _>>());
+    let rows = match rows {
+        Ok(rows) => rows,
+        Err(error) => return vec![format!("{}: {error}", path.display())],
+    };
+    let spelled = |row: &SummaryRow| SummaryRow { conjecture: guarded(&row.conjecture).into(), ..row.clone() };
+    let expected = records.iter().map(|(_, record)| spelled(&record.summary)).collect_vec();
+    let forged = rows.iter().zip(2..).filter(|(row, _)| !expected.contains(row));
+    let forged = forged.map(|(row, line)| {
+        format!("{} line {line}: the row of {} is not what its results say", path.display(), row.conjecture)
+    });
+    let is_missing = |row: &&SummaryRow| rows.iter().all(|listed| listed.order() != row.order());
+    forged
+        .chain(
+            expected.iter().filter(is_missing).map(|row| format!("{}: {} has no row", path.display(), row.conjecture)),
+        )
+        .collect()
+}
+
+struct Auditor<'a> {
+    audit: &'a mut Audit,
+    record: &'a RunRecord,
+    conjecture: &'a Conjecture,
+    books: &'a Books,
+    evaluator: Evaluator<PlainWorld>,
+}
+
+impl Auditor<'_> {
+    fn check_certificates(&mut self, folder: &Path, solver: Option<&str>) -> Result<()> {
+        let path = folder.join(certificate::FILE_NAME);
+        if !path.exists() {
+            return Ok(());
+        }
+        let text = std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut without_solver = 0;
+        for (line, number) in text.lines().zip(1..) {
+            let checked = Certificate::from_line(line).and_then(|certificate| {
+                let about = |why: String| format!("the certificate of {}: {why}", certificate.dice);
+                if certificate.play != self.conjecture.settings.rules.play {
+                    return Err(about("it is for other rules than the sweep's".into()));
+                }
+                Ok((certificates::check(&certificate, folder, solver).map_err(about)?, certificate))
+            });
+            match checked {
+                Err(why) => self.audit.disagreements.push(format!("{} line {number}: {why}", path.display())),
+                Ok((checked, Certificate { dice, proof, .. })) => {
+                    self.audit.certificates += 1;
+                    without_solver += usize::from(checked == Checked::ExceptBySolver);
+                    self.evaluator.world.certified.extend(match proof {
+                        Proof::Induction { die, .. } | Proof::Invariant { die, .. } => Some((dice, Some(die))),
+                        Proof::ConvergenceInvariant { .. } => Some((dice, None)),
+                        _ => None,
+                    });
+                }
+            }
+        }
+        if without_solver > 0 {
+            let files = counted(without_solver, "SMT-LIB file");
+            self.audit
+                .not_rechecked
+                .push(format!("that {files} are unsatisfiable, as z3 is not installed; --solver names another"));
+        }
+        Ok(())
+    }
+
+    /// The outcome of an object as written; `line` is its place among the listed objects.
+    fn judge(&mut self, object: &str, line: Option<usize>) -> Result<Outcome, Fault> {
+        self.evaluator.given =
+            self.conjecture.listed.as_ref().zip(line).map_or(Vec::new(), |(listed, line)| listed.given(line));
+        let loaded = self.evaluator.change().load(object).map_err(Stop::from);
+        loaded.and_then(|()| self.conjecture.claim.outcome(&mut self.evaluator)).map_err(Stop::fault)
+    }
+
+    fn check_list(&mut self, rows: &[Row], outcome: Outcome) {
+        let listed = self.conjecture.listed.iter().flat_map(|listed| listed.objects.iter().enumerate());
+        let lines = listed.map(|(line, listed)| (listed.object.text.as_str(), Some(line))).into_group_map();
+        let (mut previous, mut too_large) = (None, 0);
+        for row in rows {
+            let mut check = || {
+                let (text, is_swept) = (&row.cells[0], self.conjecture.listed.is_none());
+                let object = self.conjecture.domain.read(text)?;
+                if object.text != *text || object.key[0].to_string() != row.cells[1] {
+                    return Err(format!("it should be spelled {} and has size {}", object.text, object.key[0]));
+                }
+                if previous
+                    .replace(object.key.clone())
+                    .is_some_and(|previous| previous > object.key || is_swept && previous == object.key)
+                {
+                    return Err("it is repeated or out of order".into());
+                }
+                let cases = if is_swept {
+                    PlainBounds(self.conjecture).contain(text).then_some(&vec![None]).cloned()
+                } else {
+                    lines.get(text.as_str()).cloned()
+                };
+                let mut verdict = Err("it is not one of the sweep's objects".into());
+                for line in cases.into_iter().flatten() {
+                    verdict = verdict.or_else(|_| self.check_row(row, line, outcome));
+                }
+                verdict
+            };
+            match check() {
+                Ok(true) => self.audit.rows += 1,
+                Ok(false) => too_large += 1,
+                Err(why) => self.audit.disagreements.push(format!("{}: {}: {why}", row.place, row.cells[0])),
+            }
+        }
+        if too_large > 0 {
+            self.audit.not_rechecked.push(format!(
+                "{} of the listed rows, which are too large for the plain solver or still lack a certificate",
+                grouped(too_large)
+            ));
+        }
+    }
+
+    /// Whether the row could be rechecked; an `Err` says what is wrong with it.
+    fn check_row(&mut self, row: &Row, line: Option<usize>, expected: Outcome) -> Result<bool, String> {
+        let claim = &self.conjecture.claim;
+        let outcome = match self.judge(&row.cells[0], line) {
+            Err(fault) if fault.passing => return Ok(false),
+            outcome => outcome.map_err(|fault| claim.describe(&fault))?,
+        };
+        // The lists of a stopped run may not have their witnesses, records or certificates yet.
+        let may_be_bare = !self.record.finished || self.record.error.is_some();
+        if outcome != expected {
+            let is_excused = may_be_bare && self.evaluator.world.lacked_certificate;
+            return if is_excused {
+                Ok(false)
+            } else {
+                Err(format!("by the plain solver it is {}", format!("{outcome:?}").to_lowercase()))
+            };
+        }
+        let witness = if outcome == Outcome::Failed { claim.witness(&mut self.evaluator) } else { Ok(String::new()) };
+        // The pile and the cycle behind a proof are checked with its certificate.
+        let bindings = |witness: &str| {
+            witness.split("; ").filter(|part| !part.starts_with("pile=") && !part.starts_with("cycle=")).join("; ")
+        };
+        let mut cells = vec![("witness", witness.map(|witness| bindings(&witness)), bindings(&row.cells[2]))];
+        for ((name, node), written) in claim.records.iter().zip(&row.cells[3..]) {
+            cells.push((
+                name,
+                claim.cell(&mut self.evaluator, node).map(|value| results::cell(&value)),
+                written.clone(),
+            ));
+        }
+        for (name, computed, written) in cells.into_iter().filter(|(.., written)| !may_be_bare || !written.is_empty()) {
+            match computed.map_err(Stop::fault) {
+                Err(fault) if fault.passing => return Ok(false),
+                Err(fault) => return Err(claim.describe(&fault)),
+                Ok(computed) if computed != written => {
+                    return Err(format!("its {name} is `{computed}`, not `{written}`"));
+                }
+                Ok(_) => {}
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,175 @@
+//! Sweeps the small sizes again, one object at a time, and compares everything.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::Auditor;
+use crate::language::{Fault, Stop, Truth};
+use crate::output::results::{self, STATISTICS, TALLY, guarded};
+use crate::totals::{Counts, Outcome};
+use crate::verify::objects::PlainBounds;
+use crate::verify::worlds::Deadline;
+
+/// With a long horizon even a few objects are slow. `--recount` buys time at this rate.
+const TIME_FOR_AN_OBJECT: Duration = Duration::from_millis(4);
+const LEAST_TIME: Duration = Duration::from_secs(2);
+const OUT_OF_TIME: &str = "as they take longer than --recount allows";
+
+/// The ways round to try an object, and its place among the listed objects.
+type Case = (Vec<String>, Option<usize>);
+
+#[derive(Default)]
+struct Recount {
+    counts: Counts,
+    tallies: BTreeMap<(String, String), u128>,
+    failed: Vec<String>,
+    undecided: Vec<String>,
+}
+
+enum Obstacle {
+    /// Why the size cannot be recounted.
+    OutOfReach(&'static str),
+    Mismatch(String),
+}
+
+impl Auditor<'_> {
+    pub fn recount(&mut self, most: usize) {
+        let last_counted = self.books.statistics.keys().next_back().copied();
+        let complete = match &self.conjecture.listed {
+            _ if self.record.shard.is_some() => None,
+            Some(_) => last_counted.filter(|_| self.record.finished),
+            None => self
+                .record
+                .summary
+                .complete_through
+                .parse()
+                .ok()
+                .map(|size: u32| size.min(self.conjecture.space.largest_size())),
+        };
+        let time = LEAST_TIME.max(TIME_FOR_AN_OBJECT * most.min(1 << 30) as u32);
+        self.evaluator.change().deadline = Deadline(Some(Instant::now() + time));
+        let mut reason = "as they are not complete";
+        for size in complete.into_iter().flat_map(|complete| 0..=complete) {
+            let cases = self
+                .cases(size, most - self.audit.recounted)
+                .ok_or(Obstacle::OutOfReach("as they have more objects than --recount allows"));
+            match cases.and_then(|cases| self.count(&cases)) {
+                Ok(recount) => self.compare(size, recount),
+                Err(Obstacle::Mismatch(why)) => {
+                    return self.audit.disagreements.push(format!("{}: {why}", self.books.folder));
+                }
+                Err(Obstacle::OutOfReach(why)) => {
+                    reason = why;
+                    break;
+                }
+            }
+        }
+        let first_left = self.books.statistics.keys().find(|&&size| Some(size) > self.audit.recounted_through);
+        if let Some((first, last)) = first_left.zip(last_counted) {
+            let sizes = if *first == last { format!("size {last}") } else { format!("sizes {first} to {last}") };
+            self.audit.not_rechecked.push(format!("the counts of {sizes} (beyond that they add up), {reason}"));
+        }
+    }
+
+    fn cases(&self, size: u32, most: usize) -> Option<Vec<Case>> {
+        let Some(listed) = &self.conjecture.listed else {
+            return Some(
+                PlainBounds(self.conjecture).of_size(size, most)?.into_iter().map(|ways| (ways, None)).collect(),
+            );
+        };
+        let of_size = listed.objects.iter().enumerate().filter(|(_, listed)| listed.object.key[0] == size);
+        Some(of_size.map(|(line, listed)| (vec![listed.object.text.clone()], Some(line))).collect_vec())
+            .filter(|cases| cases.len() <= most)
+    }
+
+    fn count(&mut self, cases: &[Case]) -> Result<Recount, Obstacle> {
+        let (claim, mut recount) = (&self.conjecture.claim, Recount::default());
+        let deadline = self.evaluator.world.deadline;
+        for (ways, line) in cases {
+            if deadline.has_passed() {
+                return Err(Obstacle::OutOfReach(OUT_OF_TIME));
+            }
+            let obstacle = |fault: Fault| match fault.passing {
+                true if deadline.has_passed() => Obstacle::OutOfReach(OUT_OF_TIME),
+                true => Obstacle::OutOfReach("as they are too large for the plain solver"),
+                false => {
+                    Obstacle::Mismatch(format!("on {}, the plain solver fails: {}", ways[0], claim.describe(&fault)))
+                }
+            };
+            let outcomes: Vec<Outcome> =
+                ways.iter().map(|way| self.judge(way, *line)).try_collect().map_err(obstacle)?;
+            let worst = outcomes.iter().position_min().unwrap_or(0);
+            let (object, outcome) = (&ways[worst], outcomes[worst]);
+            if worst + 1 < ways.len() {
+                self.judge(object, *line).map_err(obstacle)?;
+            }
+            if outcome == Outcome::Undecided
+                && self.evaluator.world.lacked_certificate
+                && !self.must_be_certified(object)
+            {
+                return Err(Obstacle::OutOfReach("as they rest on proofs whose certificates were not kept"));
+            }
+            self.evaluator.change().lacked_certificate = false;
+            let judgement =
+                claim.judgement(&mut self.evaluator, outcome, false).map_err(Stop::fault).map_err(obstacle)?;
+            if self.evaluator.world.lacked_certificate {
+                return Err(Obstacle::OutOfReach("as their tallies rest on proofs whose certificates were not kept"));
+            }
+            recount.counts.add(outcome, 1);
+            for ((name, _), value) in claim.tallies.iter().zip(&judgement.tallies) {
+                *recount.tallies.entry((guarded(name).into(), results::cell(value))).or_default() += 1;
+            }
+            match outcome {
+                Outcome::Failed => recount.failed.push(object.clone()),
+                Outcome::Undecided => recount.undecided.push(object.clone()),
+                _ => {}
+            }
+        }
+        Ok(recount)
+    }
+
+    /// Whether every proof about the object in hand was written, so that one without a certificate does not exist.
+    fn must_be_certified(&mut self, object: &str) -> bool {
+        let summary = &self.record.summary;
+        let is_uncut = |count: &String| count.parse().is_ok_and(|count: usize| count <= self.record.keep);
+        let is_checked = matches!(self.conjecture.claim.assumed(&mut self.evaluator), Ok(Truth::True));
+        let is_listed = self.books.undecided.iter().any(|row| row.cells[0] == object);
+        self.record.finished
+            && (is_listed
+                || is_checked && [&summary.passed, &summary.failed, &summary.undecided].into_iter().all(is_uncut))
+    }
+
+    fn compare(&mut self, size: u32, recount: Recount) {
+        let (books, found) = (self.books, &mut self.audit.disagreements);
+        let unlisted = ([0; 5], format!("{}/{STATISTICS}", books.folder));
+        let (stated, place) = books.statistics.get(&size).unwrap_or(&unlisted);
+        let columns = recount.counts.columns();
+        if *stated != columns {
+            let spell = |[objects, checked, passed, failed, undecided]: [u128; 5]| {
+                format!("{objects} objects, {checked} checked, {passed} passed, {failed} failed, {undecided} undecided")
+            };
+            found.push(format!("{place}: size {size} has {}, not {}", spell(columns), spell(*stated)));
+        }
+        let stated = books.tallies.get(&size).cloned().unwrap_or_default();
+        for key @ (tally, value) in stated.keys().merge(recount.tallies.keys()).dedup() {
+            let [stated, counted] = [&stated, &recount.tallies].map(|counts| counts.get(key).copied().unwrap_or(0));
+            found.extend((stated != counted).then(|| {
+                format!(
+                    "{}/{TALLY}: at size {size}, `{tally}` is {value} for {counted} objects, not {stated}",
+                    books.folder
+                )
+            }));
+        }
+        for (rows, objects) in [(&books.failed, &recount.failed), (&books.undecided, &recount.undecided)] {
+            let of_size = rows.iter().filter(|row| row.cells[1] == size.to_string());
+            let first_wrong = of_size.zip(objects).find(|(row, object)| row.cells[0] != **object);
+            found.extend(
+                first_wrong.map(|(row, object)| format!("{}: {object} belongs here, not {}", row.place, row.cells[0])),
+            );
+        }
+        self.audit.recounted += columns[0] as usize;
+        self.audit.recounted_through = Some(size);
+    }
+}
