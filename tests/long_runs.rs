@@ -1,0 +1,12 @@
+//! Long runs, in small: however a sweep is stopped, resumed or shared out, it gives the bytes of an unbroken run.
+
+pub mod common;
+
+mod long_runs {
+    mod failures;
+    mod fixtures;
+    mod harness;
+    mod resuming;
+    mod shards;
+    mod watching;
+}

@@ -1,0 +1,157 @@
+//! `gainsay report` on results folders, some of them too large or too odd for a quick run to make.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const LIST: &str = "object,size,witness\n";
+const STATISTICS: &str = "size,objects,checked,passed,failed,undecided\n";
+const TALLY: &str = "tally,size,value,count\n";
+
+/// Writes the results of a refuted EndNim conjecture, with these changes to its record and its summary.
+fn sweep(results: &TempDir, name: &str, changes: Value) -> PathBuf {
+    let (conjecture, rules) = name.split_once('/').unwrap_or((name, ""));
+    let mut record = json!({
+        "format": 1, "program_version": "0.1.0", "assume": [], "claim": "calm(row)",
+        "text": "[define]\n'calm(r)' = 'tame(r)'", "rules": {}, "bounds": {}, "keep": 1000,
+        "first": false, "finished": true, "seconds": 0.0, "title": null, "source": null, "notes": null,
+        "shard": null, "error": null, "one_of_many_rules": !rules.is_empty(),
+        "summary": {
+            "conjecture": conjecture, "domain": "endnim", "verdict": "refuted", "expected": "refuted",
+            "objects": "9", "checked": "9", "passed": "7", "failed": "2", "undecided": "0", "rules": rules,
+            "smallest_counterexample": "[4,4,1]", "complete_through": "10", "bounds": "max_boxes=10",
+        },
+    });
+    for (key, value) in changes.as_object().unwrap() {
+        let part = if record.get(key).is_some() { &mut record } else { &mut record["summary"] };
+        part[key] = value.clone();
+    }
+    let folder = results.path().join(name);
+    fs::create_dir_all(&folder).unwrap();
+    write(&folder, "run.json", &record.to_string());
+    write(&folder, "counterexamples.csv", &format!("{LIST}\"[4,4,1]\",9,\n\"[5,4,1]\",10,\n"));
+    write(&folder, "undecided.csv", &format!("{LIST}\"[7,7]\",14,\n"));
+    write(&folder, "statistics.csv", &format!("{STATISTICS}9,4,4,3,1,0\n10,5,5,4,1,0\n"));
+    write(&folder, "tally.csv", TALLY);
+    folder
+}
+
+fn write(folder: &Path, file: &str, text: &str) {
+    fs::write(folder.join(file), text).unwrap();
+}
+
+fn report(results: &TempDir) -> assert_cmd::assert::Assert {
+    Command::new(env!("CARGO_BIN_EXE_gainsay")).arg("report").arg(results.path()).assert()
+}
+
+#[track_caller]
+fn page_with(results: &TempDir, pieces: &[&str]) -> String {
+    report(results).success();
+    let page = fs::read_to_string(results.path().join("report.html")).unwrap();
+    pieces.iter().for_each(|piece| assert!(page.contains(piece), "the page lacks {piece}"));
+    page
+}
+
+#[test]
+fn a_refutation_is_shown_with_its_statement_bounds_lists_and_pictures() {
+    let results = TempDir::new().unwrap();
+    sweep(&results, "calm", json!({"expected": "holds", "undecided": "1"}));
+    page_with(&results, &["calm(r) = tame(r)", "max_boxes=10", "false for 2 of the 9", "expected: holds"]);
+    page_with(&results, &["All 2 that", "<td>[5,4,1]</td>", "The stacks [4,4,1]", "Undecided", "<td>[7,7]</td>"]);
+}
+
+#[test]
+fn each_domain_gets_its_own_picture_and_an_unknown_one_gets_none() {
+    let results = TempDir::new().unwrap();
+    sweep(&results, "a", json!({"domain": "heap"}));
+    sweep(&results, "b", json!({"domain": "chomp"}));
+    let dice = sweep(&results, "c", json!({"domain": "dice", "rules": {"play": "misere"}}));
+    write(&dice, "counterexamples.csv", &format!("{LIST}\"{{(1,2),(2,3)}}\",3,k=796\n"));
+    let page = page_with(&results, &["The heaps [4,4,1]", "best dice in {(1,2),(2,3)}, misère play", ">800</text>"]);
+    assert_eq!(page.matches("<h3>The smallest counterexample").count(), 2);
+}
+
+#[test]
+fn users_text_never_becomes_markup() {
+    let (results, text) = (TempDir::new().unwrap(), "</title><xmp onload='x'>&amp;");
+    let fields = ["title", "source", "notes", "claim", "text", "error", "conjecture", "verdict", "domain", "expected"];
+    let folder = sweep(&results, "odd", fields.into_iter().map(|field| (field, text)).collect());
+    write(&folder, "counterexamples.csv", &format!("object,size,witness,{text}\n[1],1,{text},'=1+1\n{text},1,,\n"));
+    write(&folder, "tally.csv", &format!("{TALLY}{text},1,<xmp>,1\n"));
+    let page = page_with(&results, &["&#60;xmp onload=&#39;x&#39;&#62;&#38;amp;", "<td>=1+1</td>"]);
+    assert!(!page.contains("<xmp") && !page.contains("onload='"));
+}
+
+#[test]
+fn huge_counts_are_exact_and_a_cut_list_says_so() {
+    let (results, huge) = (TempDir::new().unwrap(), i128::MAX.to_string());
+    let folder = sweep(&results, "huge", json!({"failed": huge, "keep": 2}));
+    write(&folder, "statistics.csv", &format!("{STATISTICS}7,{huge},{huge},0,{huge},0\n"));
+    let exact = ">170,141,183,460,469,231,731,687,303,715,884,105,727</td>";
+    let page = page_with(&results, &[exact, "cut by --keep 2", "logarithmic", ">40</tspan>"]);
+    assert!(!page.contains("NaN") && !page.contains(" inf"));
+}
+
+#[test]
+fn long_lists_and_wide_tallies_are_abridged_openly() {
+    let results = TempDir::new().unwrap();
+    let folder = sweep(&results, "long", json!({"failed": "5000", "keep": 9000}));
+    let fill = |file, header: &str, count: u32, line: fn(u32) -> String| {
+        write(&folder, file, &(1..=count).map(line).fold(header.to_string(), |text, line| text + &line));
+    };
+    fill("counterexamples.csv", LIST, 5000, |n| format!("[{n}],{n},\n"));
+    fill("statistics.csv", STATISTICS, 10_000, |n| format!("{n},{n},{n},{n},0,0\n"));
+    fill("tally.csv", TALLY, 100_000, |n| format!("t,{},{n},2\n", n.div_ceil(10)));
+    let notes = ["only the first 2,000 rows", "9,800 sizes in the middle", "commonest 199 of 100,000", "pools 157"];
+    let page = page_with(&results, &notes);
+    assert!(page.contains("<td>99,801 others</td><td class=\"number\">199,602</td>"));
+    assert!(page.len() < 1_000_000);
+}
+
+#[test]
+fn tallied_numbers_are_in_order_of_value() {
+    let results = TempDir::new().unwrap();
+    write(&sweep(&results, "t", json!({})), "tally.csv", &format!("{TALLY}t,9,10,1\nt,10,'-1/2,1\nt,10,9,1\n"));
+    let page = page_with(&results, &[]);
+    let places = ["-1/2", "9", "10"].map(|value| page.rfind(&format!("<tr><td class=\"number\">{value}<")).unwrap());
+    assert!(places.is_sorted());
+}
+
+#[test]
+fn a_shard_a_stopped_run_and_an_error_never_read_as_holds() {
+    let results = TempDir::new().unwrap();
+    sweep(&results, "a", json!({"verdict": "holds", "failed": "0", "shard": "2/5"}));
+    sweep(&results, "b", json!({"verdict": "incomplete", "failed": "0", "finished": false}));
+    sweep(&results, "c", json!({"finished": false}));
+    let broken = sweep(&results, "d", json!({"verdict": "error", "error": "[3] divides by zero"}));
+    fs::remove_file(broken.join("statistics.csv")).unwrap();
+    let page = page_with(&results, &["shard 2/5 only", ">incomplete<", "stopped early", "provisional", "by zero"]);
+    assert!(!page.contains(">holds<") && !page.contains("expected:"));
+}
+
+#[test]
+fn a_sweep_over_rules_is_one_table() {
+    let results = TempDir::new().unwrap();
+    for (rules, verdict) in [("take=1", "holds"), ("take=1,2", "holds"), ("take=2,3", "refuted")] {
+        sweep(&results, &format!("calm/{rules}"), json!({"verdict": verdict}));
+    }
+    let page = page_with(&results, &["3 rulesets", "holds: 2", "refuted: 1", "<td>take=2,3</td>"]);
+    assert_eq!((page.matches("<section").count(), page.matches("<table>").count()), (1, 1));
+}
+
+#[test]
+fn missing_or_damaged_results_are_named_and_the_last_page_stays() {
+    let results = TempDir::new().unwrap();
+    let refusal = || String::from_utf8(report(&results).code(2).get_output().stderr.clone()).unwrap();
+    assert!(refusal().contains("holds no results"));
+    let folder = sweep(&results, "calm", json!({}));
+    let page = page_with(&results, &[]);
+    write(&folder, "statistics.csv", &format!("{STATISTICS}9,1.7E+38,4,3,1,0\n"));
+    assert!(refusal().contains("statistics.csv") && refusal().contains("`1.7E+38` is not a count"));
+    write(&folder, "counterexamples.csv", "object\n[1]\n");
+    assert!(refusal().contains("counterexamples.csv"));
+    assert_eq!(fs::read_to_string(results.path().join("report.html")).unwrap(), page);
+}

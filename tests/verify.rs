@@ -1,0 +1,119 @@
+//! `gainsay verify` accepts true results, and names what was tampered with.
+
+pub mod common;
+
+use common::Desk;
+
+const ROWS: &str = "domain = 'endnim'\nclaim = 'tame(row)'\nexpect = 'refuted'\nrules.take = [2, 3]\n\
+                    bounds.max_boxes = 16\nrecord.genus = 'genus(row)'\ntally.phi = 'phi(row)'";
+/// Between them these sets need every rule of convergence.
+const DICE: &str = "domain = 'dice'\nclaim = 'converges'\nexpect = 'refuted'\n\
+                    bounds = { max_face = 5, max_sides = 2, max_dice = 3, horizon = 60 }";
+const PROOFS: &str = "domain = 'dice'\nclaim = 'all(never_strictly_best(d) for d in dice[1:2])'\nexpect = 'refuted'\n\
+                      objects = ['{(1,2),(1,3),(2,3)}', '{(1,2),(1,3),(3,5)}', '{(1,2),(2,3)}']";
+
+fn swept(text: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("c.toml", text).line("run c.toml").exits(0);
+    desk.line("verify").exits(0).prints("c: agrees");
+    desk
+}
+
+/// Replaces some text in a file of the results, sees `verify` object, and puts the text back.
+#[track_caller]
+fn assert_caught(desk: &Desk, file: &str, (from, to): (&str, &str), named: &str) {
+    let path = format!("results/{file}");
+    let original = desk.read(&path);
+    assert!(original.contains(from), "{file} has no {from}");
+    desk.write(&path, original.replacen(from, to, 1)).line("verify --recount 700").exits(1).prints(named);
+    desk.write(&path, original);
+}
+
+#[test]
+fn a_forged_changed_or_dropped_row_is_named() {
+    let (desk, file) = (swept(ROWS), "c/counterexamples.csv");
+    assert_caught(&desk, file, ("[4,4,1]", "[4,3,2]"), "line 2: [4,3,2]: by the plain solver it is passed");
+    assert_caught(&desk, file, ("1^20", "1^31"), "its genus is `1^20`, not `1^31`");
+    assert_caught(&desk, file, ("\"[4,4,1]\",9,,1^20\n", ""), "size 9 has 1 to list, but 0 are listed");
+    assert_caught(&desk, file, ("[4,4,1]", "[4,4,x]"), "[4,4,x]");
+    let last = desk.read("results/c/counterexamples.csv").lines().last().unwrap().to_string();
+    assert_caught(&desk, file, (&last, "\"[16]\",16,,1^20"), "[16]");
+}
+
+#[test]
+fn a_changed_count_is_named_and_what_was_not_rechecked_is_said() {
+    let desk = swept(ROWS);
+    desk.line("verify").prints("not rechecked: the counts of sizes 14 to 16");
+    assert_caught(&desk, "c/statistics.csv", ("\n5,10,10,10,0,0", "\n5,11,11,11,0,0"), "size 5 has 10 objects");
+    assert_caught(
+        &desk,
+        "c/statistics.csv",
+        ("\n16,16512,", "\n16,16513,"),
+        "its totals are not those of statistics.csv",
+    );
+    assert_caught(&desk, "c/tally.csv", ("phi,1,1,1", "phi,1,a,1"), "at size 1, `phi` is");
+    assert_caught(&desk, "summary.csv", ("refuted", "holds"), "summary.csv line 2");
+    assert_caught(
+        &desk,
+        "c/run.json",
+        ("\"verdict\": \"refuted\"", "\"verdict\": \"holds\""),
+        "the verdict refuted, not holds",
+    );
+}
+
+#[test]
+fn a_damaged_certificate_of_convergence_or_divergence_is_named() {
+    let (desk, file) = (swept(DICE), "c/certificates.jsonl");
+    let damages = [
+        ("\"cycle\":\"-+\"", "\"cycle\":\"-++\""),
+        ("\"kind\":\"signs_die\"", "\"kind\":\"zero_window\",\"pile\":3"),
+        ("\"kind\":\"shrinking_window\",\"earlier\":", "\"kind\":\"shrinking_window\",\"earlier\":9"),
+        ("\"play\":\"normal\"", "\"play\":\"misere\""),
+        ("{\"format\"", "\"format\""),
+    ];
+    damages.into_iter().for_each(|damage| assert_caught(&desk, file, damage, "certificates.jsonl line"));
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_damaged_or_missing_proof_for_all_piles_is_named() {
+    let (desk, file) = (swept(PROOFS), "c/certificates.jsonl");
+    assert_caught(&desk, file, ("\"depth\":3", "\"depth\":1"), "certificates.jsonl line");
+    assert_caught(
+        &desk,
+        file,
+        ("\"strictly_best\",\"die\":\"(2,3)\",\"pile\":2", "\"strictly_best\",\"die\":\"(2,3)\",\"pile\":1"),
+        "line 1",
+    );
+    let induction =
+        desk.read("results/c/certificates.jsonl").lines().find(|line| line.contains("induction")).unwrap().to_string();
+    assert_caught(&desk, file, (&format!("{induction}\n"), ""), "1 undecided");
+    let solver_files: Vec<_> = desk.files("results/c").into_iter().filter(|name| name.ends_with(".smt2")).collect();
+    assert_eq!(solver_files.len(), 2);
+    for name in solver_files {
+        assert_caught(&desk, &format!("c/{name}"), ("(check-sat)", "(assert false)\n(check-sat)"), &name);
+    }
+}
+
+#[test]
+fn a_recount_gives_up_within_an_object_that_would_take_hours() {
+    let (desk, set) = (Desk::new(), "{(1,2),(2,3),(1,2,7)}");
+    let cases = [
+        ("far", set, "p(100000) > 0"),
+        ("roll", set, "q((1, 2), 100000) > 0"),
+        ("best", set, "len(best(100000)) > 0"),
+        ("piles", set, "all(len(best(k)) > 0 for k in piles)"),
+        ("signs", "{(2,5),(4,7)}", "converges or horizon > 0"),
+    ];
+    for (name, set, claim) in cases {
+        let text = format!("domain = 'dice'\nclaim = '{claim}'\nobjects = ['{set}']\nbounds.horizon = 100000");
+        desk.write(format!("slow/{name}.toml"), text);
+    }
+    desk.line("run slow").exits(0);
+    cases.iter().fold(desk.line("verify --recount 1 --threads 5").exits(0), |verified, (name, ..)| {
+        verified.prints(&format!(
+            "{name}: agrees; rechecked 0 listed rows, 0 certificates, and the counts of 0 objects through size 6\n  \
+             not rechecked: the counts of size 7 (beyond that they add up), as they take longer than --recount allows"
+        ))
+    });
+}
