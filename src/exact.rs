@@ -163,6 +163,18 @@ impl Number {
         }
     }
 
+    /// The memory that its digits take, in whole words.
+    #[inline]
+    pub fn stored_bits(&self) -> usize {
+        match self {
+            Number::Small(_) => 64,
+            Number::Big(value) => {
+                let words = value.numerator().as_sign_words().1.len() + value.denominator().as_words().len();
+                words * dashu_int::Word::BITS as usize
+            }
+        }
+    }
+
     /// For messages, where a million digits would hide the point.
     pub fn abridged(&self) -> String {
         match bits(&self.ratio()) {

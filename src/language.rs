@@ -8,6 +8,7 @@ mod builtins;
 mod check;
 mod comparisons;
 mod eval;
+mod extent;
 mod lexer;
 mod loops;
 mod numbers;

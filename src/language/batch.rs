@@ -78,7 +78,8 @@ impl<'a> Batch<'a> {
         {
             self.items_made += items.len();
         }
-        value
+        // Whatever might come near the limit on items is for the ordinary evaluator to accept or refuse.
+        value.filter(|value| matches!(node.kind, Kind::Variable(_)) || value.inside() <= MOST_ITEMS_MADE)
     }
 
     fn values(&mut self, nodes: &[Node], live: &Column) -> Option<Vec<Wide>> {

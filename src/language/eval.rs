@@ -8,6 +8,7 @@ use std::mem::ManuallyDrop;
 use smallvec::SmallVec;
 
 use super::builtins::Builtin;
+use super::extent::Extent;
 use super::loops::Verdict;
 use super::operators;
 use super::program::{Kind, Node, Program};
@@ -135,7 +136,15 @@ impl Evaluator<dyn World> {
                 }
                 _ => builtin.apply(&self.known_all(arguments)?),
             },
-            Kind::List(items) => Ok(Value::Sequence(self.known_all(items)?.into_vec().into())),
+            Kind::List(items) => {
+                let (mut values, mut extent) = (Vec::with_capacity(items.len()), Extent::default());
+                for item in items.iter() {
+                    let value = self.known(item)?;
+                    extent.add(&value)?;
+                    values.push(value);
+                }
+                Ok(Value::Sequence(values.into()))
+            }
             Kind::Comprehension(comprehension) => self.comprehension(comprehension),
             Kind::Arithmetic(first, rest) => self.arithmetic(first, rest),
             Kind::If(parts) => {

@@ -2,8 +2,9 @@
 //! only if it could change the answer.
 
 use super::builtins::{Builtin, range_parts};
+use super::extent::Extent;
 use super::program::{Clause, Kind, Loop, Node, OnlyTest, Target};
-use super::value::{Guarded, within_item_limit};
+use super::value::Guarded;
 use super::{Atom, Eval, Evaluator, Stop, Truth, Value, World};
 
 /// Kleene's `and` or `or` of operands that come one by one.
@@ -45,6 +46,7 @@ impl Verdict {
 struct Collected {
     items: Vec<Value>,
     guards: Vec<(usize, Atom)>,
+    extent: Extent,
 }
 
 impl Evaluator<dyn World> {
@@ -218,7 +220,7 @@ impl Evaluator<dyn World> {
                 [guard] => into.guards.push((into.items.len(), guard)),
                 [guard, ..] => return Err(Stop::need_whole(guard)),
             }
-            within_item_limit(into.items.len() + 1)?;
+            into.extent.add(&item)?;
             into.items.push(item);
             return Ok(());
         };

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::value::{Guarded, within_item_limit};
+use super::extent::{Extent, within_item_limit};
+use super::value::Guarded;
 use super::{Eval, Stop, Truth, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +56,7 @@ impl Arithmetic {
         if self == Arithmetic::Times {
             let length = left.length()?;
             let times = if length == 0 { right.whole().map(|_| 0)? } else { right.whole()?.max(0) as usize };
-            within_item_limit(length.saturating_mul(times))?;
+            within_item_limit(extent(left)?.saturating_mul(times))?;
             return Ok(match left {
                 Value::Text(text) => Value::text(text.repeat(times)),
                 _ => {
@@ -64,12 +65,17 @@ impl Arithmetic {
                 }
             });
         }
-        within_item_limit(left.length()? + right.length()?)?;
+        within_item_limit(extent(left)? + extent(right)?)?;
         Ok(match (left, right) {
             (Value::Text(left), Value::Text(right)) => Value::text(format!("{left}{right}")),
             _ => Value::sequence(left.items()?.iter().chain(right.items()?.iter()).cloned()),
         })
     }
+}
+
+/// How much of the limit on items a sequence or a text takes.
+fn extent(value: &Value) -> Eval<usize> {
+    if let Value::Sequence(items) = value { Ok(Extent::of(items)) } else { value.length() }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -152,6 +152,26 @@ fn what_cannot_be_typed_is_refused_and_what_cannot_be_computed_is_a_fault() {
 }
 
 #[test]
+fn the_limit_on_items_counts_what_is_inside_them() {
+    let defines = [("half", "[[0] * 999] * 6000"), ("huge", "2 ** 2 ** 20")];
+    for text in [
+        "[range(i, i + 10**5) for i in range(10**6)]",
+        "[[0] * 17] * 10**6",
+        "[half, half]",
+        "half + half",
+        "zip(half, half)",
+        "enumerate([[0] * 999] * 10**4)",
+        "[huge for i in range(10**4)]",
+        "range(huge, huge + 10**4)",
+        "['a' * 10**6] * 10**4",
+    ] {
+        let result = run(&defines, &format!("len({text})"));
+        assert!(result.contains("past the limit of 10,000,000 items"), "{text} gave {result}");
+    }
+    assert_values(&[("len([[0] * 16] * 10**6)", "1000000"), ("len([[0] * 1000] * 10**4)", "10000")]);
+}
+
+#[test]
 fn defines_and_variables_shadow_the_vocabulary_and_see_only_what_is_above() {
     let defines = [("open", "not open"), ("len(x)", "7"), ("twice(x)", "x + x"), ("less(a, b)", "a - b"), ("x", "100")];
     assert_eq!(run(&defines, "open"), "unknown");

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::Span;
 use crate::exact::Number;
-use crate::limits;
 
 /// A yes-or-no question about a partly known object. Only the world that asks it knows what it means.
 pub type Atom = u32;
@@ -254,13 +253,6 @@ pub fn refill(sequence: &mut Rc<Vec<Value>>, items: impl Iterator<Item = Value>)
     let own = Rc::make_mut(sequence);
     own.drain(..).for_each(Value::discard);
     own.extend(items);
-}
-
-pub fn within_item_limit(count: usize) -> Eval<()> {
-    if count > limits::ITEMS {
-        return Err(format!("this is past the limit of {} items in a sequence", limits::grouped(limits::ITEMS)).into());
-    }
-    Ok(())
 }
 
 pub type Eval<T> = Result<T, Stop>;

@@ -99,6 +99,18 @@ fn what_might_overflow_or_fill_memory_is_given_up() {
     assert_eq!(given_up_and_failing("1000 ** xs[0]", &objects), (4, 0));
 }
 
+#[test]
+fn a_batch_accepts_nothing_that_is_past_the_limit_on_items() {
+    let objects = all_objects(2, 1..=2);
+    for text in [
+        "len([(xs[0], [0] * 10**4) for i in range(1000)])",
+        "len([[[0] * 10**4] * 400 for x in xs + [1]])",
+        "len([(xs[0], [[0] * 10**4] * 600)] + [(xs[1], [[1] * 10**4] * 600)])",
+    ] {
+        assert_eq!(given_up_and_failing(text, &objects), (4, 4), "{text}");
+    }
+}
+
 /// A network that sorts every sequence of two values sorts every sequence.
 #[test]
 fn the_sorting_network_sorts() {

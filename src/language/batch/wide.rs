@@ -8,7 +8,7 @@ use super::Column;
 use super::ratio::Ratio;
 use crate::exact::Number;
 use crate::language::operators::Comparison;
-use crate::language::{Truth, Value};
+use crate::language::{Truth, Value, extent};
 
 /// Longer sequences are left to the ordinary evaluator.
 pub const MOST_ITEMS: usize = 1_024;
@@ -53,6 +53,15 @@ impl Wide {
 
     pub fn same(&self) -> Option<&Value> {
         if let Wide::Same(value) = self { Some(value) } else { None }
+    }
+
+    /// The most items that it holds for any one object, at every depth.
+    pub fn inside(&self) -> usize {
+        match self {
+            Wide::Same(value) => extent::inside(value),
+            Wide::Sequences(items) => items.iter().map(|(item, _)| 1 + item.inside()).sum(),
+            Wide::Truths(_) | Wide::Numbers(_) => 0,
+        }
     }
 
     pub fn truths(&self) -> Option<Column> {

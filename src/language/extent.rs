@@ -1,0 +1,63 @@
+//! The limit on items. It counts what is inside the items too, or sequences of long sequences could exhaust memory
+//! and take every other sweep of the run down with them.
+
+use super::{Eval, Value};
+use crate::limits;
+
+/// A pair, a die or a short row is one item.
+const MOST_IN_A_TUPLE: usize = 16;
+const BITS_IN_AN_ITEM: usize = 1_024;
+
+/// The items of a sequence that is being made.
+#[derive(Default)]
+pub struct Extent(usize);
+
+impl Extent {
+    pub fn of(items: &[Value]) -> usize {
+        items.iter().map(counts_as).sum()
+    }
+
+    #[inline]
+    pub fn add(&mut self, item: &Value) -> Eval<()> {
+        self.0 += counts_as(item);
+        within_item_limit(self.0)
+    }
+}
+
+#[inline]
+fn counts_as(item: &Value) -> usize {
+    match inside(item) {
+        ..=MOST_IN_A_TUPLE if matches!(item, Value::Sequence(_)) => 1,
+        held => held.max(1),
+    }
+}
+
+/// The items in a value at every depth. A sequence never takes more of the limit than this.
+#[inline]
+pub fn inside(value: &Value) -> usize {
+    match value {
+        Value::Number(number) => number.stored_bits() / BITS_IN_AN_ITEM,
+        Value::Text(text) => text.len() * 8 / BITS_IN_AN_ITEM,
+        Value::Sequence(items) => items.len() + items.iter().map(inside).sum::<usize>(),
+        Value::Truth(_) | Value::Guarded(_) | Value::Subject => 0,
+    }
+}
+
+/// Stops at the item that passes the limit.
+pub fn limited_sequence(items: impl IntoIterator<Item = Value>) -> Eval<Value> {
+    let (items, mut extent) = (items.into_iter(), Extent::default());
+    let mut kept = Vec::with_capacity(items.size_hint().0);
+    for item in items {
+        extent.add(&item)?;
+        kept.push(item);
+    }
+    Ok(Value::Sequence(kept.into()))
+}
+
+#[inline]
+pub fn within_item_limit(count: usize) -> Eval<()> {
+    if count > limits::ITEMS {
+        return Err(format!("this is past the limit of {} items in a sequence", limits::grouped(limits::ITEMS)).into());
+    }
+    Ok(())
+}
