@@ -2,6 +2,7 @@
 
 mod batches;
 mod blocks;
+mod postponed;
 mod shape;
 mod space;
 mod tall;

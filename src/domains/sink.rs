@@ -1,10 +1,13 @@
 //! Where a worker puts what it finds during one task.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::claim::{Claim, Judgement};
 use crate::language::Fault;
 use crate::totals::{Failure, Key, List, SizeTotals, Totals};
+
+/// Long enough that only a slow claim gets this late, and not a quick one on a busy machine.
+const GRACE: Duration = Duration::from_secs(1);
 
 /// What is already known elsewhere. It saves work, and cannot change the merged totals.
 #[derive(Clone, Default)]
@@ -31,17 +34,27 @@ pub struct Sink {
     pub breakdown: Option<String>,
     bars: Bars,
     deadline: Instant,
+    overdue: coarsetime::Instant,
 }
 
 impl Sink {
     pub fn new(keep: usize, bars: Bars, deadline: Instant) -> Sink {
-        Sink { totals: Totals::new(keep), breakdown: None, bars, deadline }
+        let left = (deadline + GRACE).saturating_duration_since(Instant::now());
+        let overdue = coarsetime::Instant::now_without_cache_update() + left.into();
+        Sink { totals: Totals::new(keep), breakdown: None, bars, deadline, overdue }
     }
 
     /// Whether the worker should hand back what is left.
     #[inline]
     pub fn is_due(&self) -> bool {
         self.breakdown.is_some() || Instant::now() >= self.deadline
+    }
+
+    /// Whether the worker should hand back what is left even in the middle of a step. Unlike `is_due`, this is cheap
+    /// enough to ask for every object.
+    #[inline]
+    pub fn is_overdue(&self) -> bool {
+        coarsetime::Instant::now_without_cache_update() >= self.overdue
     }
 
     #[inline]

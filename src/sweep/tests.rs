@@ -13,7 +13,7 @@ use itertools::Itertools;
 use super::engine::perform;
 use super::{Job, Plan, Shard, Snapshot, merge};
 use crate::conjecture::{self, Conjecture, Overrides};
-use crate::domains::Method;
+use crate::domains::{Bars, Method, Sink};
 use crate::findings::{Findings, Verdict};
 use crate::output::record::RunRecord;
 use crate::output::results::{self, Request, Results};
@@ -31,8 +31,12 @@ fn load(text: &str, method: Method) -> Arc<Conjecture> {
     loaded.unwrap_or_else(|error| panic!("{error}\n{text}")).conjectures.remove(0)
 }
 
-/// Runs a job to its end. With `chaos`, each task does the least it can, several are out at once, they come back
-/// in any order, and now and then all is dropped but a snapshot.
+fn long_past() -> Instant {
+    Instant::now() - Duration::from_secs(10)
+}
+
+/// Runs a job to its end. With `chaos`, each task does the least it can, some are overdue from the start, several are
+/// out at once, they come back in any order, and now and then all is dropped but a snapshot.
 fn finish(conjecture: &Arc<Conjecture>, plan: Plan, snapshot: Snapshot, mut chaos: Option<&mut Rng>) -> Job {
     let (mut job, mut worker) = (Job::new(conjecture.clone(), plan, snapshot), conjecture.space.worker());
     let (mut out, mut tickets) = (Vec::new(), 0..);
@@ -46,7 +50,11 @@ fn finish(conjecture: &Arc<Conjecture>, plan: Plan, snapshot: Snapshot, mut chao
             continue;
         }
         let (ticket, work, bars) = out.swap_remove(chaos.as_mut().map_or(0, |random| random.usize(..out.len())));
-        let deadline = Instant::now() + if chaos.is_some() { Duration::ZERO } else { Duration::from_secs(3600) };
+        let deadline = match chaos.as_mut().map(|random| random.usize(..3)) {
+            None => Instant::now() + Duration::from_secs(3600),
+            Some(0) => long_past(),
+            Some(_) => Instant::now(),
+        };
         job.complete(ticket, perform(&work, conjecture, &mut *worker, plan, bars, deadline).unwrap(), 0.0);
         if chaos.as_mut().is_some_and(|random| random.usize(..200) == 0) {
             job = Job::new(conjecture.clone(), plan, Snapshot::decode(&job.snapshot().encode().unwrap()).unwrap());
@@ -143,6 +151,25 @@ fn full_batches_agree_with_single_rows_when_some_are_turned_listed_or_given_up()
     let single = sweep(text, Method::Single, PLAN, None);
     assert!(single.counts().columns()[..4].iter().all(|&count| count > 10_000), "{:?}", single.counts());
     assert_eq!(spelled(&sweep(text, Method::Bulk, PLAN, None)), spelled(&single));
+}
+
+#[test]
+fn an_overdue_task_judges_one_object_at_most_so_that_a_slow_claim_is_saved_often() {
+    let rows = "domain = 'endnim'\nclaim = 'nim_value(row[1:]) < 99'\nbounds = { max_boxes = 13 }";
+    let sets = "domain = 'dice'\nclaim = 'p(3) > 0'\nbounds = { max_face = 3 }";
+    for (text, method) in [(rows, Method::Bulk), (rows, Method::Single), (sets, Method::Single)] {
+        let conjecture = load(text, method);
+        let (mut worker, mut judged) = (conjecture.space.worker(), 0);
+        let mut tasks = conjecture.space.tasks(0);
+        while let Some(task) = tasks.pop() {
+            let mut sink = Sink::new(1, Bars::closed(), long_past());
+            tasks.extend(worker.run(&task, &mut sink).unwrap());
+            let objects: u128 = sink.totals.sizes.values().map(|size| size.counts.objects()).sum();
+            assert!(objects <= 1, "{objects} in {task:?}");
+            judged += objects;
+        }
+        assert_eq!(Some(judged), conjecture.space.objects());
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn saved_progress_of_format_1_resumes_from_every_kind_of_task() {
     let desk = desk();
     desk.copy(shipped("tests/fixtures/snapshot-1"), "results/.progress");
     let saved: String = snapshots(&desk).iter().map(|path| desk.read(path)).collect();
-    for kind in ["size", "family", "sets", "blocks", "middles", "heaps", "places"] {
+    for kind in ["size", "family", "sets", "blocks", "middles", "rows", "heaps", "places"] {
         assert!(saved.contains(&format!("\\\"{kind}\\\":")), "no task of the kind {kind}");
     }
     desk.line(ALL).exits(ALL_EXITS).says("resuming 9 sweeps");

@@ -89,7 +89,7 @@ impl DiceExplorer {
             sink.record(claim, key_start, result.map_err(Stop::fault), identify);
             // Reading the clock costs as much as part of a set, so it is read less often as the sets prove quick.
             judged += 1;
-            if (judged.is_power_of_two() || judged.is_multiple_of(32)) && sink.is_due() {
+            if (judged.is_power_of_two() || judged.is_multiple_of(32)) && sink.is_due() || sink.is_overdue() {
                 return rest
                     .extend(halves(sets.next.clone()).map(|next| DicePiece::Sets(Sets { next, ..sets.clone() })));
             }

@@ -83,6 +83,9 @@ impl Batches {
 }
 
 fn judge_batch(rows: &[u64], boxes: u32, stacks: u32, judge: &mut RowJudge, sink: &mut Sink) {
+    if sink.is_overdue() {
+        return judge_singly(rows.iter().copied(), boxes, judge, sink);
+    }
     judge.evaluator.change().enter(|row| row.set_normal_cuts(boxes, rows[0]));
     let (claim, heights) = (&*judge.claim, heights(rows, boxes, stacks));
     let forwards = OneWay::new(claim, &mut judge.evaluator, heights.iter().cloned(), |_, _| Column::ALL);
@@ -111,8 +114,12 @@ fn judge_batch(rows: &[u64], boxes: u32, stacks: u32, judge: &mut RowJudge, sink
             }
         }
     }
-    for place in alone.places(width) {
-        judge.evaluator.change().enter(|row| row.set_normal_cuts(boxes, rows[place]));
+    judge_singly(alone.places(width).map(|place| rows[place]), boxes, judge, sink);
+}
+
+fn judge_singly(rows: impl Iterator<Item = u64>, boxes: u32, judge: &mut RowJudge, sink: &mut Sink) {
+    for cuts in rows {
+        judge.evaluator.change().enter(|row| row.set_normal_cuts(boxes, cuts));
         judge.record(boxes, sink);
     }
 }

@@ -270,7 +270,7 @@ impl Visit<'_> {
                 self.evaluated = true;
                 self.judge.evaluator.change().know_class(Some(&classes[class]));
                 self.judge.evaluator.change().enter(|row| row.set_normal_cuts(boxes, cuts));
-                self.learn(unknown_from, likeness);
+                if self.sink.is_overdue() { self.judge.postpone() } else { self.learn(unknown_from, likeness) }
             }
         }
     }

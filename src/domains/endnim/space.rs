@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::blocks::{BlockSweep, Blocks};
+use super::postponed::Postponed;
 use super::shape::Shape;
 use super::tall::Middles;
 use super::world::RowWorld;
@@ -82,7 +83,8 @@ impl Space for RowSpace {
 
     fn worker(&self) -> Box<dyn Worker> {
         let evaluator = Evaluator::new(&self.claim.program, RowWorld::new(&self.take));
-        let judge = RowJudge { claim: self.claim.clone(), evaluator, shape: self.shape };
+        let judge =
+            RowJudge { claim: self.claim.clone(), evaluator, shape: self.shape, postponed: Postponed::default() };
         Box::new(RowExplorer { judge, blocks: BlockSweep::new(&self.take) })
     }
 }
@@ -92,6 +94,7 @@ impl Space for RowSpace {
 pub enum RowPiece {
     Blocks(Blocks),
     Middles(Middles),
+    Rows(Postponed),
 }
 
 impl Piece for RowPiece {
@@ -99,6 +102,7 @@ impl Piece for RowPiece {
         match self {
             RowPiece::Blocks(blocks) => blocks.boxes,
             RowPiece::Middles(middles) => middles.least_size(),
+            RowPiece::Rows(rows) => rows.least_size(),
         }
     }
 }
@@ -107,6 +111,7 @@ pub struct RowJudge {
     pub claim: Arc<Claim>,
     pub evaluator: Evaluator<RowWorld>,
     pub shape: Shape,
+    postponed: Postponed,
 }
 
 impl RowJudge {
@@ -132,9 +137,21 @@ impl RowJudge {
         claim.judgement(evaluator, outcome, false).map_err(Stop::fault)
     }
 
-    /// Judges the row in hand and records it, unless it comes after one that failed.
+    /// Leaves the row in hand, which is in normal form, to a later task.
+    #[cold]
+    pub fn postpone(&mut self) {
+        self.postponed.add(self.evaluator.world.row().stacks());
+    }
+
+    /// Records the row in hand, or postpones it if the task is overdue.
     #[inline]
     pub fn record(&mut self, boxes: u32, sink: &mut Sink) {
+        if sink.is_overdue() { self.postpone() } else { self.record_now(boxes, sink) }
+    }
+
+    /// Judges the row in hand and records it, unless it comes after one that failed.
+    #[inline]
+    pub fn record_now(&mut self, boxes: u32, sink: &mut Sink) {
         let row = self.evaluator.world.row();
         if sink.has_failure() && sink.is_past_failure(&super::key(row)) {
             return;
@@ -157,13 +174,16 @@ impl Explorer for RowExplorer {
         match piece {
             RowPiece::Blocks(blocks) => self.blocks.explore(blocks, &mut self.judge, sink, rest),
             RowPiece::Middles(middles) => middles.explore(&mut self.judge, sink, rest),
+            RowPiece::Rows(rows) => rows.explore(&mut self.judge, sink, rest),
         }
+        std::mem::take(&mut self.judge.postponed).push_halves(rest);
     }
 
     fn divide(&mut self, piece: RowPiece, rest: &mut Vec<RowPiece>) -> Option<RowPiece> {
         match piece {
             RowPiece::Blocks(blocks) => blocks.divide(rest).map(RowPiece::Blocks),
             RowPiece::Middles(middles) => middles.divide(&self.judge.shape, rest).map(RowPiece::Middles),
+            RowPiece::Rows(_) => Some(piece),
         }
     }
 
@@ -171,6 +191,7 @@ impl Explorer for RowExplorer {
         match piece {
             RowPiece::Blocks(blocks) => blocks.rows(),
             RowPiece::Middles(middles) => middles.weight(&self.judge.shape),
+            RowPiece::Rows(rows) => rows.rows() as f64,
         }
     }
 }
