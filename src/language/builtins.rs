@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::extent::{Extent, limited_sequence, within_item_limit};
+use super::extent::{limited_sequence, within_item_limit};
 use super::{Eval, Truth, Value};
 use crate::exact::{ArithmeticError, Number};
 
@@ -76,11 +76,12 @@ impl Builtin {
             (Builtin::Zip, _) => {
                 let columns: Vec<_> = arguments.iter().map(Value::items).try_collect()?;
                 let rows = 0..columns.iter().map(|column| column.len()).min().unwrap_or(0);
-                limited_sequence(rows.map(|row| Value::sequence(columns.iter().map(|column| column[row].clone()))))?
+                let across = |row: usize| Value::sequence(columns.iter().map(|column| column[row].clone()));
+                limited_sequence(rows.map(across).map(Ok))?
             }
             (Builtin::Enumerate, [value]) => {
                 let pair = |(place, item): (i64, &Value)| Value::sequence([Value::integer(place), item.clone()]);
-                limited_sequence((0..).zip(value.items()?.iter()).map(pair))?
+                limited_sequence((0..).zip(value.items()?.iter()).map(pair).map(Ok))?
             }
             (_, [value]) => self.fold(&value.items()?)?,
             _ => self.fold(arguments)?,
@@ -150,12 +151,8 @@ pub fn range_parts(arguments: &[Value]) -> Eval<(Number, Number, usize)> {
 
 fn range(arguments: &[Value]) -> Eval<Value> {
     let (mut next, step, count) = range_parts(arguments)?;
-    let (mut items, mut extent) = (Vec::with_capacity(count), Extent::default());
-    for _ in 0..count {
+    limited_sequence((0..count).map(|_| {
         let following = next.plus(&step)?;
-        let item = Value::Number(std::mem::replace(&mut next, following));
-        extent.add(&item)?;
-        items.push(item);
-    }
-    Ok(Value::Sequence(items.into()))
+        Ok(Value::Number(std::mem::replace(&mut next, following)))
+    }))
 }

@@ -8,7 +8,7 @@ use std::mem::ManuallyDrop;
 use smallvec::SmallVec;
 
 use super::builtins::Builtin;
-use super::extent::Extent;
+use super::extent::limited_sequence;
 use super::loops::Verdict;
 use super::operators;
 use super::program::{Kind, Node, Program};
@@ -136,15 +136,7 @@ impl Evaluator<dyn World> {
                 }
                 _ => builtin.apply(&self.known_all(arguments)?),
             },
-            Kind::List(items) => {
-                let (mut values, mut extent) = (Vec::with_capacity(items.len()), Extent::default());
-                for item in items.iter() {
-                    let value = self.known(item)?;
-                    extent.add(&value)?;
-                    values.push(value);
-                }
-                Ok(Value::Sequence(values.into()))
-            }
+            Kind::List(items) => limited_sequence(items.iter().map(|item| self.known(item))),
             Kind::Comprehension(comprehension) => self.comprehension(comprehension),
             Kind::Arithmetic(first, rest) => self.arithmetic(first, rest),
             Kind::If(parts) => {

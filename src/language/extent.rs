@@ -43,11 +43,11 @@ pub fn inside(value: &Value) -> usize {
     }
 }
 
-/// Stops at the item that passes the limit.
-pub fn limited_sequence(items: impl IntoIterator<Item = Value>) -> Eval<Value> {
-    let (items, mut extent) = (items.into_iter(), Extent::default());
-    let mut kept = Vec::with_capacity(items.size_hint().0);
+/// Stops at the item that fails or passes the limit.
+pub fn limited_sequence(items: impl Iterator<Item = Eval<Value>>) -> Eval<Value> {
+    let (mut kept, mut extent) = (Vec::with_capacity(items.size_hint().0), Extent::default());
     for item in items {
+        let item = item?;
         extent.add(&item)?;
         kept.push(item);
     }
