@@ -233,8 +233,7 @@ fn a_conjecture_that_fails_names_the_smallest_object_and_the_others_go_on() {
     let desk = Desk::new();
     desk.write("a.toml", claiming("boxes < 4 or 6 / (row[-1] - 2) != 0")).write("b.toml", claiming("true"));
     desk.line("run .").exits(2).says("on [2,2]: `6 / (row[-1] - 2)`: division by zero");
-    let verdicts: Vec<_> = desk.rows("results/summary.csv").into_iter().map(|row| row["verdict"].clone()).collect();
-    assert_eq!(verdicts, ["error", "holds"]);
+    assert_eq!(desk.column("results/summary.csv", "verdict"), ["error", "holds"]);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! `gainsay quotient` as a user runs it, against published quotients and plain game-tree search.
 
+pub mod common;
+
 use std::collections::HashMap;
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use common::{Desk, Ran};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -10,14 +12,12 @@ use serde_json::{Value, json};
 type Position = Vec<u32>;
 type Moves = fn(&Position) -> Vec<Vec<Position>>;
 
-fn run(arguments: &str, status: i32) -> (String, String) {
-    let finished = cargo_bin_cmd!("gainsay").arg("quotient").args(arguments.split(' ')).assert().code(status);
-    let output = finished.get_output();
-    (String::from_utf8_lossy(&output.stdout).into(), String::from_utf8_lossy(&output.stderr).into())
+fn run(arguments: &str, status: i32) -> Ran {
+    Desk::new().line(&format!("quotient {arguments}")).exits(status)
 }
 
 fn report(arguments: &str, status: i32) -> Value {
-    serde_json::from_str(&run(&format!("{arguments} --json"), status).0).unwrap()
+    serde_json::from_str(&run(&format!("{arguments} --json"), status).stdout).unwrap()
 }
 
 fn items(list: &Value) -> &[Value] {
@@ -69,7 +69,7 @@ fn endnim_taking_two_or_three_is_tame_until_nine_boxes() {
 
 #[test]
 fn the_text_has_the_presentation_and_both_tables() {
-    let (printed, _) = run("endnim --max 7", 0);
+    let printed = run("endnim --max 7", 0).stdout;
     let lines = printed.lines().map(|line| line.split_whitespace().join(" ")).collect_vec();
     for line in [
         "order 10 (T_3)",
@@ -194,7 +194,7 @@ fn a_search_out_of_time_says_so_and_exits_3() {
         json!([stopped["stopped"]["limit"], stopped["verified_through"], stopped["order"]]),
         json!(["time", 0, null])
     );
-    assert!(run("endnim --max 9 --time-limit 0s", 3).0.starts_with("NOT VERIFIED: endnim to 9 boxes"));
+    assert!(run("endnim --max 9 --time-limit 0s", 3).stdout.starts_with("NOT VERIFIED: endnim to 9 boxes"));
 }
 
 #[test]
@@ -213,7 +213,6 @@ fn bad_input_is_refused_with_its_cause() {
         ("endnim --max 5 --set max_boxes=4", "only rule"),
         ("endnim --max 5 --set take=1 --set take=2", "given 2 times"),
     ] {
-        let (printed, message) = run(arguments, 2);
-        assert!(printed.is_empty() && message.contains(cause), "{arguments}: {message}");
+        assert_eq!(run(arguments, 2).says(cause).stdout, "", "{arguments}");
     }
 }

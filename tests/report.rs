@@ -1,18 +1,19 @@
 //! `gainsay report` on results folders, some of them too large or too odd for a quick run to make.
 
+pub mod common;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use assert_cmd::Command;
+use common::Desk;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 const LIST: &str = "object,size,witness\n";
 const STATISTICS: &str = "size,objects,checked,passed,failed,undecided\n";
 const TALLY: &str = "tally,size,value,count\n";
 
 /// Writes the results of a refuted EndNim conjecture, with these changes to its record and its summary.
-fn sweep(results: &TempDir, name: &str, changes: Value) -> PathBuf {
+fn sweep(results: &Desk, name: &str, changes: Value) -> PathBuf {
     let (conjecture, rules) = name.split_once('/').unwrap_or((name, ""));
     let mut record = json!({
         "format": 1, "program_version": "0.1.0", "assume": [], "claim": "calm(row)",
@@ -29,7 +30,7 @@ fn sweep(results: &TempDir, name: &str, changes: Value) -> PathBuf {
         let part = if record.get(key).is_some() { &mut record } else { &mut record["summary"] };
         part[key] = value.clone();
     }
-    let folder = results.path().join(name);
+    let folder = results.path(name);
     fs::create_dir_all(&folder).unwrap();
     write(&folder, "run.json", &record.to_string());
     write(&folder, "counterexamples.csv", &format!("{LIST}\"[4,4,1]\",9,\n\"[5,4,1]\",10,\n"));
@@ -43,21 +44,17 @@ fn write(folder: &Path, file: &str, text: &str) {
     fs::write(folder.join(file), text).unwrap();
 }
 
-fn report(results: &TempDir) -> assert_cmd::assert::Assert {
-    Command::new(env!("CARGO_BIN_EXE_gainsay")).arg("report").arg(results.path()).assert()
-}
-
 #[track_caller]
-fn page_with(results: &TempDir, pieces: &[&str]) -> String {
-    report(results).success();
-    let page = fs::read_to_string(results.path().join("report.html")).unwrap();
+fn page_with(results: &Desk, pieces: &[&str]) -> String {
+    results.line("report .").exits(0);
+    let page = results.read("report.html");
     pieces.iter().for_each(|piece| assert!(page.contains(piece), "the page lacks {piece}"));
     page
 }
 
 #[test]
 fn a_refutation_is_shown_with_its_statement_bounds_lists_and_pictures() {
-    let results = TempDir::new().unwrap();
+    let results = Desk::new();
     sweep(&results, "calm", json!({"expected": "holds", "undecided": "1"}));
     page_with(&results, &["calm(r) = tame(r)", "max_boxes=10", "false for 2 of the 9", "expected: holds"]);
     page_with(&results, &["All 2 that", "<td>[5,4,1]</td>", "The stacks [4,4,1]", "Undecided", "<td>[7,7]</td>"]);
@@ -65,7 +62,7 @@ fn a_refutation_is_shown_with_its_statement_bounds_lists_and_pictures() {
 
 #[test]
 fn each_domain_gets_its_own_picture_and_an_unknown_one_gets_none() {
-    let results = TempDir::new().unwrap();
+    let results = Desk::new();
     sweep(&results, "a", json!({"domain": "heap"}));
     sweep(&results, "b", json!({"domain": "chomp"}));
     let dice = sweep(&results, "c", json!({"domain": "dice", "rules": {"play": "misere"}}));
@@ -76,7 +73,7 @@ fn each_domain_gets_its_own_picture_and_an_unknown_one_gets_none() {
 
 #[test]
 fn users_text_never_becomes_markup() {
-    let (results, text) = (TempDir::new().unwrap(), "</title><xmp onload='x'>&amp;");
+    let (results, text) = (Desk::new(), "</title><xmp onload='x'>&amp;");
     let fields = ["title", "source", "notes", "claim", "text", "error", "conjecture", "verdict", "domain", "expected"];
     let folder = sweep(&results, "odd", fields.into_iter().map(|field| (field, text)).collect());
     write(&folder, "counterexamples.csv", &format!("object,size,witness,{text}\n[1],1,{text},'=1+1\n{text},1,,\n"));
@@ -87,7 +84,7 @@ fn users_text_never_becomes_markup() {
 
 #[test]
 fn huge_counts_are_exact_and_a_cut_list_says_so() {
-    let (results, huge) = (TempDir::new().unwrap(), i128::MAX.to_string());
+    let (results, huge) = (Desk::new(), i128::MAX.to_string());
     let folder = sweep(&results, "huge", json!({"failed": huge, "keep": 2}));
     write(&folder, "statistics.csv", &format!("{STATISTICS}7,{huge},{huge},0,{huge},0\n"));
     let exact = ">170,141,183,460,469,231,731,687,303,715,884,105,727</td>";
@@ -97,7 +94,7 @@ fn huge_counts_are_exact_and_a_cut_list_says_so() {
 
 #[test]
 fn long_lists_and_wide_tallies_are_abridged_openly() {
-    let results = TempDir::new().unwrap();
+    let results = Desk::new();
     let folder = sweep(&results, "long", json!({"failed": "5000", "keep": 9000}));
     let fill = |file, header: &str, count: u32, line: fn(u32) -> String| {
         write(&folder, file, &(1..=count).map(line).fold(header.to_string(), |text, line| text + &line));
@@ -113,7 +110,7 @@ fn long_lists_and_wide_tallies_are_abridged_openly() {
 
 #[test]
 fn tallied_numbers_are_in_order_of_value() {
-    let results = TempDir::new().unwrap();
+    let results = Desk::new();
     write(&sweep(&results, "t", json!({})), "tally.csv", &format!("{TALLY}t,9,10,1\nt,10,'-1/2,1\nt,10,9,1\n"));
     let page = page_with(&results, &[]);
     let places = ["-1/2", "9", "10"].map(|value| page.rfind(&format!("<tr><td class=\"number\">{value}<")).unwrap());
@@ -122,7 +119,7 @@ fn tallied_numbers_are_in_order_of_value() {
 
 #[test]
 fn a_shard_a_stopped_run_and_an_error_never_read_as_holds() {
-    let results = TempDir::new().unwrap();
+    let results = Desk::new();
     sweep(&results, "a", json!({"verdict": "holds", "failed": "0", "shard": "2/5"}));
     sweep(&results, "b", json!({"verdict": "incomplete", "failed": "0", "finished": false}));
     sweep(&results, "c", json!({"finished": false}));
@@ -134,7 +131,7 @@ fn a_shard_a_stopped_run_and_an_error_never_read_as_holds() {
 
 #[test]
 fn a_sweep_over_rules_is_one_table() {
-    let results = TempDir::new().unwrap();
+    let results = Desk::new();
     for (rules, verdict) in [("take=1", "holds"), ("take=1,2", "holds"), ("take=2,3", "refuted")] {
         sweep(&results, &format!("calm/{rules}"), json!({"verdict": verdict}));
     }
@@ -144,8 +141,8 @@ fn a_sweep_over_rules_is_one_table() {
 
 #[test]
 fn missing_or_damaged_results_are_named_and_the_last_page_stays() {
-    let results = TempDir::new().unwrap();
-    let refusal = || String::from_utf8(report(&results).code(2).get_output().stderr.clone()).unwrap();
+    let results = Desk::new();
+    let refusal = || results.line("report .").exits(2).stderr;
     assert!(refusal().contains("holds no results"));
     let folder = sweep(&results, "calm", json!({}));
     let page = page_with(&results, &[]);
@@ -153,5 +150,5 @@ fn missing_or_damaged_results_are_named_and_the_last_page_stays() {
     assert!(refusal().contains("statistics.csv") && refusal().contains("`1.7E+38` is not a count"));
     write(&folder, "counterexamples.csv", "object\n[1]\n");
     assert!(refusal().contains("counterexamples.csv"));
-    assert_eq!(fs::read_to_string(results.path().join("report.html")).unwrap(), page);
+    assert_eq!(results.read("report.html"), page);
 }

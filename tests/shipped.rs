@@ -4,10 +4,6 @@ pub mod common;
 
 use common::{Desk, shipped};
 
-fn column(desk: &Desk, file: &str, name: &str) -> Vec<String> {
-    desk.rows(file).iter().map(|row| row[name].clone()).collect()
-}
-
 #[test]
 fn the_committed_results_are_those_of_the_default_run_and_the_plain_solvers_agree() {
     let desk = Desk::new();
@@ -24,8 +20,8 @@ fn the_papers_other_statements_come_out_as_expected() {
     let desk = Desk::new();
     desk.run(&["run", &shipped("conjectures/papers")]).exits(0);
     let wrong = ["[3,1,1]", "[1,3,2]", "[4,1,1]", "[1,3,1,1]", "[4,1,2]", "[1,3,1,2]", "[2,3,1,1]", "[4,1,1,1]"];
-    assert_eq!(column(&desk, "results/behrens-appendix/counterexamples.csv", "object"), wrong);
-    assert_eq!(column(&desk, "results/behrens-table-2/counterexamples.csv", "computed"), ["ab^2", "ab^2", "ac", "ac"]);
+    assert_eq!(desk.column("results/behrens-appendix/counterexamples.csv", "object"), wrong);
+    assert_eq!(desk.column("results/behrens-table-2/counterexamples.csv", "computed"), ["ab^2", "ab^2", "ac", "ac"]);
 }
 
 #[test]
@@ -46,7 +42,7 @@ fn the_open_questions_have_no_small_counterexample() {
     let files = ["take-with-1-is-tame", "three-stacks"].map(|name| shipped(&format!("conjectures/open/{name}.toml")));
     desk.run(&["run", &files[0], "--set", "max_boxes=12"]).exits(0).says("leave out 31 rulesets");
     desk.run(&["run", &files[1], "--set", "max_height=30"]).exits(0);
-    assert_eq!(column(&desk, "results/summary.csv", "verdict"), ["holds"; 33]);
+    assert_eq!(desk.column("results/summary.csv", "verdict"), ["holds"; 33]);
 }
 
 #[test]
@@ -65,7 +61,7 @@ fn of_the_subsets_of_three_only_two_and_three_is_wild() {
 
     // One ruleset replaces the sweep's results, and leaves no row of theirs behind.
     desk.line("run t.toml --set take=1,2").exits(0);
-    assert_eq!(column(&desk, "results/summary.csv", "rules"), ["take=1,2"]);
+    assert_eq!(desk.column("results/summary.csv", "rules"), ["take=1,2"]);
 }
 
 #[test]
@@ -76,8 +72,8 @@ fn a_list_of_octal_codes_is_swept_like_a_list_of_takes() {
         "domain = 'heap'\nclaim = 'tame(heaps)'\nrules.code = ['0.77', '0.07', '0.33']\nbounds.max_heap = 12",
     );
     desk.line("run t.toml").exits(1);
-    assert_eq!(column(&desk, "results/summary.csv", "rules"), ["code=0.07", "code=0.33", "code=0.77"]);
-    assert_eq!(column(&desk, "results/summary.csv", "smallest_counterexample"), ["[10]", "", "[5]"]);
+    assert_eq!(desk.column("results/summary.csv", "rules"), ["code=0.07", "code=0.33", "code=0.77"]);
+    assert_eq!(desk.column("results/summary.csv", "smallest_counterexample"), ["[10]", "", "[5]"]);
 }
 
 #[test]

@@ -94,6 +94,10 @@ impl Desk {
     pub fn rows(&self, path: impl AsRef<Path>) -> Vec<BTreeMap<String, String>> {
         csv::Reader::from_reader(self.read(path).as_bytes()).deserialize().map(Result::unwrap).collect()
     }
+
+    pub fn column(&self, path: impl AsRef<Path>, name: &str) -> Vec<String> {
+        self.rows(path).iter().map(|row| row[name].clone()).collect()
+    }
 }
 
 /// How a command ended. The checks chain: `desk.line("run").exits(2).says("no conjectures")`.

@@ -147,9 +147,9 @@ fn slow_records_are_saved_too_until_the_file_changes() {
     let desk = desk();
     let slow =
         |modulus| rows("false", 14) + &format!("record = {{ slow = 'sum(i % {modulus} for i in range(10**6))' }}");
-    let column = || desk.rows("results/slow/counterexamples.csv").into_iter().map(|row| row["slow"].clone());
     desk.write("slow.toml", slow(2));
-    let filled = || column().filter(|cell| cell == "500000").count();
+    let filled =
+        || desk.column("results/slow/counterexamples.csv", "slow").iter().filter(|cell| *cell == "500000").count();
     wait_until(|| desk.line("run slow.toml --time-limit 100ms --threads 1").code == Some(3) && filled() > 0);
     let before = filled();
     wait_until(|| desk.line("run slow.toml --time-limit 100ms --threads 1").code == Some(3) && filled() > 2 * before);
