@@ -13,6 +13,9 @@ use crate::limits;
 /// Each with the ups that it stands for.
 const ARROWS: [(&str, i64); 6] = [("^", 1), ("v", -1), ("↑", 1), ("↓", -1), ("⇑", 2), ("⇓", -2)];
 
+const PLUS_MINUS: [&str; 3] = ["+-", "+−", "±"];
+const MINUS: [&str; 2] = ["-", "−"];
+
 impl Game {
     pub fn read(text: &str) -> Eval<Game> {
         let mut reader = Reader { text, rest: text.trim_start(), nesting: 0 };
@@ -55,30 +58,93 @@ impl<'t> Reader<'t> {
         })
     }
 
+    /// A sum, such as `2+*` or `+-1+-2`.
     fn game(&mut self) -> Eval<Game> {
+        let mut sum = self.term()?;
+        loop {
+            let term = if self.eat(&PLUS_MINUS) {
+                self.switch()?
+            } else if self.eat(&["+"]) {
+                self.term()?
+            } else if self.eat(&MINUS) {
+                self.signed(Game::negated)?
+            } else {
+                return Ok(sum);
+            };
+            sum = sum.plus(&term)?;
+        }
+    }
+
+    fn term(&mut self) -> Eval<Game> {
         if self.nesting > limits::GAME_NESTING {
             return Err(too_deep().into());
         }
         self.nesting += 1;
-        let game = if self.eat(&["{"]) { self.braced() } else { self.unbraced() };
+        let game = if self.eat(&["{"]) {
+            self.side().and_then(|left| self.braced(left))
+        } else if self.eat(&["("]) {
+            self.enclosed()
+        } else if self.eat(&PLUS_MINUS) {
+            self.switch()
+        } else if !self.at_number() && self.eat(&MINUS) {
+            self.term().and_then(|term| term.negated())
+        } else {
+            self.compact()
+        };
         self.nesting -= 1;
         game
     }
 
-    /// A closed form, a switch or their sum, such as `1*`, `+-1` or `2+-(1,{3|0})`.
-    fn unbraced(&mut self) -> Eval<Game> {
-        let closed = self.closed()?;
-        if !self.eat(&["+-", "+−", "±"]) {
-            return closed.ok_or_else(|| self.expected("a number, `*`, `^`, `v`, `+-` or `{`"));
-        }
-        let left = if self.eat(&["("]) { self.bracketed()? } else { vec![self.game()?] };
-        let right = left.iter().map(Game::negated).try_collect()?;
-        Game::new(left, right)?.plus(&closed.unwrap_or_else(Game::zero))
+    fn enclosed(&mut self) -> Eval<Game> {
+        let game = self.game()?;
+        self.close(")").map(|()| game)
     }
 
-    fn bracketed(&mut self) -> Eval<Vec<Game>> {
-        let games = self.list()?;
-        if self.eat(&[")"]) { Ok(games) } else { Err(self.expected("`,` or `)`")) }
+    fn close(&mut self, bracket: &str) -> Eval<()> {
+        if self.eat(&[bracket]) { Ok(()) } else { Err(self.expected(&format!("`{bracket}`"))) }
+    }
+
+    /// What follows `+-`: one game, or Left's options in either kind of bracket.
+    fn switch(&mut self) -> Eval<Game> {
+        let closing = if self.eat(&["("]) {
+            ")"
+        } else if self.eat(&["{"]) {
+            "}"
+        } else {
+            return self.signed(|game| switch_of(vec![game.clone()]));
+        };
+        self.nesting += 1;
+        let mut left = if closing == ")" { self.list()? } else { self.side()? };
+        if closing == "}" && (left.is_empty() || self.rest.starts_with('|')) {
+            left = vec![self.braced(left)?];
+        } else {
+            self.close(closing)?;
+        }
+        self.nesting -= 1;
+        switch_of(left)
+    }
+
+    /// The term after a sign. In `+-1^` the sign may be meant for `1^` or for the 1 alone.
+    fn signed(&mut self, sign: fn(&Game) -> Eval<Game>) -> Eval<Game> {
+        let (start, has_number) = (self.rest, self.at_number());
+        let term = self.term()?;
+        let whole = sign(&term)?;
+        if has_number {
+            let number = Game::number(&Reader { rest: start, ..*self }.number()?)?;
+            if sign(&number)?.plus(&term.minus(&number)?)? != whole {
+                let term = excerpt(start[..start.len() - self.rest.len()].trim_end());
+                return Err(self.mistake(&format!(
+                    "the sign before `{term}` may be meant for all of it or for its number; \
+                     write `({term})`, or put `+` after the number"
+                )));
+            }
+        }
+        Ok(whole)
+    }
+
+    /// A player's options, which may be none.
+    fn side(&mut self) -> Eval<Vec<Game>> {
+        if self.rest.starts_with(['|', '}']) { Ok(Vec::new()) } else { self.list() }
     }
 
     fn list(&mut self) -> Eval<Vec<Game>> {
@@ -89,17 +155,18 @@ impl<'t> Reader<'t> {
         Ok(games)
     }
 
-    fn braced(&mut self) -> Eval<Game> {
-        let mut lists = Vec::new();
+    /// The rest of a game in braces, after its first list.
+    fn braced(&mut self, first: Vec<Game>) -> Eval<Game> {
+        let mut lists = vec![first];
         let mut bars = Vec::new();
         loop {
-            lists.push(if self.rest.starts_with(['|', '}']) { Vec::new() } else { self.list()? });
             match self.run_of(|letter| letter == '|').len() {
                 0 if bars.is_empty() => return Err(self.expected("`,` or `|`")),
                 0 if self.eat(&["}"]) => return self.divided(&mut lists, &bars),
                 0 => return Err(self.expected("`,` or `}`")),
                 length => bars.push(length),
             }
+            lists.push(self.side()?);
         }
     }
 
@@ -116,22 +183,25 @@ impl<'t> Reader<'t> {
         Game::new(options(left, &bars[..longest])?, options(right, &bars[longest + 1..])?)
     }
 
-    fn closed(&mut self) -> Eval<Option<Game>> {
+    /// A number, an infinitesimal and a nimber side by side, as in `1^2*3` or `2Tiny(2)`.
+    fn compact(&mut self) -> Eval<Game> {
         let before = self.rest.len();
-        let number = self.number()?;
-        let ups = self.ups()?;
+        let number = if self.at_number() { self.number()? } else { Number::ZERO };
+        let infinitesimal = self.infinitesimal()?;
         let star = if self.eat(&["*", "∗"]) { self.count()? } else { 0 };
         if self.rest.len() == before {
-            return Ok(None);
+            return Err(self.expected("a number, `*`, `^`, `v`, `+-`, `Tiny`, `Miny` or `{`"));
         }
-        with_store(|store| store.closed(Closed { number, ups, star })).map(Some)
+        with_store(|store| store.closed(Closed { number, ups: 0, star }))?.plus(&infinitesimal)
+    }
+
+    fn at_number(&self) -> bool {
+        let unsigned = self.rest.strip_prefix(['-', '−']).unwrap_or(self.rest);
+        unsigned.trim_start().starts_with(is_in_numeral)
     }
 
     fn number(&mut self) -> Eval<Number> {
-        let is_negative = self.eat(&["-", "−"]);
-        if !is_negative && !self.rest.starts_with(is_in_numeral) {
-            return Ok(Number::ZERO);
-        }
+        let is_negative = self.eat(&MINUS);
         let mut number = self.numeral()?;
         if self.eat(&["/"]) {
             number = number.over(&self.numeral()?)?;
@@ -143,15 +213,49 @@ impl<'t> Reader<'t> {
     fn numeral(&mut self) -> Eval<Number> {
         match self.run_of(is_in_numeral) {
             "" => Err(self.expected("a number")),
+            numeral if numeral.ends_with('.') || self.rest.starts_with(['·', '⋅', '×']) => {
+                Err(self.mistake(
+                    "books write multiples with a dot, as in `2.↑`; write `^2` for two ups, \
+                     `2 * game(...)` for any multiple, or `2+^` for a sum",
+                ))
+            }
             numeral => numeral.parse().map_err(|cause: String| self.mistake(&cause)),
         }
     }
 
-    /// One arrow with a count, or like arrows in a row.
-    fn ups(&mut self) -> Eval<i64> {
+    /// Zero if there is none.
+    fn infinitesimal(&mut self) -> Eval<Game> {
+        if self.eat(&["Tiny(", "tiny("]) {
+            return tiny(&self.enclosed()?);
+        }
+        if self.eat(&["Miny(", "miny("]) {
+            return tiny(&self.enclosed()?)?.negated();
+        }
         let Some((arrow, ups)) = ARROWS.into_iter().find(|(arrow, _)| self.eat(&[arrow])) else {
-            return Ok(0);
+            return Ok(Game::zero());
         };
+        let power = if ups.abs() == 1 && self.eat(&["["]) {
+            sum_of_powers_of_up(self.exponent("]")?)?
+        } else if ups.abs() == 1 && self.eat(&["<"]) {
+            power_of_up(self.exponent(">")?)?
+        } else {
+            let ups = self.ups(arrow, ups)?;
+            return with_store(|store| store.closed(Closed { number: Number::ZERO, ups, star: 0 }));
+        };
+        if ups > 0 { Ok(power) } else { power.negated() }
+    }
+
+    fn exponent(&mut self, bracket: &str) -> Eval<u64> {
+        if !self.rest.starts_with(|letter| matches!(letter, '1'..='9')) {
+            return Err(self.expected("a whole number from 1 up"));
+        }
+        let exponent = self.count()?;
+        self.close(bracket)?;
+        if exponent > limits::GAME_NESTING as u64 { Err(too_deep().into()) } else { Ok(exponent) }
+    }
+
+    /// After one arrow: a count, or like arrows in a row.
+    fn ups(&mut self, arrow: &str, ups: i64) -> Eval<i64> {
         let mut arrows = 1;
         while self.eat(&[arrow]) {
             arrows += 1;
@@ -169,6 +273,27 @@ impl<'t> Reader<'t> {
             digits => Ok(digits.parse().map_err(too_large)?),
         }
     }
+}
+
+fn switch_of(left: Vec<Game>) -> Eval<Game> {
+    let right = left.iter().map(Game::negated).try_collect()?;
+    Game::new(left, right)
+}
+
+/// `{0||0|-G}`
+fn tiny(game: &Game) -> Eval<Game> {
+    let threat = Game::new(vec![Game::zero()], vec![game.negated()?])?;
+    Game::new(vec![Game::zero()], vec![threat])
+}
+
+/// `^[n]`, the sum of the first n powers, is `{^[n-1]|*}`.
+fn sum_of_powers_of_up(n: u64) -> Eval<Game> {
+    (0..n).try_fold(Game::zero(), |sum, _| Game::new(vec![sum], vec![Game::nimber(1)?]))
+}
+
+/// `^<n>` is `{0|v[n-1]*}`.
+fn power_of_up(n: u64) -> Eval<Game> {
+    Game::new(vec![Game::zero()], vec![Game::nimber(1)?.minus(&sum_of_powers_of_up(n - 1)?)?])
 }
 
 fn is_in_numeral(letter: char) -> bool {

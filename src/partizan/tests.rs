@@ -222,9 +222,76 @@ fn every_notation_is_read_and_given_the_one_spelling() {
     ] {
         assert_eq!(game(text).to_string(), spelled);
     }
-    for text in ["", "{}", "{1}", "{1|", "{1,|}", "{3|2|1}", "1 2", "1/3", "1/0", "-*", "^v", "*^"]
+    for text in ["", "{}", "{1}", "{1|", "{1,|}", "{3|2|1}", "1 2", "1/3", "1/0", "+2", "^v", "*^"]
     {
         assert!(!fault(Game::read(text)).is_limit(), "{text}");
+    }
+}
+
+#[test]
+fn sums_and_what_cgsuite_prints_are_read() {
+    for (text, plain) in [
+        ("+-1+-2", "{{3|1}|{-1|-3}}"),
+        ("±1 ± 2", "{{3|1}|{-1|-3}}"),
+        ("+-1+-2+-3+-4", "+-{10|8||6|4|||4|2||0|-2}"),
+        ("3 - 2 +- 6 - 7 +- 8 + 4", "{12|0||-4|-16}"),
+        ("{+-1+-2|-9}", "{3|1||-1|-3|||-9}"),
+        ("+-1+2", "{3|1}"),
+        ("1 + -2", "-1"),
+        ("2+*", "2*"),
+        ("-(1^) - {1|0}", "{-1v|-2v}"),
+        ("-1^", "{-1|-1*}"),
+        ("-^*", "v*"),
+        ("+-1*", "{1*|-1*}"),
+        ("+-(1^)", "{1^|-1v}"),
+        ("+-{1,1*}", "{1,1*|-1,-1*}"),
+        ("+-{|}", "*"),
+        ("Tiny(1/2)", "{0||0|-1/2}"),
+        ("Tiny({2|1})", "{0|||0||-1|-2}"),
+        ("2Tiny(2)", "{2||2|0}"),
+        ("-1/2Miny(1)", "{1/2|-1/2||-1/2}"),
+        ("Miny(2)", "{2|0||0}"),
+        ("{Tiny(2)|Miny(2)}", "{0||0|-2|||2|0||0}"),
+        ("^<2>", "{0|v*}"),
+        ("^<2>*", "{0,*|v}"),
+        ("v<2>", "{^*|0}"),
+        ("^[2]", "{^|*}"),
+        ("^[2]*", "{0,^*|0}"),
+        ("1v[3]", "{1*|{1*|1v}}"),
+    ] {
+        assert_eq!(game(text), game(plain), "{text}");
+    }
+}
+
+#[test]
+fn each_power_of_up_is_infinitely_smaller_than_the_last() {
+    let mut sum = Game::zero();
+    for n in 1..7 {
+        let power = game(&format!("^<{n}>"));
+        sum = sum.plus(&power).unwrap();
+        assert_eq!(game(&format!("^[{n}]")), sum);
+        let many = game(&format!("^<{}>", n + 1)).times(&Number::Small(5)).unwrap();
+        assert_eq!(many.outcome().unwrap(), 'L');
+        assert_eq!(power.compare(&many).unwrap(), Some(Ordering::Greater));
+    }
+}
+
+#[test]
+fn a_spelling_with_two_readings_is_refused() {
+    for (text, cause) in [
+        ("2.↑", "multiples"),
+        ("{0|3. ^*}", "multiples"),
+        ("2.*", "multiples"),
+        ("2·↑", "multiples"),
+        ("+-1^", "write `(1^)`"),
+        ("2-1Tiny(1)", "write `(1Tiny(1))`"),
+        ("^<0>", "from 1 up"),
+        ("^[on]", "from 1 up"),
+        ("⇑[2]", "expected the end"),
+        ("+-{}", "expected"),
+        ("^[99999999]", "limit"),
+    ] {
+        assert!(fault(Game::read(text)).message.contains(cause), "{text}");
     }
 }
 
