@@ -38,7 +38,7 @@ pub fn objects(bytes: &[u8]) {
         [(None, vec![]), (None, vec!["k".to_string()]), (named, vec!["k".into()])]
     {
         let layout = table::Layout { names, typed: numbers.clone(), numbers: numbers.clone() };
-        let Ok(table) = table::read(&text, &layout) else { continue };
+        let Ok(table) = table::read(&text, &layout, &|cell| cell.contains('.')) else { continue };
         let number_place = table.columns.iter().position(|name| numbers.contains(name));
         for row in table.rows {
             assert_eq!(row.cells.len(), table.columns.len());

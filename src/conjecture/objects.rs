@@ -82,8 +82,13 @@ fn read_table(
         typed: declared(|sort| sort != Sort::Text),
         numbers: declared(|sort| sort == Sort::Number),
     };
-    let table = table::read(&text, &layout).map_err(|cause| {
-        let width = layout.names.is_none().then(|| table::width_without_header(&text)).flatten();
+    let is_object = |cell: &str| file.domain.read(cell).is_ok();
+    let table = table::read(&text, &layout, &is_object).map_err(|cause| {
+        let width = layout
+            .names
+            .is_none()
+            .then(|| table::width_without_header(&text, &is_object))
+            .flatten();
         Complaint {
             help: width.map(|width| advice_on_columns(file, written, width)).or(warning.clone()),
             ..complain(cause)

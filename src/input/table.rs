@@ -40,15 +40,17 @@ pub struct Layout {
     pub numbers: Vec<String>,
 }
 
-pub fn read(text: &str, layout: &Layout) -> Result<Table, String> {
+/// Whether the game reads a text as one of its objects.
+pub type IsObject<'a> = &'a dyn Fn(&str) -> bool;
+
+pub fn read(text: &str, layout: &Layout, is_object: IsObject) -> Result<Table, String> {
     let (delimiter, records) = match &layout.names {
         Some(names) => {
-            let text = headerless::without_comments(text);
-            let delimiter = headerless::delimiter(&text, names.len())?;
-            (delimiter, [vec![(0, names.clone())], cells::records(&text, 1, delimiter)?].concat())
+            let (delimiter, records) = headerless::records(text, names.len(), is_object)?;
+            (delimiter, [vec![(0, names.clone())], records].concat())
         }
         None => {
-            let start = header::find(text, &layout.typed)?;
+            let start = header::find(text, &layout.typed, is_object)?;
             (start.delimiter, cells::records(&text[start.offset..], start.line, start.delimiter)?)
         }
     };
@@ -87,8 +89,8 @@ pub fn read(text: &str, layout: &Layout) -> Result<Table, String> {
 }
 
 /// How many columns a file seems to have, if no line of it could be a header.
-pub fn width_without_header(text: &str) -> Option<usize> {
-    header::candidates(text).next().is_none().then(|| headerless::likely_width(text))?
+pub fn width_without_header(text: &str, is_object: IsObject) -> Option<usize> {
+    header::candidates(text).next().is_none().then(|| headerless::likely_width(text, is_object))?
 }
 
 /// Trims a cell, or removes the `'` with which gainsay kept it from becoming a spreadsheet formula.

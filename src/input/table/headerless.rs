@@ -2,15 +2,67 @@
 
 use itertools::Itertools;
 
+use super::IsObject;
 use super::cells::{self, Record, SPACES};
+use crate::input::object;
 use crate::input::text::excerpt;
 
 /// From the least likely to stand inside a cell to the most.
 const DELIMITERS: [char; 5] = ['\t', '|', ';', ',', SPACES];
+const COMMENT: char = '#';
+/// How many pieces of a file are shown to the game for each mark.
+const MOST_TRIED: usize = 1_000;
+
+/// The delimiter, and the records without the comments.
+pub fn records(
+    text: &str,
+    columns: usize,
+    is_object: IsObject,
+) -> Result<(char, Vec<Record>), String> {
+    let letters = marks_in_objects(text, is_object);
+    let rows = without_comments(text, &letters);
+    let delimiter = delimiter(&rows, columns, &letters)?;
+    if letters.contains(&COMMENT) {
+        refuse_rows_like_comments(text, delimiter, columns)?;
+    }
+    Ok((delimiter, cells::records(&rows, 1, delimiter)?))
+}
+
+/// The marks that are letters of this game, as in the board `.#|..`, and so are not punctuation.
+fn marks_in_objects(text: &str, is_object: IsObject) -> Vec<char> {
+    let is_letter = |mark: &char| {
+        let parts = |c: char| c != *mark && (c.is_whitespace() || "\",;".contains(c));
+        let mut pieces = text.split(parts).filter(|piece| piece.contains(*mark)).take(MOST_TRIED);
+        pieces.any(|piece| object::parse(piece).is_err() && is_object(piece))
+    };
+    [COMMENT, '|', ';'].into_iter().filter(is_letter).collect()
+}
+
+/// Where `#` is a letter, a comment needs a space and some words after it.
+fn is_comment(line: &str, letters: &[char]) -> bool {
+    line.trim()
+        .strip_prefix(COMMENT)
+        .is_some_and(|rest| !letters.contains(&COMMENT) || rest.starts_with(char::is_whitespace))
+}
 
 /// The same lines, with comments made empty.
-pub fn without_comments(text: &str) -> String {
-    text.lines().map(|line| if line.trim_start().starts_with('#') { "" } else { line }).join("\n")
+fn without_comments(text: &str, letters: &[char]) -> String {
+    text.lines().map(|line| if is_comment(line, letters) { "" } else { line }).join("\n")
+}
+
+fn refuse_rows_like_comments(text: &str, delimiter: char, columns: usize) -> Result<(), String> {
+    for (line, content) in (1..).zip(text.lines()).filter(|(_, line)| is_comment(line, &[COMMENT]))
+    {
+        let records = cells::records(content, line, delimiter).unwrap_or_default();
+        if records.iter().any(|(_, cells)| width(cells) == columns && cells[0].trim() == "#") {
+            return Err(format!(
+                "line {line}: `{}` may be a comment or a row for the position `#`; remove the \
+                 comment, or put the position in quotes",
+                excerpt(content)
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn is_whole(cell: &str) -> bool {
@@ -22,7 +74,7 @@ fn width(cells: &[String]) -> usize {
 }
 
 /// The delimiter that gives the records this many cells, or does so for longest.
-pub fn delimiter(text: &str, columns: usize) -> Result<char, String> {
+fn delimiter(text: &str, columns: usize, letters: &[char]) -> Result<char, String> {
     let fits = |(_, cells): &Record| {
         [0, columns].contains(&width(cells)) && cells.iter().all(|cell| is_whole(cell))
     };
@@ -37,7 +89,17 @@ pub fn delimiter(text: &str, columns: usize) -> Result<char, String> {
         delimiter == SPACES && (columns == 1 || text.contains([' ', '\t']))
             || columns > 1 && text.contains(delimiter)
     });
-    let best = candidates.max_set_by_key(|&delimiter| first_misfit(delimiter));
+    let (in_objects, candidates): (Vec<_>, Vec<_>) =
+        candidates.partition(|mark| letters.contains(mark));
+    let best = candidates.into_iter().max_set_by_key(|&delimiter| first_misfit(delimiter));
+    if best.first().is_none_or(|&best| first_misfit(best) < usize::MAX)
+        && let Some(&mark) = in_objects.iter().find(|&&mark| first_misfit(mark) == usize::MAX)
+    {
+        return Err(format!(
+            "`{mark}` is a letter of this game's positions, so it cannot also part the {columns} \
+             columns; part them by commas or tabs, or name fewer `columns`"
+        ));
+    }
     if best == [',', SPACES] && first_misfit(SPACES) == usize::MAX {
         let (line, content) =
             (1..).zip(text.lines()).find(|(_, line)| line.contains(',')).unwrap_or_default();
@@ -51,11 +113,13 @@ pub fn delimiter(text: &str, columns: usize) -> Result<char, String> {
 }
 
 /// How many cells the first record seems to have.
-pub fn likely_width(text: &str) -> Option<usize> {
-    let text = without_comments(text);
+pub fn likely_width(text: &str, is_object: IsObject) -> Option<usize> {
+    let letters = marks_in_objects(text, is_object);
+    let text = without_comments(text, &letters);
     let first = text.lines().find(|line| !line.trim().is_empty())?;
     let splits = DELIMITERS
         .into_iter()
+        .filter(|mark| !letters.contains(mark))
         .filter_map(|delimiter| cells::records(first, 1, delimiter).ok()?.pop());
     let mut widths = splits
         .filter(|(_, cells)| cells.iter().all(|cell| is_whole(cell)))

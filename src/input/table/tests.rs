@@ -4,6 +4,11 @@ use super::*;
 
 const CLEAN: &str = "object,p,note\n\"[1,2]\",0.5,misère\n[3],-12,\n";
 
+/// In a game whose objects are numbers.
+fn read(text: &str, layout: &Layout) -> Result<Table, String> {
+    super::read(text, layout, &|cell| crate::input::object::parse(cell).is_ok())
+}
+
 fn read_text(text: &str) -> Result<Table, String> {
     read(text, &Layout { names: None, typed: vec!["p".into()], numbers: vec!["p".into()] })
 }
@@ -161,6 +166,41 @@ fn a_file_without_a_header_is_cut_in_the_one_way_that_fits() {
         ("1 1\n2", "line 2"),
     ] {
         assert!(read(text, &layout).unwrap_err().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn bars_and_hashes_are_letters_in_a_game_that_has_them() {
+    let is_board = |cell: &str| cell.chars().all(|c| ".#|".contains(c));
+    let rows = |text: &str, names: &[&str]| {
+        let names = (!names.is_empty()).then(|| names.iter().map(|&name| name.into()).collect());
+        let table = super::read(text, &Layout { names, ..Layout::default() }, &is_board)?;
+        Ok::<_, String>(table.rows.iter().map(|row| row.cells.join(" ")).join(", "))
+    };
+    let (one, two) = (&["object"][..], &["object", "note"][..]);
+    for (text, names) in [
+        ("..|..,a\n#.|..,b\n#,c", two),
+        ("# Three boards\n..|..;a\n#.|..;b\n#;c", two),
+        ("# Three boards\n..|.. a\n#.|.. b\n\"#\" c", two),
+        ("# Three boards\nobject,note\n..|..,a\n#.|..,b\n#,c", &[]),
+        ("object|note\n\"..|..\"|a\n\"#.|..\"|b\n#|c", &[]),
+    ] {
+        assert_eq!(rows(text, names).expect(text), "..|.. a, #.|.. b, # c");
+    }
+    assert_eq!(rows("# Boards\n.|.\n#.#\n##\n#\n", one).unwrap(), ".|., #.#, ##, #");
+    for (text, names, cause) in [
+        ("..|..\n.#|..", two, "`|` is a letter"),
+        (".. 1\n# 0", two, "line 2: `# 0` may be a comment or a row"),
+        ("#.|..\nobject\n..", &[], "above the header"),
+        ("object|note\n..|..|a", &[], "put quotes around a cell that contains `|`"),
+    ] {
+        assert!(rows(text, names).unwrap_err().contains(cause), "{text}");
+    }
+    assert_eq!(width_without_header("#.|..|..", &is_board), Some(1));
+
+    let b_file = Layout { names: Some(vec!["object".into(), "g".into()]), ..Layout::default() };
+    for text in ["#\n#A002186\n# 5\n####\n1 2", "1|2", "1;2"] {
+        assert_eq!(contents(read(text, &b_file).expect(text))[1..], [["1", "2"]]);
     }
 }
 
