@@ -19,6 +19,7 @@ mod lower;
 mod operators;
 mod print;
 mod program;
+mod python;
 #[cfg(test)]
 mod random;
 mod recurrence;
@@ -39,6 +40,7 @@ pub use check::{Compiler, Given};
 pub use eval::Evaluator;
 pub use fault::{Eval, Fault, NoValue, Reason};
 pub use functions::{FUNCTIONS, Tail, periodic_tail, significant};
+pub use lexer::texts_in;
 pub use program::{Node, Program};
 pub use trace::Trace;
 pub use traps::{TrapFinder, Warning};

@@ -50,6 +50,22 @@ fn a_mistake_in_an_expression_is_pointed_at_and_gets_a_fix() {
         ("true || true", 6, "write `or`"),
         ("boxes = 1", 7, "write `==`"),
         ("true => true", 6, "implies(a, b)"),
+        ("true <=> true", 6, "write `iff(a, b)`"),
+        ("true iff true", 6, "write `iff(a, b)`"),
+        ("tame(row) == boxes > 0", 1, "`iff(a, b)`"),
+        ("def f(n): return n", 1, "`def` is Python"),
+        ("return boxes > 0", 1, "leave out `return`"),
+        ("yield boxes - 1", 1, "one comprehension"),
+        ("import math", 1, "need no import"),
+        ("from math import gcd", 1, "need no import"),
+        ("any(map(lambda h: h > 1, row))", 9, "`lambda` is Python"),
+        ("phi(row) == f\"a{boxes}\"", 13, "no f-strings"),
+        ("n = boxes", 1, "under [define]"),
+        ("math.gcd(row) == 1", 1, "write `gcd(xs)`"),
+        ("math.ceil(boxes / 2) == 1", 1, "`-floor(-x)`"),
+        ("[1] in itertools.combinations(row, 1)", 8, "write `combinations(s, n)`"),
+        ("\"\".join([]) == \"\"", 3, "write `join(texts)`"),
+        ("if boxes > 1: true", 1, "`a if test else b`"),
         ("!true", 1, "write `not`"),
         ("boxes ^ 2 > 0", 7, "`xor(a, b)`"),
         ("phi(row) == “a”", 13, "straight quotes"),
@@ -255,7 +271,7 @@ fn a_conjecture_that_fails_names_the_smallest_object_and_the_others_go_on() {
 #[test]
 fn a_tally_with_too_many_values_is_an_error() {
     let desk = Desk::new();
-    desk.write("a.toml", bounded("endnim", "max_boxes = 18\n[tally]\neach = 'row'"));
+    desk.write("a.toml", bounded("endnim", "max_boxes = 18\n[tally]\neach = 'normal(row)'"));
     desk.line("run a.toml").exits(2).says("limit of 100,000");
 }
 

@@ -126,3 +126,30 @@ fn each_hint_fits_and_works() {
         assert_eq!(in_kayles("[6,5]", right).stdout.trim(), value);
     }
 }
+
+#[test]
+fn a_chain_between_two_tests_is_refused_and_an_honest_one_is_not() {
+    let check = |claim: &str| {
+        let file = format!("domain = 'heap'\nclaim = '{claim}'\nbounds.max_heap = 9");
+        Desk::new().write("a.toml", file).line("check a.toml")
+    };
+    for (claim, cure) in [
+        ("nim_value(heaps) == 0 == heap % 3 == 0", "`iff(nim_value(heaps) == 0, heap % 3 == 0)`"),
+        ("heap > 0 == size != len(heaps)", "`iff(heap > 0, size != len(heaps))`"),
+        ("heap > size != len(heaps) > size", "`not iff(heap > size, len(heaps) > size)`"),
+        ("all(k < heap == size > 2 for k in heaps)", "`iff(k < heap, size > 2)`"),
+    ] {
+        let refusal = check(claim).exits(2).stderr;
+        assert!(refusal.contains(cure), "{refusal}");
+    }
+    for claim in [
+        "0 < heap <= 3",
+        "heap == size == sum(heaps)",
+        "heap == size == sum(heaps) != 0",
+        "0 <= heap == size < 10",
+        "0 <= heap != len(heaps) < 10",
+        "(heap > 0) == (size > 0)",
+    ] {
+        assert!(!check(claim).exits(0).stderr.contains("iff"), "{claim}");
+    }
+}

@@ -327,6 +327,12 @@ impl Compiler {
             let (node, found) = self.check(right, uses)?;
             let span = left.0.span.to(right.span);
             signatures::comparison(*operator, &left.1, &found).map_err(|cause| {
+                let is_inner = (1..rest.len() - 1).contains(&steps.len());
+                let has_test = rest.len() > 1 && [&left.1, &found].contains(&&Type::Truth);
+                if is_inner && operator.is_equality() || has_test {
+                    let help = "comparisons chain; write `iff(a, b)` for \"a if and only if b\"";
+                    return Mistake::new(span, cause).help(help);
+                }
                 let wanted = match operator.is_membership() {
                     true => [found.item().unwrap_or(Type::Any), Type::sequence(left.1.clone())],
                     false => [found.clone(), left.1.clone()],
@@ -468,6 +474,11 @@ impl Compiler {
                 let premise = self.expect(premise, Type::Truth, uses)?;
                 let conclusion = self.expect(conclusion, Type::Truth, uses)?;
                 return Ok((Kind::Implies([premise, conclusion].into()), Type::Truth));
+            }
+            ("iff", [one, other]) => {
+                let one = self.expect(one, Type::Truth, uses)?;
+                let link = (Comparison::Equal, self.expect(other, Type::Truth, uses)?);
+                return Ok((Kind::Comparison(one.into(), [link].into()), Type::Truth));
             }
             _ => {}
         }

@@ -89,6 +89,15 @@ pub static FUNCTIONS: &[Function] = &[
         batch: Batched::OneByOne,
         gives: Gives::Computed,
     },
+    // The checker makes it `==`.
+    Function {
+        usage: "iff(a, b)",
+        meaning: "Whether both are true or both are false.",
+        rule: |types| takes(types, 2..=2, Type::Truth).then_some(Type::Truth),
+        code: Code::OfArguments(|a| Ok(Value::truth(is_true(&a[0]) == is_true(&a[1])))),
+        batch: Batched::OneByOne,
+        gives: Gives::Computed,
+    },
     Function {
         usage: "sum(xs)",
         meaning: "The sum of numbers or games; of booleans, how many are true.",

@@ -20,8 +20,10 @@ const KEYWORDS: [&str; 11] =
 /// Each spelling with its meaning, or with what to write in its place. Longer spellings come before
 /// their starts.
 const SYMBOLS: &[(&str, Result<&str, &str>)] = &[
-    ("<=>", Err("write `a == b` for \"if and only if\"")),
-    ("<->", Err("write `a == b` for \"if and only if\"")),
+    ("<==>", Err(IFF)),
+    ("<-->", Err(IFF)),
+    ("<=>", Err(IFF)),
+    ("<->", Err(IFF)),
     ("==>", Err(IMPLIES)),
     ("===", Err("write `==`")),
     ("...", Err("write `range(a, b + 1)` for the numbers from a to b")),
@@ -61,6 +63,7 @@ const SYMBOLS: &[(&str, Result<&str, &str>)] = &[
     (".", Ok(".")),
 ];
 
+const IFF: &str = "write `iff(a, b)`";
 const IMPLIES: &str = "write `implies(a, b)`";
 
 fn hint(character: char) -> Option<&'static str> {
@@ -84,7 +87,7 @@ fn hint(character: char) -> Option<&'static str> {
             "write straight quotes, \" or ', not curly ones"
         }
         '⇒' | '→' | '⟹' => IMPLIES,
-        '⇔' | '↔' | '⟺' => "write `a == b` for \"if and only if\"",
+        '⇔' | '↔' | '⟺' | '⟷' => IFF,
         '×' | '·' | '⋅' => "write `*`",
         '–' | '—' => "write `-`",
         '⊕' => "write `xor(a, b)`",
@@ -102,7 +105,7 @@ fn keyword_hint(before: &[(Token, Span)]) -> Option<&'static str> {
     let [.., (Token::Symbol(","), _), (Token::Name(keyword), _)] = before else { return None };
     Some(match *keyword {
         "key" => {
-            "there is no `key=`; put the key first in a pair, as in `max((f(x), x) for x in xs)[1]`"
+            "there is no `key=` or `lambda`; put the key first in a pair, as in `max((f(x), x) for x in xs)[1]`"
         }
         "default" => "there is no `default=`; write `max(xs) if len(xs) > 0 else 0`",
         "reverse" => "there is no `reverse=`; write `reversed(sorted(xs))`",
@@ -113,8 +116,12 @@ fn keyword_hint(before: &[(Token, Span)]) -> Option<&'static str> {
     })
 }
 
-pub fn tokens(text: &str, source: u32) -> Result<Vec<(Token<'_>, Span)>, Mistake> {
-    let mut tokens = Vec::new();
+/// Adds the text's tokens, as far as the first mistake.
+pub fn read<'a>(
+    text: &'a str,
+    source: u32,
+    tokens: &mut Vec<(Token<'a>, Span)>,
+) -> Result<(), Mistake> {
     let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start..];
@@ -153,7 +160,7 @@ pub fn tokens(text: &str, source: u32) -> Result<Vec<(Token<'_>, Span)>, Mistake
                 Some((spelling, Ok(symbol))) => (Some(Token::Symbol(symbol)), spelling.len()),
                 Some((spelling, Err(help))) => return Err(stray(spelling.len(), Some(help))),
                 None if first == '=' => {
-                    return Err(stray(1, keyword_hint(&tokens).or(hint(first))));
+                    return Err(stray(1, keyword_hint(tokens).or(hint(first))));
                 }
                 None => return Err(stray(first.len_utf8(), hint(first))),
             }
@@ -163,7 +170,17 @@ pub fn tokens(text: &str, source: u32) -> Result<Vec<(Token<'_>, Span)>, Mistake
     }
     let end = tokens.last().map_or(0, |(_, span)| span.end);
     tokens.push((Token::End, Span { source, start: end, end }));
-    Ok(tokens)
+    Ok(())
+}
+
+/// The quoted texts in an expression that has been checked.
+pub fn texts_in(expression: &str) -> impl Iterator<Item = String> {
+    let mut tokens = Vec::new();
+    drop(read(expression, 0, &mut tokens));
+    tokens.into_iter().filter_map(|(token, _)| match token {
+        Token::Text(text) => Some(text),
+        _ => None,
+    })
 }
 
 fn number_length(text: &str) -> usize {

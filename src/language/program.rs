@@ -33,10 +33,13 @@ pub struct Program {
 }
 
 impl Program {
+    pub(super) fn text(&self, span: Span) -> &str {
+        &self.sources[span.source as usize][span.start as usize..span.end as usize]
+    }
+
     /// An expression's text on one line.
     pub fn quote(&self, span: Span) -> String {
-        let text = &self.sources[span.source as usize][span.start as usize..span.end as usize];
-        let line = text.lines().map(str::trim).join(" ");
+        let line = self.text(span).lines().map(str::trim).join(" ");
         match line.char_indices().nth(160) {
             Some((cut, _)) => format!("{}...", &line[..cut]),
             None => line,

@@ -208,6 +208,7 @@ const BOOLEAN: &[&str] = &[
     "B and B",
     "B or B",
     "implies(B, B)",
+    "iff(B, B)",
     "all(B for x in S)",
     "any(B for y in S)",
     "any(near(x) == [y] for x in S)",

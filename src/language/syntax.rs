@@ -1,9 +1,9 @@
 //! The grammar, with Python's precedence. Runs of one operator are flat, so a long sum is not a
 //! deep tree.
 
-use super::lexer::{Token, tokens};
+use super::lexer::{self, Token};
 use super::operators::{Arithmetic, Comparison};
-use super::{Mistake, Span};
+use super::{Mistake, Span, python};
 use crate::exact::Number;
 use crate::input::text::excerpt;
 use crate::limits;
@@ -48,16 +48,10 @@ const A_VALUE: &str = "a value";
 type Parsed<T = Expr> = Result<T, Mistake>;
 
 pub fn parse(text: &str, source: u32) -> Parsed {
-    let mut parser = Parser { text, tokens: tokens(text, source)?, next: 0, depth: 0 };
-    let start = parser.span();
-    if *parser.peek() == Token::End {
-        return Err(Mistake::new(start, "the expression is empty"));
-    }
-    let contents = parser.contents("")?;
-    if *parser.peek() != Token::End {
-        return Err(parser.unexpected("an operator or the end of the expression"));
-    }
-    Ok(parser.grouped(contents, start))
+    let mut parser = Parser { text, tokens: Vec::new(), next: 0, depth: 0 };
+    lexer::read(text, source, &mut parser.tokens)
+        .and_then(|()| parser.whole())
+        .map_err(|mistake| python::habit(text, &parser.tokens).unwrap_or(mistake))
 }
 
 /// What stands between two brackets.
@@ -74,6 +68,18 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn whole(&mut self) -> Parsed {
+        let start = self.span();
+        if *self.peek() == Token::End {
+            return Err(Mistake::new(start, "the expression is empty"));
+        }
+        let contents = self.contents("")?;
+        if *self.peek() != Token::End {
+            return Err(self.unexpected("an operator or the end of the expression"));
+        }
+        Ok(self.grouped(contents, start))
+    }
+
     fn peek(&self) -> &Token<'a> {
         &self.tokens[self.next].0
     }
@@ -108,7 +114,7 @@ impl<'a> Parser<'a> {
         let mistake = Mistake::new(self.span(), format!("expected {wanted}, but {found}"));
         match self.peek() {
             Token::Name("is") => mistake.help("write `==`"),
-            Token::Name(name @ ("implies" | "xor")) => {
+            Token::Name(name @ ("implies" | "iff" | "xor")) => {
                 mistake.help(format!("write `{name}(a, b)`"))
             }
             Token::Name("mod") => mistake.help("write `%`"),
@@ -122,7 +128,6 @@ impl<'a> Parser<'a> {
             Token::Symbol("if") if wanted == A_VALUE => {
                 mistake.help("write `implies(a, b)`, or `x if a else y`")
             }
-            Token::Name("iff") => mistake.help("write `a == b` for \"if and only if\""),
             Token::Symbol("for") => mistake.help("put the comprehension in brackets of its own"),
             _ => mistake,
         }
@@ -351,13 +356,6 @@ impl<'a> Parser<'a> {
             value = self.made(form, start);
         }
         self.depth = depth;
-        if self.at(".") {
-            let help =
-                "use a function or a comprehension, such as `sum(x == 1 for x in xs)` to count";
-            return Err(
-                Mistake::new(self.span(), "values have no methods or attributes").help(help)
-            );
-        }
         Ok(value)
     }
 

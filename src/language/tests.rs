@@ -129,6 +129,8 @@ fn unknown_follows_kleenes_rules_and_is_an_error_elsewhere() {
         ("open and true", "unknown"),
         ("not open", "unknown"),
         ("open == open", "unknown"),
+        ("iff(open, true)", "unknown"),
+        ("[iff(a, b) for a, b in tuples([false, true], 2)]", "[true,false,false,true]"),
         ("implies(open, true)", "true"),
         ("implies(true, open)", "unknown"),
         ("any(open or x == 2 for x in [1, 2])", "true"),
@@ -241,6 +243,24 @@ fn defines_and_variables_shadow_the_vocabulary_and_see_only_what_is_above() {
         "[[100,101]]"
     );
     assert!(run(&[("f(n)", "f(n)")], "1").starts_with("mistake"));
+}
+
+#[test]
+fn pythons_words_are_not_reserved_and_the_advice_on_them_works() {
+    assert_values(&[("[lambda + def for lambda, def in [(1, 2)]]", "[3]")]);
+    let defines = [("n", "11"), ("x", "3/2"), ("s", "[3, 1, 3]"), ("t", "[1, 3]")];
+    for (name, value) in [
+        ("isqrt", "3"),
+        ("ceil", "2"),
+        ("bit_length", "4"),
+        ("startswith", "false"),
+        ("endswith", "true"),
+        ("pairwise", "[[3,1],[1,3]]"),
+        ("accumulate", "[3,4,7]"),
+    ] {
+        let advised = python::advice(name).unwrap().split('`').nth(1).unwrap();
+        assert_eq!(run(&defines, advised), value, "{name}");
+    }
 }
 
 #[test]

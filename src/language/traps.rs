@@ -25,6 +25,8 @@ pub struct Warning {
     pub message: String,
     pub help: String,
     pub is_harmless_under_plain_rules: bool,
+    /// Whether a file is refused for it. Stored results are not, so that they still open.
+    pub is_refusal: bool,
 }
 
 /// A value that is passed on unchanged.
@@ -196,7 +198,10 @@ impl<'a> TrapFinder<'a> {
                 );
                 self.rearranged(&operands)
             }
-            Kind::Comparison(first, rest) => self.comparison(first, rest),
+            Kind::Comparison(first, rest) => {
+                self.check_chain(first, rest, span);
+                self.comparison(first, rest)
+            }
             Kind::If(parts) => {
                 let parts = self.follow_all(parts.iter());
                 self.either(&parts[1..])

@@ -57,11 +57,11 @@ impl Truth {
         match self {
             Truth::False => Ok(false),
             Truth::True => Ok(true),
-            Truth::Unknown => {
-                Err("the value is unknown, and only not, and, or, implies, all, any, == and != \
+            Truth::Unknown => Err(
+                "the value is unknown, and only not, and, or, implies, iff, all, any, == and != \
                      take that"
-                    .into())
-            }
+                    .into(),
+            ),
             Truth::Depends(atom) => Err(NoValue::need(atom)),
         }
     }

@@ -14,7 +14,7 @@ use crate::language::functions::{FUNCTIONS, Function};
 use crate::language::program::{Kind, Node};
 use crate::language::syntax::{Expr, Form};
 use crate::language::types::Type;
-use crate::language::{Mistake, Reads, Sort, Span, Word, signatures, suggestion};
+use crate::language::{Mistake, Reads, Sort, Span, Word, python, signatures, suggestion};
 
 const MOST_LINES_OF_HELP: usize = 4;
 
@@ -42,11 +42,15 @@ pub struct Defines {
     instances: FxHashMap<(usize, Vec<Type>), Instance>,
     /// The define being checked, which sees only those above it.
     inside: Option<usize>,
-    /// The places of the entries of `[recurrence]`, which also see each other.
-    recursive: Range<usize>,
+    /// The places of the entries of each table of recurrences, which also see each other.
+    recursive: Vec<Range<usize>>,
 }
 
 impl Defines {
+    fn recurrences_around(&self, place: usize) -> Option<&Range<usize>> {
+        self.recursive.iter().find(|table| table.contains(&place))
+    }
+
     pub(super) fn name(&self, place: usize) -> &str {
         &self.all[place].name
     }
@@ -83,7 +87,7 @@ impl Compiler {
     /// Lets the defines at these places call themselves and each other, and has their values
     /// remembered.
     pub fn allow_recursion(&mut self, places: Range<usize>) {
-        self.defines.recursive = places;
+        self.defines.recursive.push(places);
     }
 
     /// Checks every define, even one that nothing uses.
@@ -105,7 +109,7 @@ impl Compiler {
         types: Vec<Type>,
         uses: &mut Uses,
     ) -> Checked<(Kind, Type)> {
-        if self.defines.recursive.contains(&place) {
+        if self.defines.recurrences_around(place).is_some() {
             return self.use_recurrence(place, arguments, types, uses);
         }
         let key = (place, types);
@@ -143,10 +147,11 @@ impl Compiler {
     }
 
     fn visible_define(&self, name: &str) -> Option<usize> {
-        let Defines { places, inside, recursive, .. } = &self.defines;
+        let Defines { places, inside, .. } = &self.defines;
         let first_hidden = match *inside {
-            Some(inside) if recursive.contains(&inside) => recursive.end,
-            Some(inside) => inside,
+            Some(inside) => {
+                self.defines.recurrences_around(inside).map_or(inside, |table| table.end)
+            }
             None => usize::MAX,
         };
         places.get(name).copied().filter(|&place| place < first_hidden)
@@ -337,13 +342,7 @@ impl Compiler {
             _ if name.len() == 1 => {
                 format!("a variable needs a loop, as in `all(... for {name} in ...)`")
             }
-            "sqrt" | "log" | "exp" => {
-                "every number is an exact fraction, so compare powers instead".into()
-            }
-            "Fraction" => "write `a / b`, which is exact".into(),
-            "set" => "`distinct(xs)` sorts and drops repeats".into(),
-            "int" => "write `floor(x)` to round down".into(),
-            "list" | "tuple" => "write `[x for x in ...]`".into(),
+            _ if let Some(advice) = python::advice(name) => advice.into(),
             _ => suggestion(name, variables.chain(defines).chain(words).chain(["true", "false"]))
                 .unwrap_or("`gainsay words` lists the vocabulary of each domain".into()),
         };

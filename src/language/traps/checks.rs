@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Flow, Origin, TrapFinder, Warning};
 use crate::input::text::excerpt;
+use crate::language::operators::Comparison;
 use crate::language::program::{Kind, Node};
 use crate::language::{Span, Trap, Value, Word};
 
@@ -78,6 +79,57 @@ impl TrapFinder<'_> {
         }
     }
 
+    /// Finds an `==` or `!=` that stands between two tests, as in `x > 0 == y > 0`. A chain that
+    /// is meant has its constants at the ends, names nothing twice, and runs one way.
+    pub(super) fn check_chain(&mut self, first: &Node, rest: &[(Comparison, Node)], span: Span) {
+        use Comparison::*;
+        let is_literal =
+            |node: &Node| matches!(node.kind, Kind::Number(_) | Kind::Text(_) | Kind::Truth(_));
+        let quote = |span| self.program.quote(span);
+        let joins_tests = |place: &usize| {
+            let [(before, b), (middle, c), (after, d)] = [0, 1, 2].map(|step| &rest[place + step]);
+            let a = place.checked_sub(1).map_or(first, |place| &rest[place].1);
+            let runs_one_way = matches!(
+                (before, after),
+                (Equal, _)
+                    | (_, Equal)
+                    | (Less | AtMost, Less | AtMost)
+                    | (Greater | AtLeast, Greater | AtLeast)
+            );
+            middle.is_equality()
+                && (is_literal(b)
+                    || is_literal(c) && *before != Equal
+                    || ![a, b, c, d].iter().map(|node| self.program.text(node.span)).all_unique()
+                    || !runs_one_way)
+        };
+        let Some(place) = (0..rest.len().saturating_sub(2)).find(joins_tests) else { return };
+        let [(_, b), (middle, c)] = [&rest[place], &rest[place + 1]];
+        let symbol = middle.symbol();
+        let message = format!(
+            "comparisons chain, so this tests `{} {symbol} {}`, not one comparison against the other",
+            quote(b.span),
+            quote(c.span)
+        );
+        let test = |first: &Node, links: &[(Comparison, Node)]| {
+            let operand = |node: &Node| match node.uncached().kind {
+                Kind::Comparison(..) | Kind::Connective(..) | Kind::Not(_) | Kind::If(_) => {
+                    format!("({})", quote(node.span))
+                }
+                _ => quote(node.span),
+            };
+            let links =
+                links.iter().map(|(link, node)| format!(" {} {}", link.symbol(), operand(node)));
+            operand(first) + &links.collect::<String>()
+        };
+        let help = format!(
+            "write `{}iff({}, {})`; if the chain is meant, write its links with `and`",
+            if *middle == Equal { "" } else { "not " },
+            test(first, &rest[..=place]),
+            test(c, &rest[place + 2..]),
+        );
+        self.warn(Warning { is_refusal: true, ..warning(span, message, help) });
+    }
+
     pub(super) fn check_equality(&mut self, left: &Flow, right: &Flow) {
         if self.is_spent(1) {
             return;
@@ -149,5 +201,11 @@ impl TrapFinder<'_> {
 }
 
 fn warning(span: Span, message: impl Into<String>, help: String) -> Warning {
-    Warning { span, message: message.into(), help, is_harmless_under_plain_rules: false }
+    Warning {
+        span,
+        message: message.into(),
+        help,
+        is_harmless_under_plain_rules: false,
+        is_refusal: false,
+    }
 }
