@@ -23,6 +23,7 @@ mod explain;
 mod files;
 mod formula;
 mod guess;
+mod history;
 mod inputs;
 mod merge;
 mod object;
@@ -30,6 +31,7 @@ mod progress;
 mod question;
 mod quotient;
 mod report;
+mod resume;
 mod run;
 mod show;
 mod starters;
@@ -88,6 +90,8 @@ enum Command {
     Words(words::Args),
     /// Show the progress and verdicts of a running or stopped sweep
     Status(status::Args),
+    /// Go on with stopped runs, or bring back the results of earlier ones
+    Resume(resume::Args),
     /// Join shards into the results of one whole run
     Merge(merge::Args),
     /// Recheck results with separate, plain solvers
@@ -126,6 +130,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Explain(args) => explain::run(args),
         Command::Words(args) => words::run(args),
         Command::Status(args) => status::run(args),
+        Command::Resume(args) => resume::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Report(args) => report::run(args),

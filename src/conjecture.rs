@@ -4,6 +4,7 @@
 mod choice;
 mod compile;
 mod derived;
+mod essence;
 mod example;
 mod file;
 mod game;
@@ -36,11 +37,15 @@ pub use self::question::{NamedExpression, Question};
 use crate::claim::Claim;
 pub use crate::domain::pairs;
 use crate::domain::{
-    Domain, GeneratedSpace, Listed, ListedSpace, Method, ObjectEvaluator, Scope, Settings, Space,
+    Domain, GeneratedSpace, Listed, ListedSpace, Method, ObjectEvaluator, Rules, Scope, Settings,
+    Space,
 };
 use crate::input::document::{Complaint, Document};
-use crate::language::{Compiler, Reads};
+use crate::language::{Compiler, Given, Reads};
 use crate::limits;
+
+/// The limit of the common file systems on the name of a folder, in bytes.
+const LONGEST_NAME: usize = 255;
 
 /// One file under one ruleset.
 pub struct Conjecture {
@@ -138,18 +143,46 @@ fn from_file(
 }
 
 pub fn restore(stored: &Stored) -> Result<Arc<Conjecture>> {
+    Ok(restore_under(stored, &[stored.rules], Method::Auto)?.swap_remove(0))
+}
+
+/// The same under each of these rulesets, of which there is at least one.
+pub fn restore_under(
+    stored: &Stored,
+    rulesets: &[&Rules],
+    method: Method,
+) -> Result<Vec<Arc<Conjecture>>> {
+    restore_as_chosen(stored, method, |file, _| {
+        let settings = |rules: &&Rules| stored_settings(&*file.domain, stored.bounds, rules);
+        let all: Result<Vec<Settings>, _> = rulesets.iter().map(settings).collect();
+        let all = all.map_err(|cause| Complaint::at(None, cause))?;
+        let rulesets = all.iter().map(|settings| settings.rules.clone()).collect();
+        Ok(Choice::of(all[0].bounds.clone(), rulesets, stored.is_one_of_many))
+    })
+}
+
+/// The rulesets of a stored file, with the stored rules taken as `--set`.
+pub fn rulesets_of(stored: &Stored) -> Result<Vec<Rules>> {
+    let settings = overrides::as_settings(stored.bounds, stored.rules);
+    let overrides = Overrides { profile: None, settings };
+    let choose = |file: &File, columns: &[Given]| choice::choose(file, columns, &overrides);
+    Ok(restore_as_chosen(stored, Method::Auto, choose)?.iter().map(|each| each.rules()).collect())
+}
+
+fn restore_as_chosen(
+    stored: &Stored,
+    method: Method,
+    choose: impl FnOnce(&File, &[Given]) -> Result<Choice, Complaint>,
+) -> Result<Vec<Arc<Conjecture>>> {
     let document =
         Document { path: format!("the text of {} in run.json", stored.name), text: stored.text };
     let attempt = || {
         let file = File::parse(stored.text, Origin::Results(stored.domain, stored.game))?;
         let listed = stored.listed.map(|table| objects::from_stored(&file, table)).transpose()?;
-        let settings = stored_settings(&*file.domain, stored.bounds, stored.rules)
-            .map_err(|cause| Complaint::at(None, cause))?;
-        let choice = Choice::of(settings, stored.is_one_of_many);
-        assemble(stored.name, &document, &file, listed, choice, Method::Auto)
+        let choice = choose(&file, listed.as_ref().map_or(&[], |listed| &listed.columns))?;
+        assemble(stored.name, &document, &file, listed, choice, method)
     };
-    let loaded = attempt().map_err(|complaint| anyhow!(document.error(&complaint)))?;
-    Ok(loaded.conjectures[0].clone())
+    Ok(attempt().map_err(|complaint| anyhow!(document.error(&complaint)))?.conjectures)
 }
 
 /// The file's name without `.toml`. It also names the folder of results.
@@ -254,6 +287,15 @@ fn assemble(
     Ok(Loaded { conjectures, left_out, warnings, has_profile: false, objects_path: None })
 }
 
+/// A name that is too long for a folder gives way to its start and a digest. It keeps an `=`, by
+/// which the folders of rulesets are known.
+fn shortened(name: String) -> String {
+    if name.len() <= LONGEST_NAME {
+        return name;
+    }
+    format!("{}...={}", &name[..name.floor_char_boundary(100)], &crate::sweep::digest(&name)[..16])
+}
+
 impl Conjecture {
     pub fn rules(&self) -> BTreeMap<String, String> {
         self.settings.rules.clone()
@@ -297,7 +339,7 @@ impl Conjecture {
             '/' | '\\' | '%' => format!("%{:X}", u32::from(c)),
             _ => c.into(),
         };
-        let rules = || self.ruleset().chars().map(escaped).collect::<String>();
+        let rules = || shortened(self.ruleset().chars().map(escaped).collect());
         folder.extend(self.is_one_of_many.then(rules));
         folder
     }

@@ -3,6 +3,8 @@
 mod cancel;
 mod event;
 mod folder;
+mod history;
+mod kept;
 mod supervisor;
 
 use std::sync::Arc;
@@ -12,6 +14,8 @@ use anyhow::{Result, ensure};
 pub use self::cancel::{Cancel, Interruption};
 pub use self::event::{Event, Progress};
 pub use self::folder::Folder;
+pub use self::history::History;
+pub use self::kept::KeptRun;
 use self::supervisor::Supervisor;
 use crate::conjecture::Conjecture;
 use crate::findings::Findings;
@@ -125,13 +129,26 @@ impl Runner {
         Ok(Supervisor::start(self, jobs, None, on_event)?.finish())
     }
 
-    /// Goes on with jobs that `folder` has begun, and saves them there as it goes.
+    pub(crate) fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    /// Goes on with jobs that `folder` has begun, and saves them there as it goes. A run that is
+    /// only resumed has no `command` of its own.
     pub(crate) fn in_folder(
         &self,
         folder: &mut Folder,
         jobs: Vec<Job>,
+        command: Option<&str>,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<Run> {
-        Ok(Supervisor::start(self, jobs, Some(folder), on_event)?.finish())
+        folder.begin_runs(&jobs, command)?;
+        let mut run = Supervisor::start(self, jobs, Some(folder), on_event)?.finish();
+        if let Err(error) = folder.end_runs(&run.sweeps)
+            && !matches!(run.ending, Ending::Unwritable(_))
+        {
+            run.ending = Ending::Unwritable(error);
+        }
+        Ok(run)
     }
 }

@@ -9,6 +9,7 @@ mod long_runs {
     mod fixtures;
     mod generated;
     mod harness;
+    mod history;
     mod resuming;
     mod shards;
     mod sharing;

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
-use super::progress::Display;
-use super::{Threads, conclusion, stop, warn};
+use super::{Threads, history, stop, warn};
 use crate::conjecture::{self, Conjecture};
 use crate::output::record::{self, RunRecord};
 use crate::output::results;
@@ -75,13 +74,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut folder = Folder::open(&args.out, &conjectures, warn)?;
     let jobs: Vec<Job> = joined
         .into_iter()
-        .map(|(conjecture, plan, snapshot)| folder.start_over(conjecture, plan, snapshot))
+        .map(|(conjecture, plan, snapshot)| folder.take_merged(conjecture, plan, snapshot))
         .try_collect()?;
     let runner = Runner::new().threads(args.threads.count()).cancelled_by(&cancel);
-    let mut display = Display::new(&args.out, &jobs);
-    let run = runner.in_folder(&mut folder, jobs, &mut |event| display.show(event))?;
-    display.clear();
-    conclusion::conclude(run, &args.out, &cancel, "the same command")
+    super::run::sweep(&runner, folder, jobs, Some(&history::command()), "the same command")
 }
 
 fn join(parts: &[Part]) -> Result<(Arc<Conjecture>, Plan, Snapshot)> {

@@ -1,18 +1,21 @@
 //! `gainsay run`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::files::Files;
 use super::progress::Display;
-use super::{STOPPED, Threads, conclusion, stop, warn, within};
+use super::{STOPPED, Threads, conclusion, history, stop, warn, within};
+use crate::conjecture::Conjecture;
 use crate::limits;
 use crate::output::terminal::counted;
 use crate::run::{Folder, Runner, USUAL_KEEP};
-use crate::sweep::{Job, Plan, Shard, Snapshot};
+use crate::sweep::{Job, Plan, Shard};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,17 +60,28 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .shard(args.shard)
         .cancelled_by(&cancel);
     let plan = runner.plan();
-    let out = args.out.clone();
     let resumed_by =
         if args.fresh { "the same command without --fresh" } else { "the same command" };
-    let Some((mut folder, jobs)) = stop::unless_stopped(&cancel, move || prepare(&args, plan))?
-    else {
+    let Some((folder, jobs)) = stop::unless_stopped(&cancel, move || prepare(&args, plan))? else {
         return Ok(STOPPED.into());
     };
+    sweep(&runner, folder, jobs, Some(&history::command()), resumed_by)
+}
+
+/// Does the jobs in view of the user, and says what came of them.
+pub fn sweep(
+    runner: &Runner,
+    mut folder: Folder,
+    jobs: Vec<Job>,
+    command: Option<&str>,
+    resumed_by: &str,
+) -> Result<ExitCode> {
+    let out = folder.root().to_owned();
     let mut display = Display::new(&out, &jobs);
-    let run = runner.in_folder(&mut folder, jobs, &mut |event| display.show(event))?;
+    let run = runner.in_folder(&mut folder, jobs, command, &mut |event| display.show(event))?;
     display.clear();
-    conclusion::conclude(run, &out, &cancel, resumed_by)
+    folder.replaced().for_each(|earlier| say!("note: {}", history::replacement(earlier, &out)));
+    conclusion::conclude(run, &out, runner.cancel(), resumed_by)
 }
 
 fn prepare(args: &Args, plan: Plan) -> Result<(Folder, Vec<Job>)> {
@@ -80,23 +94,37 @@ fn prepare(args: &Args, plan: Plan) -> Result<(Folder, Vec<Job>)> {
             conjecture.label()
         );
     }
-    let mut folder = Folder::open(&args.out, &conjectures, warn)?;
-    let mut jobs = Vec::new();
-    for conjecture in conjectures {
-        jobs.push(if args.fresh {
-            let new = Snapshot::new(&conjecture, &plan);
-            folder.start_over(conjecture, plan, new)?
-        } else {
-            folder.resume(conjecture, plan)?
-        });
-    }
-    if args.fresh {
-        folder.forget_times();
-    }
+    let sweeps = conjectures.into_iter().map(|conjecture| (conjecture, plan)).collect();
+    let (folder, jobs) = take_up(&args.out, sweeps, args.fresh)?;
     let resumed = jobs.iter().filter(|job| job.glance().visited > 0).count();
     if resumed > 0 {
         let sweeps = counted(resumed, "sweep");
         say!("resuming {sweeps} from saved progress; --fresh would start anew");
+    }
+    Ok((folder, jobs))
+}
+
+/// Opens the folder, and begins each sweep from its saved progress unless the run `is_fresh`.
+pub fn take_up(
+    out: &Path,
+    sweeps: Vec<(Arc<Conjecture>, Plan)>,
+    is_fresh: bool,
+) -> Result<(Folder, Vec<Job>)> {
+    let conjectures = sweeps.iter().map(|(conjecture, _)| conjecture.clone()).collect_vec();
+    let mut folder = Folder::open(out, &conjectures, warn)?;
+    let begin = if is_fresh { Folder::start_over } else { Folder::resume };
+    let jobs = sweeps.into_iter().map(|(conjecture, plan)| begin(&mut folder, conjecture, plan));
+    let jobs: Vec<Job> = jobs.try_collect()?;
+    if is_fresh {
+        folder.forget_times();
+        return Ok((folder, jobs));
+    }
+    for (earlier, causes) in folder.causes_of_restarts(&jobs) {
+        say!(
+            "note: {}: starting from the beginning, as its last run differs in {}",
+            earlier.question.conjecture,
+            causes.join(" and in ")
+        );
     }
     Ok((folder, jobs))
 }

@@ -11,7 +11,8 @@ use super::progress::Live;
 use crate::limits::grouped;
 use crate::output::record::{self, RunRecord};
 use crate::output::report;
-use crate::output::terminal::{self, Line, rough_count};
+use crate::output::terminal::{self, Line, counted, rough_count};
+use crate::run::History;
 use crate::sweep::Store;
 
 #[derive(clap::Args)]
@@ -19,9 +20,18 @@ pub struct Args {
     /// The folder that `gainsay run` writes
     #[arg(default_value = "results")]
     dir: PathBuf,
+    /// List every run that the folder keeps, with the id that `gainsay resume` takes
+    #[arg(long)]
+    all: bool,
+    /// Print that list as JSON
+    #[arg(long, requires = "all")]
+    json: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if args.all {
+        return super::history::list(&args.dir, args.json).map(|()| ExitCode::SUCCESS);
+    }
     let is_running = Store::is_in_use(&args.dir);
     let has_no_results_yet = is_running && record::folders(&args.dir)?.is_empty();
     let records = if has_no_results_yet { Vec::new() } else { record::read_all(&args.dir)? };
@@ -72,6 +82,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
             &["unfinished", "at size", "objects", "rate", "time left", "so far"],
             &[1, 2, 3],
             live.iter().map(row),
+        ));
+    }
+    let shown = records.iter().unique_by(|(_, record)| &record.summary.conjecture).count();
+    if let others @ 1.. = History::count(&args.dir).saturating_sub(shown)
+        && !is_running
+    {
+        parts.push(format!(
+            "The folder keeps {}; --all lists every run.",
+            counted(others, "other run")
         ));
     }
     parts.extend(report::staleness(&args.dir));

@@ -22,9 +22,8 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// One ruleset, which may be one of a sweep over rules.
-    pub fn of(Settings { bounds, rules, .. }: Settings, is_sweep: bool) -> Choice {
-        Choice { bounds, rulesets: vec![rules], is_sweep, places: BTreeMap::new() }
+    pub fn of(bounds: BTreeMap<&'static str, u32>, rulesets: Vec<Rules>, is_sweep: bool) -> Choice {
+        Choice { bounds, rulesets, is_sweep, places: BTreeMap::new() }
     }
 
     pub fn complain(

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::essence::{Essence, RECURRENCE};
 use super::game::Origin;
 use super::keys::{TABLE_KEYS, VALUE_KEYS, unknown_key};
 use super::settings::{self, Bounds, RuleValues};
@@ -29,6 +30,7 @@ pub struct Statement {
     pub expect_smallest: Option<Object>,
     /// The expressions that decide the counts, the game's among them.
     pub essence: String,
+    pub tidy_essence: Essence,
     /// The name of the ruleset that changes nothing: the defaults of the rules that are swept.
     pub plain_ruleset: String,
     /// As in `File`.
@@ -281,12 +283,15 @@ impl File {
         let assume = self.assume.iter().map(value).collect_vec();
         let mut defines = named(&self.defines);
         for [signature, _] in &mut defines[self.recursive.clone()] {
-            signature.insert_str(0, "recurrence ");
+            signature.insert_str(0, RECURRENCE);
         }
-        let mut essence =
-            serde_json::json!([defines, assume, self.claim.value, named(&self.tallies)])
-                .to_string();
-        essence.extend(self.domain.text().map(|game| &*game.essence));
+        let essence = Essence {
+            defines: serde_json::json!(defines),
+            assume: assume.clone().into(),
+            claim: value(&self.claim).into(),
+            tallies: serde_json::json!(named(&self.tallies)),
+            game: self.domain.text().map_or(String::new(), |game| game.essence.clone()),
+        };
         let swept = self.rules.iter().filter(|written| written.is_sweep);
         let defaults = swept.map(|RuleValues { rule, .. }| {
             (rule.name.to_string(), rule.default.as_deref().unwrap_or("default"))
@@ -303,7 +308,8 @@ impl File {
             claim: value(&self.claim),
             expect,
             expect_smallest: self.expect_smallest.as_ref().map(smallest).transpose()?,
-            essence,
+            essence: essence.joined(),
+            tidy_essence: essence.tidied(),
             assume,
         })
     }

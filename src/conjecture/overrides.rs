@@ -28,7 +28,9 @@ impl FromStr for Setting {
 
     fn from_str(text: &str) -> Result<Setting, String> {
         let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, such as horizon=500")?;
-        Ok(Setting { key: key.trim().into(), value: value.trim().into() })
+        // Spaces may be part of a text, unless they stand on both sides of the `=`.
+        let value = if key.ends_with(' ') { value.trim() } else { value };
+        Ok(Setting { key: key.trim().into(), value: value.into() })
     }
 }
 
@@ -66,6 +68,14 @@ impl Setting {
     }
 }
 
+pub fn as_settings(
+    bounds: &BTreeMap<String, u64>,
+    rules: &BTreeMap<String, String>,
+) -> Vec<Setting> {
+    let bounds = bounds.iter().map(|(key, value)| (key.clone(), value.to_string()));
+    bounds.chain(rules.clone()).map(|(key, value)| Setting { key, value }).collect()
+}
+
 /// The settings that results state.
 pub fn stored_settings(
     domain: &dyn Domain,
@@ -73,9 +83,8 @@ pub fn stored_settings(
     rules: &BTreeMap<String, String>,
 ) -> Result<Settings, String> {
     let mut settings = Settings::default();
-    let bounds = bounds.iter().map(|(key, value)| (key.clone(), value.to_string()));
-    for (key, value) in bounds.chain(rules.clone()) {
-        Setting { key, value }.apply(domain, &mut settings)?;
+    for setting in as_settings(bounds, rules) {
+        setting.apply(domain, &mut settings)?;
     }
     domain.settle(&mut settings.rules)?;
     Ok(settings)

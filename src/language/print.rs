@@ -1,11 +1,14 @@
 //! Writes a tree as text that reads back to the same expression, with no needless brackets.
+//!
+//! Saved progress is named after this text, so the spelling of a form must never change.
 
 use std::fmt::{self, Display, Formatter, Write};
 
 use itertools::Itertools;
 
+use super::Compiler;
 use super::operators::Arithmetic;
-use super::syntax::{Clause, Expr, Form};
+use super::syntax::{Clause, Expr, Form, parse};
 use crate::exact::Number;
 
 /// How tightly an expression binds, loosest first.
@@ -21,6 +24,13 @@ pub enum Level {
     Signed,
     Power,
     Atom,
+}
+
+impl Compiler {
+    /// An expression in its one spelling. Other text stays as it is.
+    pub fn tidy(text: &str) -> String {
+        parse(text, 0).map_or_else(|_| text.into(), |expr| expr.to_string())
+    }
 }
 
 /// An expression in a place that needs at least this level.
@@ -135,8 +145,7 @@ impl Display for Clause {
     }
 }
 
-/// With only the escapes that the lexer reads.
-/// A text as a literal.
+/// A text as a literal, with only the escapes that the lexer reads.
 pub fn literal(text: &str) -> String {
     let escaped = |letter: char| match letter {
         '"' | '\\' | '\n' | '\t' | '\r' => letter.escape_default().to_string(),

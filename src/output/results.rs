@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 pub use self::tables::{cell, guarded, guarded_unless_number, tables, write_csv};
 use super::record::{self, RunRecord, SummaryRow, Types};
@@ -43,6 +44,33 @@ pub struct Update<'a> {
     pub request: Request,
     /// For a shard's `shard.json`.
     pub shard: Option<&'a Snapshot>,
+    /// The time that it took when it was first finished. A repeat states that, and so leaves every
+    /// byte as it was.
+    pub seconds: Option<f64>,
+}
+
+/// How far the results of one sweep go.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Reach {
+    pub verdict: String,
+    pub objects: u128,
+    pub checked: u128,
+    pub complete_through: Option<u32>,
+    pub finished: bool,
+    pub seconds: f64,
+}
+
+impl Reach {
+    pub fn of(RunRecord { summary, finished, seconds, .. }: &RunRecord) -> Reach {
+        Reach {
+            verdict: summary.verdict.clone(),
+            objects: summary.objects.parse().unwrap_or(0),
+            checked: summary.checked.parse().unwrap_or(0),
+            complete_through: summary.complete_through.parse().ok(),
+            finished: *finished,
+            seconds: *seconds,
+        }
+    }
 }
 
 pub fn csv_bytes(
@@ -163,35 +191,27 @@ impl SummaryRow {
     }
 }
 
-/// What a folder held when the run began.
-struct Earlier {
-    question: u64,
-    /// The time that it took, if it was finished.
-    seconds: Option<f64>,
-}
-
 /// A results folder that this process alone writes.
 pub struct Results {
     root: PathBuf,
     /// The summary, by the folder that each row speaks of.
     rows: BTreeMap<PathBuf, SummaryRow>,
-    earlier: BTreeMap<PathBuf, Earlier>,
+    /// The question that each folder answered when the run began.
+    earlier: BTreeMap<PathBuf, u64>,
+    written: BTreeMap<PathBuf, Reach>,
 }
 
 impl Results {
     /// Also gives a warning for each earlier result that cannot be read, and so has no row in the
     /// summary.
     pub fn open(root: &Path) -> Result<(Results, Vec<String>)> {
-        let mut results =
-            Results { root: root.into(), rows: BTreeMap::new(), earlier: BTreeMap::new() };
+        let (rows, earlier, written) = Default::default();
+        let mut results = Results { root: root.into(), rows, earlier, written };
         let mut warnings = Vec::new();
         for folder in record::folders(root)? {
             match RunRecord::read(&folder) {
                 Ok(record) => {
-                    let seconds = record.finished.then_some(record.seconds);
-                    results
-                        .earlier
-                        .insert(folder.clone(), Earlier { question: record.question(), seconds });
+                    results.earlier.insert(folder.clone(), record.question());
                     results.rows.insert(folder, record.summary);
                 }
                 Err(error) => warnings
@@ -201,15 +221,15 @@ impl Results {
         Ok((results, warnings))
     }
 
-    /// Makes this run record its own times, even where it only repeats finished results.
-    pub fn forget_times(&mut self) {
-        self.earlier.values_mut().for_each(|earlier| earlier.seconds = None);
+    /// What this run last wrote in a sweep's folder.
+    pub fn written(&self, folder: &Path) -> Option<&Reach> {
+        self.written.get(&self.root.join(folder))
     }
 
     /// Whether a sweep's folder holds an earlier answer to the same question.
     pub fn has_earlier(&self, findings: &Findings, request: &Request) -> bool {
         let earlier = self.earlier.get(&self.root.join(findings.conjecture.folder()));
-        earlier.is_some_and(|earlier| earlier.question == run_record(findings, request).question())
+        earlier.is_some_and(|&earlier| earlier == run_record(findings, request).question())
     }
 
     /// Replaces the results of these sweeps. If some cannot be written, the others are even so.
@@ -221,7 +241,10 @@ impl Results {
     ) -> Result<bool> {
         let written = durable::side_by_side(updates, |update| self.write_folder(update, is_late));
         let (rows, mut errors): (Vec<_>, Vec<_>) = written.into_iter().partition_result();
-        self.rows.extend(rows);
+        for (folder, row, reach) in rows {
+            self.written.insert(folder.clone(), reach);
+            self.rows.insert(folder, row);
+        }
         let is_whole = errors.is_empty();
         errors.retain(|error| !durable::was_given_up(error));
         errors.into_iter().next().map_or(Ok(is_whole), Err)
@@ -234,7 +257,9 @@ impl Results {
         request: &Request,
         shard: Option<&Snapshot>,
     ) -> Result<bool> {
-        self.update(&[Update { findings, request: request.clone(), shard }], &|| false)
+        self.update(&[Update { findings, request: request.clone(), shard, seconds: None }], &|| {
+            false
+        })
     }
 
     /// Writes one sweep's folder, and gives it with its row for the summary.
@@ -242,21 +267,17 @@ impl Results {
         &self,
         update: &Update,
         is_late: &dyn Fn() -> bool,
-    ) -> Result<(PathBuf, SummaryRow)> {
-        let Update { findings, request, shard } = update;
+    ) -> Result<(PathBuf, SummaryRow, Reach)> {
+        let Update { findings, request, shard, seconds } = update;
         let folder = self.root.join(findings.conjecture.folder());
         let mut record = run_record(findings, request);
         if !record.finished
-            && RunRecord::read(&folder).is_ok_and(|earlier| earlier.completes(&record))
+            && let Ok(earlier) = RunRecord::read(&folder)
+            && earlier.completes(&record)
         {
-            return Ok((folder, record.summary));
+            return Ok((folder, record.summary, Reach::of(&earlier)));
         }
-        // A repeat leaves every byte as it was, so that results can be kept under version control.
-        let repeated = self
-            .earlier
-            .get(&folder)
-            .filter(|earlier| record.finished && earlier.question == record.question());
-        record.seconds = repeated.and_then(|earlier| earlier.seconds).unwrap_or(record.seconds);
+        record.seconds = seconds.filter(|_| record.finished).unwrap_or(record.seconds);
 
         let listed =
             List::ALL.iter().flat_map(|&list| findings.list(list).iter().take(request.keep));
@@ -295,7 +316,8 @@ impl Results {
                 .collect_vec(),
         )?;
         remove_results(&folder, &wanted)?;
-        Ok((folder, record.summary))
+        let reach = Reach::of(&record);
+        Ok((folder, record.summary, reach))
     }
 
     /// Removes what an earlier run of this conjecture wrote, but for the folders in `kept`.

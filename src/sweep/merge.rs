@@ -11,8 +11,8 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
+use super::fingerprint::{as_typed, fingerprint};
 use super::shard::Cut;
-use super::snapshot::fingerprint;
 use super::{Plan, Shard, Snapshot};
 use crate::conjecture::Conjecture;
 
@@ -68,8 +68,10 @@ pub fn merge(
 ) -> Result<Merged> {
     let largest = conjecture.space.largest_size();
     let part = |(name, shard, snapshot): (String, Shard, Snapshot)| {
+        let plan = Plan { shard: Some(shard), ..*plan };
         ensure!(
-            snapshot.fingerprint == fingerprint(conjecture, &Plan { shard: Some(shard), ..*plan }),
+            snapshot.fingerprint == fingerprint(conjecture, &plan)
+                || as_typed(conjecture, &plan).is_some_and(|name| name == snapshot.fingerprint),
             "{name} does not match: its totals are of another sweep than its run.json describes"
         );
         Ok(Part::new(name, shard, snapshot, largest))
@@ -78,8 +80,8 @@ pub fn merge(
     let mut whole = Snapshot::new(conjecture, plan);
     whole.opened_below = parts.iter().map(|part| part.snapshot.opened_below).min().unwrap_or(0);
     if is_uneven(&parts, largest) {
-        // What lies past the bounds is then not whole, so it is good for these results but must not
-        // be resumed.
+        // What lies past the bounds is then not whole, so it is good for these results but for no
+        // other bound.
         whole.fingerprint.clear();
     }
     let mut redone = BTreeMap::new();

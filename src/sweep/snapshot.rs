@@ -11,14 +11,13 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Plan;
+use super::fingerprint::fingerprint;
 use crate::conjecture::Conjecture;
 use crate::domain::StoredTask;
 use crate::durable::Stream;
 use crate::totals::{Description, Key, Totals};
 
 const FORMAT: u32 = 1;
-/// Raise it when a fix changes what some sweep counts, so that old progress is not mixed with new.
-const SEMANTICS: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -88,38 +87,6 @@ pub fn digest(bytes: impl AsRef<[u8]>) -> String {
     hex(&Sha256::digest(bytes))
 }
 
-/// Stands for all that decides a sweep's totals, but not for the bound on size: raising that keeps
-/// what is done.
-pub fn fingerprint(conjecture: &Conjecture, plan: &Plan) -> String {
-    let facts = conjecture.domain.spec();
-    let bounds = facts.bounds.iter().filter(|bound| bound.name != facts.size_bound);
-    // Only those off their defaults, so that a release can add a bound without orphaning saved
-    // progress.
-    let bounds: BTreeMap<_, _> = bounds
-        .map(|bound| (bound.name, conjecture.settings.get(bound), bound.default))
-        .filter_map(|(name, value, default)| (value != default).then_some((name, value)))
-        .collect();
-    let listed = match (&conjecture.listed, &conjecture.generated) {
-        (Some(listed), _) => serde_json::json!([listed.table(), listed.sorts()]),
-        (None, Some(space)) => serde_json::json!({ "each": space.generator.text() }),
-        (None, None) => serde_json::Value::Null,
-    };
-    let shard = plan.shard.map(|shard| shard.to_string());
-    // A game in a file is known by its essence, whatever the file is called.
-    let domain = conjecture.domain.text().is_none().then_some(&facts.name);
-    let all = serde_json::json!([
-        SEMANTICS,
-        domain,
-        conjecture.statement.essence,
-        conjecture.rules(),
-        bounds,
-        listed,
-        plan.keep,
-        shard
-    ]);
-    digest(all.to_string())[..32].into()
-}
-
 /// How much work a snapshot holds.
 #[derive(Clone, Copy)]
 pub struct Worth {
@@ -138,9 +105,21 @@ impl Snapshot {
     /// Whether this may replace a snapshot of the same sweep from which it does not descend. Counts
     /// of objects cannot tell, since one task may count most of them at a stroke.
     pub fn overtakes(&self, other: Worth) -> bool {
-        let open_sizes = self.tasks.iter().chain(&self.uncut).map(|task| task.size);
-        self.worth().seconds_alone >= other.seconds_alone
-            || open_sizes.chain([self.opened_below]).min() > other.largest_size_begun
+        self.worth().seconds_alone >= other.seconds_alone || self.covers(other)
+    }
+
+    /// Whether it has finished every size that the other began.
+    pub fn covers(&self, other: Worth) -> bool {
+        self.least_open_size() > other.largest_size_begun
+    }
+
+    pub fn is_ahead_of(&self, other: &Snapshot) -> bool {
+        let progress = |it: &Snapshot| (it.least_open_size(), it.worth().seconds_alone);
+        progress(self) > progress(other)
+    }
+
+    fn least_open_size(&self) -> Option<u32> {
+        self.tasks.iter().chain(&self.uncut).map(|task| task.size).chain([self.opened_below]).min()
     }
 
     pub fn new(conjecture: &Conjecture, plan: &Plan) -> Snapshot {

@@ -65,6 +65,28 @@ impl Store {
         decode().with_context(|| format!("the snapshot {} cannot be used", path.display()))
     }
 
+    /// Gives a snapshot another name. If one has that name already, the one that is further on
+    /// gets it, and the other is kept as `.old`.
+    pub fn rename(&self, old: &str, new: &str) -> Result<()> {
+        let Some(snapshot) = self.load(old)? else { return Ok(()) };
+        let keep = |name: &str| {
+            let path = self.path(name);
+            fs::rename(&path, self.path(old).with_extension("old"))
+                .with_context(|| format!("cannot rename {}", path.display()))
+        };
+        match self.load(new)? {
+            Some(other) if !snapshot.is_ahead_of(&other) => return keep(old),
+            Some(_) => keep(new)?,
+            None => {}
+        }
+        self.save(&Snapshot { fingerprint: new.into(), ..snapshot }, &|| false)?;
+        durable::remove(&self.path(old))
+    }
+
+    pub fn has(&self, fingerprint: &str) -> bool {
+        self.path(fingerprint).exists()
+    }
+
     /// Keeps a snapshot that cannot be used under another name, in case it can be mended.
     pub fn set_aside(&self, fingerprint: &str) -> Result<()> {
         let path = self.path(fingerprint);

@@ -202,7 +202,7 @@ fn records_too_long_for_a_list_are_refused_at_the_first_such_object_whatever_the
 fn long_tallies_and_lists_are_written_and_resumed_within_two_gigabytes() {
     let desk = desk();
     let tallies = "domain = 'endnim'\nclaim = 'true'\nbounds = { max_stacks = 2, max_height = 2000 }\n\
-        tally = { first = 'row[0]', last = 'row[-1]' }";
+        tally = { first = 'max(row)', last = 'min(row)' }";
     desk.write("tallies.toml", tallies);
     desk.write(
         "lists.toml",
