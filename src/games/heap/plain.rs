@@ -118,7 +118,9 @@ impl PlainHeaps {
 impl PlainGame for PlainHeaps {
     fn is_within_bounds(&self, object: &str) -> bool {
         parse_list(object).is_ok_and(|heaps| {
-            self.sizes.contains(&largest(&heaps)) && self.counts.contains(&(heaps.len() as u32))
+            // The empty position is one heap of 0.
+            let count = heaps.len().max(1) as u32;
+            self.sizes.contains(&largest(&heaps)) && self.counts.contains(&count)
         })
     }
 

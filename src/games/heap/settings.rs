@@ -8,7 +8,7 @@ use crate::limits::BOXES;
 use crate::misere::take;
 
 pub const MIN_HEAP: Bound =
-    Bound::sweep("min_heap", 1, BOXES, Some(1), "The least size of the largest heap.");
+    Bound::sweep("min_heap", 0, BOXES, Some(1), "The least size of the largest heap.");
 pub const MAX_HEAP: Bound =
     Bound::sweep("max_heap", 1, BOXES, None, "The largest heap. A sweep needs it.");
 pub const MIN_HEAPS: Bound =

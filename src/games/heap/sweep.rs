@@ -22,6 +22,8 @@ pub struct HeapSpace {
     claim: Arc<Claim>,
     sizes: (u32, u32),
     counts: (u32, u32),
+    /// Whether it has the empty position, as one heap of 0. `sizes` starts above that.
+    has_empty: bool,
 }
 
 impl HeapSpace {
@@ -35,7 +37,9 @@ impl HeapSpace {
             );
             return Err(InvalidSettings::new(&[MAX_HEAP.name], message));
         }
-        Ok(HeapSpace { settings: settings.clone(), claim: claim.clone(), sizes, counts })
+        let has_empty = sizes.0 == 0 && counts.0 == 1;
+        let sizes = (sizes.0.max(1), sizes.1);
+        Ok(HeapSpace { settings: settings.clone(), claim: claim.clone(), sizes, counts, has_empty })
     }
 }
 
@@ -52,7 +56,7 @@ impl Space for HeapSpace {
                 binomial((largest + heaps - 1).into(), heaps.into())
             }
         };
-        (self.counts.0..=self.counts.1).try_fold(0u128, |sum, heaps| {
+        (self.counts.0..=self.counts.1).try_fold(u128::from(self.has_empty), |sum, heaps| {
             sum.checked_add(multisets(self.sizes.1, heaps)? - multisets(self.sizes.0 - 1, heaps)?)
         })
     }
@@ -63,9 +67,10 @@ impl Space for HeapSpace {
             chosen: Vec::new(),
             next: size..size + 1,
         };
-        (from_size.max(self.sizes.0)..=self.sizes.1)
-            .map(|size| StoredTask::new(&of_size(size)))
-            .collect()
+        let empty = Positions { heaps: 1..2, ..of_size(0) };
+        let empty = (self.has_empty && from_size == 0).then_some(empty);
+        let others = (from_size.max(self.sizes.0)..=self.sizes.1).map(of_size);
+        empty.into_iter().chain(others).map(|task| StoredTask::new(&task)).collect()
     }
 
     fn in_order(&self, visit: &mut Visit) -> anyhow::Result<()> {
@@ -136,6 +141,6 @@ impl Worker for HeapWorker {
     fn weight(&self, task: &Positions) -> f64 {
         let later = u64::from(task.heaps.end - 2) - task.chosen.len() as u64;
         (task.next.len() * task.heaps.len()) as f64
-            * rough_binomial(u64::from(task.next.end - 2) + later, later)
+            * rough_binomial(u64::from(task.next.end.saturating_sub(2)) + later, later)
     }
 }

@@ -7,6 +7,9 @@ use crate::domain::{Item, Visit};
 use crate::games::heap::position::Heaps;
 
 pub fn positions(space: &HeapSpace, visit: &mut Visit) -> Result<()> {
+    if space.has_empty {
+        visit(Item::Normal { size: 0, text: &Heaps::default().to_string() })?;
+    }
     for size in space.sizes.0..=space.sizes.1 {
         for count in space.counts.0..=space.counts.1 {
             let mut heaps = vec![1; count as usize];
