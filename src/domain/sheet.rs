@@ -44,7 +44,9 @@ impl Sheet {
     }
 
     pub fn csv(&self) -> Result<Vec<u8>> {
-        results::csv_bytes(&self.header, self.rows.clone())
+        let guarded = |cell: &String| results::guarded_unless_number(cell).into_owned();
+        let rows = self.rows.iter().map(|row| row.iter().map(guarded).collect());
+        results::csv_bytes(&self.header, rows)
     }
 }
 
