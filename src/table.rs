@@ -1,15 +1,17 @@
 //! Tables of values: a line for each object, or for each value with how many objects have it.
 
+mod bfile;
 mod counts;
 mod format;
+mod latex;
 mod page;
 mod reader;
 mod stream;
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use itertools::{Itertools, chain};
+use anyhow::Result;
+use itertools::chain;
 
 pub use self::format::Format;
 use self::format::{Heading, Layout};
@@ -42,41 +44,35 @@ pub trait Output {
 impl Table {
     /// A line for each object that meets the assumptions.
     pub fn write_objects(&self, out: &mut dyn Output) -> Result<()> {
+        if self.format == Format::Bfile {
+            self.admit_bfile()?;
+            return self.write_terms(out);
+        }
         let claim = &self.conjectures[0].claim;
         let columns = reader::columns(claim)
             .map(|(name, node)| Heading::new(name, claim.program.type_of(node)));
         let fixed =
             [Heading::new("object", TypeName::Text), Heading::new("size", TypeName::Number)];
-        let mut shown = chain(fixed, columns).collect_vec();
-        if self.format == Format::Bfile {
-            let asked = if claim.tallies.is_empty() { &claim.records } else { &claim.tallies };
-            ensure!(asked.len() == 1, "a b-file needs exactly one column");
-            shown = vec![shown[1].clone(), shown[shown.len() - 1].clone()];
-        }
-        let layout = self.layout(shown)?;
-        out.write(&layout.head())?;
+        let layout = self.layout(chain(fixed, columns));
         let lines = |conjecture: &Conjecture| Lines {
             layout: layout.clone(),
             rules: rules_cell(conjecture),
             bytes: Vec::new(),
         };
-        self.stream::<Lines>(u64::MAX, lines, &mut |_, bytes, objects| {
-            out.write(&bytes)?;
-            out.progress(objects)
-        })?;
-        out.write(layout.foot())
+        layout.frame(out, |out| {
+            let ending = self.stream::<Lines>(u64::MAX, lines, &mut |_, bytes, objects| {
+                out.write(&bytes)?;
+                out.progress(objects)
+            });
+            ending.map(drop)
+        })
     }
 
     /// Puts `rules` before the columns, if it is needed.
-    fn layout(&self, mut headings: Vec<Heading>) -> Result<Layout> {
-        if self.conjectures[0].is_one_of_many {
-            ensure!(
-                self.format != Format::Bfile,
-                "a b-file cannot hold a sweep over rules; choose the rules with --set"
-            );
-            headings.insert(0, Heading::new("rules", TypeName::Text));
-        }
-        Ok(Layout { format: self.format, headings: headings.into() })
+    fn layout(&self, headings: impl Iterator<Item = Heading>) -> Layout {
+        let is_sweep = self.conjectures[0].is_one_of_many;
+        let rules = is_sweep.then(|| Heading::new("rules", TypeName::Text));
+        Layout { format: self.format, headings: chain(rules, headings).collect() }
     }
 }
 
@@ -96,9 +92,6 @@ impl Gather for Lines {
 
     fn add(&mut self, row: &Row) {
         let cells = row.cells.iter().map(String::as_str);
-        if self.layout.format == Format::Bfile {
-            return self.layout.line(chain([row.size], cells.rev().take(1)), &mut self.bytes);
-        }
         let start = chain(self.rules.as_deref(), [row.object, row.size]);
         self.layout.line(start.chain(cells), &mut self.bytes);
     }

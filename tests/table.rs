@@ -4,6 +4,7 @@ pub mod common;
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
+use std::process::Command;
 
 use common::Desk;
 use itertools::Itertools;
@@ -23,7 +24,7 @@ max_boxes = 11
 g = "nim_value(row)"
 
 [tally]
-last = "row[-1]"
+tallest = "max(row)"
 "#;
 
 /// Arguments are parted by `|`.
@@ -84,15 +85,15 @@ fn counts_agree_with_a_tally_and_with_the_failures() {
         expected.entry(row["value"].parse().unwrap()).or_default()[0] += count;
     }
     for row in desk.column("results/ends/counterexamples.csv", "object") {
-        let last = row.trim_matches(['[', ']']).rsplit(',').next().unwrap();
-        expected.entry(last.parse().unwrap()).or_default()[1] += 1;
+        let heights = row.trim_matches(['[', ']']).split(',').map(|each| each.parse().unwrap());
+        expected.entry(heights.max().unwrap()).or_default()[1] += 1;
     }
     let line = |(value, [all, failed]): (u32, [u32; 2])| {
         format!("{value},{all},{},{failed},0\n", all - failed)
     };
     let lines = expected.into_iter().map(line).join("");
     let header = "value,objects,passed,failed,undecided\n";
-    assert_eq!(table(&desk, "ends.toml|--by|row[-1]"), format!("{header}{lines}"));
+    assert_eq!(table(&desk, "ends.toml|--by|max(row)"), format!("{header}{lines}"));
 }
 
 #[test]
@@ -189,6 +190,184 @@ object & size & a\_b & n & boxes==1 & row \\
     assert_eq!(row.trim_end(), r#"["[1]","1","-50% \\x{y}","-1/2","true","[1]"]"#);
     let kayles = "heap|nim_value(heaps)|--set|code=0.77|--set|max_heap=4|--format|bfile";
     assert_eq!(table(&desk, kayles), "1 1\n2 2\n3 3\n4 1\n");
+}
+
+#[test]
+fn a_count_that_depends_on_the_way_round_is_refused() {
+    let desk = Desk::new();
+    let file = |more: &str, tally: &str| {
+        let tallies = format!("tally = {{ g = 'nim_value(row)', t = '{tally}' }}");
+        format!("domain = 'endnim'\nbounds.max_boxes = 14\n{more}\n{tallies}")
+    };
+    for (more, tally, message) in [
+        ("claim = 'true'", "row[0] < row[-1]", "false on [2,1] but true on its mirror [1,2]"),
+        ("claim = 'false'", "row", "on [2,1]"),
+        ("claim = 'true'", "nim_value(row[1:])", "on [2,1]"),
+        ("claim = 'true'\nassume = 'row[0] == row[-1]'", "row[:2]", "on [1,2,1,1]"),
+        ("claim = 'true'\nassume = 'boxes == 14'", "row[0]", "mirror [6,8]"),
+        ("claim = 'true'\nrules.take = [[1], [2, 3]]", "row[0] * len(take[1:])", "on [2,1]"),
+    ] {
+        desk.write("a.toml", file(more, tally));
+        for line in
+            [&["check", "a.toml"][..], &["run", "a.toml"], &["table", "a.toml", "--by", tally]]
+        {
+            let ran = desk.run(line).exits(2).says(message).says("--ordered").says("`normal(row)`");
+            assert_eq!(ran.stdout, "");
+        }
+        desk.run(&["table", "a.toml", "--by", tally, "--ordered"]).exits(0);
+        desk.run(&["table", "a.toml", tally]).exits(0);
+    }
+    assert!(!desk.path("results").exists());
+    // In each of these, something other than chance decides the way round, or it does not matter.
+    for (more, tally) in [
+        ("claim = 'true'", "normal(row)[0]"),
+        ("claim = 'true'\nassume = 'row[0] < row[-1]'", "row[0]"),
+        ("claim = 'row[0] <= row[-1]'\nexpect = 'refuted'", "row[0]"),
+        ("claim = 'true'\nbounds.max_stacks = 2", "sum(row[:2])"),
+        ("claim = 'true'\nobjects = ['[1,2]', '[2,1]']", "row[0]"),
+        ("claim = 'true'\nobjects.each = 'compositions(4)'", "row[0]"),
+    ] {
+        desk.write("a.toml", file(more, tally)).line("run a.toml").exits(0);
+        desk.run(&["table", "a.toml", "--by", tally]).exits(0);
+    }
+    let ordered = table(&desk, "endnim|--by|row[0] < row[-1]|--ordered|--set|max_boxes=4");
+    assert_eq!(ordered, "value,objects\nfalse,12\ntrue,3\n");
+}
+
+#[test]
+fn stored_results_with_a_tally_that_is_now_refused_still_verify_and_report() {
+    let desk = Desk::new();
+    desk.copy(common::shipped("tests/fixtures/one-sided-tally-1"), "results");
+    desk.line("verify results").exits(0).prints("agrees");
+    desk.line("report results").exits(0);
+    assert!(desk.read("results/report.html").contains("left_lower"));
+}
+
+#[test]
+fn a_bfile_of_counts_has_its_zeros() {
+    let desk = Desk::new();
+    let counts =
+        |args: &str| table(&desk, &format!("endnim|--format|bfile|--set|max_boxes=5|{args}"));
+    assert_eq!(counts("--by|boxes|--where|boxes in [2, 4]"), "1 0\n2 2\n3 0\n4 6\n5 0\n");
+    assert_eq!(counts("--by|size|--where|boxes in [2, 4]|--ordered"), "1 0\n2 2\n3 0\n4 8\n5 0\n");
+    assert_eq!(counts("--by|boxes|--where|false|--set|min_boxes=4"), "4 0\n5 0\n");
+    for way in ["", "|--ordered"] {
+        let args = format!("--by|3 - 2 * boxes|--where|boxes < 3{way}");
+        assert_eq!(counts(&args), "-1 2\n0 0\n1 1\n");
+    }
+    let line = "table endnim --by boxes --format bfile --set max_boxes=3";
+    desk.line(line).exits(0).says("up to reversal");
+    assert_eq!(desk.line(&format!("{line} --ordered")).exits(0).stderr, "");
+    assert_eq!(desk.line("table heap --by size --format bfile --set max_heap=3").stderr, "");
+}
+
+#[test]
+fn what_is_no_bfile_is_refused_with_advice() {
+    for (args, cause, advice) in [
+        ("endnim boxes --set max_boxes=4", "[2] and [1,1] both have size 2", "--by size"),
+        (
+            "heap heap --where heap!=2 --set max_heap=4",
+            "between [1] and [3]",
+            "give size 2 a value",
+        ),
+        ("heap 2/heap --set max_heap=4", "on [3]: a b-file holds only integers", "numerator"),
+        ("heap --by heap/2 --set max_heap=4", "only integers, not 1/2", "numerator"),
+        ("heap heap>1 --set max_heap=4", "true or false", "1 if ... else 0"),
+        ("heap --by genus(heaps) --set max_heap=4", "not a number", "--format csv"),
+        ("heap heaps --set max_heap=4", "not a number", "--format csv"),
+        ("heap --by 10**heap --set max_heap=40", "limit of 100,000 lines", "--format csv"),
+    ] {
+        Desk::new().line(&format!("table {args} --format bfile")).exits(2).says(cause).says(advice);
+    }
+}
+
+#[test]
+fn heaps_can_start_at_zero() {
+    let desk = Desk::new();
+    let kayles = "heap|nim_value(heaps)|--set|code=0.77|--set|min_heap=0|--set|max_heap=4";
+    assert_eq!(table(&desk, &format!("{kayles}|--format|bfile")), "0 0\n1 1\n2 2\n3 3\n4 1\n");
+    for (counts, objects, smallest) in [
+        ("max_heaps = 1", 4, "[]"),
+        ("max_heaps = 3", 20, "[]"),
+        ("min_heaps = 2\nmax_heaps = 2", 6, "[1,1]"),
+    ] {
+        let bounds = format!("[bounds]\nmin_heap = 0\nmax_heap = 3\n{counts}");
+        desk.write("a.toml", format!("domain = 'heap'\nclaim = 'false'\n{bounds}"));
+        desk.line("run a.toml").exits(1);
+        let listed = desk.column("results/a/counterexamples.csv", "object");
+        assert_eq!((listed.len(), &*listed[0]), (objects, smallest));
+        assert_eq!(cells(&table(&desk, "a.toml")).iter().map(|row| &*row[0]).collect_vec(), listed);
+        desk.line("verify results").exits(0);
+    }
+}
+
+#[test]
+fn a_latex_table_that_is_longer_than_a_page_is_a_longtable() {
+    let rows =
+        |rows: u32| table(&Desk::new(), &format!("heap|--set|max_heap={rows}|--format|latex"));
+    assert!(
+        rows(35).starts_with("\\begin{tabular}{lr}\n") && rows(35).ends_with("\\end{tabular}\n")
+    );
+    let long = rows(36);
+    let (comment, long) = long.split_once('\n').unwrap();
+    assert!(comment.starts_with('%') && comment.ends_with("\\usepackage{longtable}"));
+    assert!(
+        long.starts_with("\\begin{longtable}{lr}\nobject & size \\\\\n\\hline\n\\endhead\n{[1]}")
+    );
+    assert!(long.ends_with("{[36]} & 36 \\\\\n\\end{longtable}\n"));
+    let signs = table(&Desk::new(), "heap|g ≤ 1='±↑é中'|--set|max_heap=1|--format|latex");
+    assert!(signs.contains(r"g $\le$ 1") && signs.contains(r"$\pm$$\uparrow$é\texttt{[U+4E2D]}"));
+}
+
+/// Compiles a table, and gives its number of pages.
+fn pages(desk: &Desk, preamble: &str, table: &str) -> usize {
+    let start = format!("\\documentclass[12pt]{{article}}{preamble}\\begin{{document}}");
+    desk.write("a.tex", format!("{start}\n{table}\\end{{document}}\n"));
+    let mut pdflatex = Command::new("pdflatex");
+    pdflatex
+        .args(["-interaction=nonstopmode", "-halt-on-error", "a.tex"])
+        .current_dir(desk.path(""));
+    let output = pdflatex.env("TEXMFVAR", desk.path("fonts")).output().unwrap();
+    let log = String::from_utf8_lossy(&std::fs::read(desk.path("a.log")).unwrap()).into_owned();
+    assert!(output.status.success(), "{log}");
+    assert!(!log.contains("Overfull \\vbox") && !log.contains("Missing character"), "{log}");
+    let (_, rest) = log.split_once("Output written on a.pdf (").unwrap();
+    rest.split(' ').next().unwrap().parse().unwrap()
+}
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn latex_tables_compile_and_lose_no_row_off_the_page() {
+    let desk = Desk::new();
+    let latex = |args: &str| table(&desk, &format!("{args}|--format|latex"));
+    assert_eq!(pages(&desk, "", &latex("heap|heap ≤ 3|n=-heap|--set|max_heap=35")), 1);
+    assert_eq!(pages(&desk, "\\usepackage{longtable}", &latex("heap|--set|max_heap=150")), 5);
+
+    let letters = (' '..='\u{4ff}').chain('\u{2000}'..='\u{2aff}').chain("中😀𝒢𝒩𝒫".chars());
+    let mut list = csv::Writer::from_path(desk.path("letters.csv")).unwrap();
+    list.write_record(["object", "letters"]).unwrap();
+    for (heap, letters) in (1..).zip(&letters.filter(|c| !c.is_control()).chunks(8)) {
+        list.write_record([format!("[{heap}]"), format!("x{}x", letters.format(""))]).unwrap();
+    }
+    list.flush().unwrap();
+    desk.write("letters.toml", "domain = 'heap'\nobjects = 'letters.csv'");
+    assert!(pages(&desk, "\\usepackage{longtable}", &latex("letters.toml|given.letters")) > 10);
+}
+
+#[test]
+fn every_csv_guards_a_position_that_looks_like_a_formula() {
+    let desk = Desk::new();
+    let game = "[game]\npositions = 'words(\"-+\", size)'\nsize = 'len(position)'\n";
+    let cuts = "'[position[:i] for i in range(1, len(position))]'";
+    for moves in [format!("moves = {cuts}"), format!("left = {cuts}\nright = {cuts}")] {
+        desk.write("signs.toml", format!("{game}{moves}"));
+        let shown = desk.line("show --domain signs.toml --csv +-+").exits(0).stdout;
+        let objects = cells(&shown).into_iter().map(|row| row[0].clone()).unique().sorted();
+        assert_eq!(objects.collect_vec(), ["'+", "'+-", "'+-+"]);
+        let rows = table(&desk, "signs.toml|position|--set|max_size=1");
+        assert!(rows.contains("'+,1,'+\n") && rows.contains("'-,1,'-\n"), "{rows}");
+        assert!(table(&desk, "signs.toml|--by|position|--set|max_size=1").contains("\n'+,1\n"));
+    }
 }
 
 #[test]

@@ -49,7 +49,8 @@ fn outcomes_of_sums_agree_with_the_values_of_tame_and_wild_rows() {
         and misere_outcome(row, nim(misere_value(row))) == 'P'
         and is_p(row, nim(2), 1) == is_p(row, 2, 1)
         and (misere_outcome(row[1:], [2], nim(3)) == 'P') == is_p(row[1:], [2], 3)";
-    let tables = "[tally]\nboth = 'outcome(row[1:], nim(1)) + misere_outcome(row, nim(row[0]))'";
+    let tables =
+        "[tally]\nboth = 'outcome(row[1:-1], nim(1)) + misere_outcome(row, nim(max(row)))'";
     for rules in ["", "[rules]\ntake = [2, 3]"] {
         assert_holds("endnim", claim, &format!("[bounds]\nmax_boxes = 11\n{tables}\n{rules}"));
     }

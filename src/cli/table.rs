@@ -90,6 +90,7 @@ fn make(args: Args, out: &mut StandardOutput) -> Result<()> {
         columns: columns.chain(args.by.as_deref().map(NamedExpression::of)).collect(),
         keeps_records: !is_count,
         keeps_claim: is_count && args.format != Format::Bfile,
+        is_tallied: is_count && !args.ordered,
         ..args.question.question()
     };
     let conjectures = question::load(&question)?.conjectures;
@@ -97,6 +98,9 @@ fn make(args: Args, out: &mut StandardOutput) -> Result<()> {
     let mut names: HashSet<&str> = records.chain(["object", "size"]).collect();
     for NamedExpression { name, expression } in &question.columns {
         ensure!(names.insert(name) || name == expression.trim(), "two columns are named `{name}`");
+    }
+    if question.is_tallied && args.format == Format::Bfile && conjectures[0].joins_mirrors() {
+        say!("note: rows are counted up to reversal; --ordered counts a row and its mirror as two");
     }
     let mut counts = conjectures
         .iter()

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::example::{Answer, read_object};
 use super::file::{File, Objects};
 use super::game::Origin;
-use super::{Loaded, Overrides, from_file, read_text};
+use super::{Loaded, Overrides, from_file, read_text, traps};
 use crate::domain::{Method, Scope};
 use crate::games;
 use crate::input::document::{Complaint, Document, Place, Text};
@@ -27,6 +27,8 @@ pub struct Question {
     pub keeps_records: bool,
     /// Otherwise the claim is `true`. If it is kept, the one column is tallied for each outcome.
     pub keeps_claim: bool,
+    /// Whether the columns will be counted by a sweep, to which a row and its mirror are one.
+    pub is_tallied: bool,
 }
 
 #[derive(Clone)]
@@ -156,6 +158,10 @@ impl Question {
         let Question { source, overrides, .. } = self;
         let loaded =
             from_file(path, source, &texts.source, &file, overrides, Method::Auto, &warning);
+        let loaded = loaded.and_then(|loaded| match self.is_tallied {
+            true => traps::refuse_one_sided_tallies(&file, &loaded).map(|()| loaded),
+            false => Ok(loaded),
+        });
         loaded.map_err(|mut complaint| {
             if let Some(lack) = complaint.message.strip_suffix(UNDER_BOUNDS) {
                 complaint.message = lack.trim_end_matches(',').replace("a sweep", "this");

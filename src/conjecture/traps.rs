@@ -1,8 +1,11 @@
 //! Warns of the traps in a file's expressions, and refuses text that was damaged where it could
 //! decide a result.
 
+mod mirrors;
+
 use std::path::Path;
 
+pub use self::mirrors::refuse_one_sided_tallies;
 use super::compile::Sources;
 use super::file::File;
 use crate::claim::Claim;

@@ -1,6 +1,7 @@
 //! A line for each value of one column, with how many objects have it.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail, ensure};
 use itertools::{Itertools, chain};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::format::{Format, Heading, Layout};
 use super::reader::Row;
 use super::stream::Gather;
-use super::{Output, Table, rules_cell};
+use super::{Output, Table, bfile, rules_cell};
 use crate::conjecture::Conjecture;
 use crate::findings::Findings;
 use crate::language::TypeName;
@@ -20,24 +21,38 @@ use crate::totals::{Counts, Outcome, Tallied};
 /// So many rulesets are swept, and then written, at a time.
 const RULESETS_AT_ONCE: usize = 64;
 
-type Tally = BTreeMap<Tallied, Counts>;
+pub type Tally = BTreeMap<Tallied, Counts>;
+
+/// The counts of one ruleset.
+struct Count<'a> {
+    conjecture: &'a Conjecture,
+    tally: Tally,
+    /// All the sizes within the bounds, if each object's value was its size.
+    sizes: Option<RangeInclusive<u32>>,
+}
+
+type Take<'a> = dyn FnMut(Count, &mut dyn Output) -> Result<()> + 'a;
 
 impl Table {
     pub fn write_counts(&self, out: &mut dyn Output) -> Result<()> {
         let first = &self.conjectures[0];
-        let value = Heading::new("value", self.type_of_value());
-        let has_outcomes = first.claim.tallies_each_outcome && self.format != Format::Bfile;
-        let names = ["objects", "passed", "failed", "undecided"];
-        let counts = &names[..if has_outcomes { names.len() } else { 1 }];
-        let counts = counts.iter().map(|name| Heading::new(name, TypeName::Number));
-        let layout = self.layout(chain([value], counts).collect())?;
-        out.write(&layout.head())?;
-        let has_mirrors = first.domain.mirror(&first.domain.spec().least_object).is_some();
-        match self.is_ordered && has_mirrors {
-            true => self.count_each_way(&layout, out)?,
-            false => self.count_in_sweeps(&layout, out)?,
+        let count = match self.is_ordered && first.joins_mirrors() {
+            true => Table::count_each_way,
+            false => Table::count_in_sweeps,
+        };
+        if self.format == Format::Bfile {
+            self.admit_bfile()?;
+            return count(self, out, &mut |count, out| {
+                out.write(&bfile::counts(&count.tally, count.sizes)?)
+            });
         }
-        out.write(layout.foot())
+        let value = Heading::new("value", self.type_of_value());
+        let names = ["objects", "passed", "failed", "undecided"];
+        let counts = &names[..if first.claim.tallies_each_outcome { names.len() } else { 1 }];
+        let counts = counts.iter().map(|name| Heading::new(name, TypeName::Number));
+        let layout = self.layout(chain([value], counts));
+        layout
+            .frame(out, |out| count(self, out, &mut |count, out| out.write(&count.lines(&layout))))
     }
 
     fn type_of_value(&self) -> TypeName {
@@ -45,7 +60,7 @@ impl Table {
         claim.program.type_of(&claim.tallies[0].1)
     }
 
-    fn count_in_sweeps(&self, layout: &Layout, out: &mut dyn Output) -> Result<()> {
+    fn count_in_sweeps(&self, out: &mut dyn Output, take: &mut Take) -> Result<()> {
         let cancel = Cancel::new();
         let runner = Runner::new().threads(self.threads).keep(0).cancelled_by(&cancel);
         let mut done = 0u128;
@@ -63,45 +78,46 @@ impl Table {
             for sweep in &run.sweeps {
                 let findings = &sweep.findings;
                 done = done.saturating_add(findings.counts().objects());
-                out.write(&lines(layout, &findings.conjecture, &tally_of(findings)?))?;
+                take(count_of(findings)?, out)?;
             }
         }
         Ok(())
     }
 
     /// A sweep would count an object and its mirror as one.
-    fn count_each_way(&self, layout: &Layout, out: &mut dyn Output) -> Result<()> {
+    fn count_each_way(&self, out: &mut dyn Output, take: &mut Take) -> Result<()> {
         let kind = self.type_of_value();
         let mut current = 0;
-        let mut tally = Tally::new();
+        let mut count = Count::empty(&self.conjectures[0]);
         self.stream::<Counter>(
             u64::MAX,
             |_| Counter::default(),
-            &mut |ruleset, counts, objects| {
+            &mut |ruleset, counter, objects| {
                 if ruleset != current {
-                    let whole = std::mem::take(&mut tally);
-                    out.write(&lines(layout, &self.conjectures[current], &whole))?;
+                    let next = Count::empty(&self.conjectures[ruleset]);
+                    take(std::mem::replace(&mut count, next), out)?;
                     current = ruleset;
                 }
-                for (value, counts) in counts {
+                count.sizes.take_if(|_| counter.differs_from_size);
+                for (value, counts) in counter.values {
                     let number = value.parse().ok().filter(|_| kind.spells_number(&value));
                     let value = number.map_or(Tallied::Spelled(value), Tallied::Number);
-                    let sum = tally.entry(value).or_default();
+                    let sum = count.tally.entry(value).or_default();
                     *sum = [*sum, counts].into_iter().sum();
                 }
                 ensure!(
-                    tally.len() <= limits::TALLY_VALUES,
+                    count.tally.len() <= limits::TALLY_VALUES,
                     "--by is past the limit of {} distinct values",
                     grouped(limits::TALLY_VALUES)
                 );
                 out.progress(objects)
             },
         )?;
-        out.write(&lines(layout, &self.conjectures[current], &tally))
+        take(count, out)
     }
 }
 
-fn tally_of(findings: &Findings) -> Result<Tally> {
+fn count_of(findings: &Findings) -> Result<Count<'_>> {
     let conjecture = &findings.conjecture;
     if let Some(error) = &findings.error {
         let rules = rules_cell(conjecture).map(|rules| format!("({rules}) "));
@@ -109,45 +125,65 @@ fn tally_of(findings: &Findings) -> Result<Tally> {
     }
     ensure!(findings.is_finished, "the count did not finish");
     let mut tally = Tally::new();
-    for totals in findings.sizes.values() {
+    let ends = findings.sizes.keys().minmax().into_option();
+    let mut sizes = ends.map(|(&least, &largest)| least..=largest);
+    for (size, totals) in &findings.sizes {
         for outcome in [Outcome::Failed, Outcome::Undecided, Outcome::Passed] {
             if outcome == Outcome::Passed || conjecture.claim.tallies_each_outcome {
                 let values = totals.tallies.get(conjecture.claim.first_tally(outcome));
                 for (value, &objects) in values.into_iter().flat_map(|values| values.iter()) {
                     tally.entry(value.clone()).or_default().add(outcome, objects);
+                    sizes.take_if(|_| value.to_string() != size.to_string());
                 }
             }
         }
     }
-    Ok(tally)
+    Ok(Count { conjecture, tally, sizes })
 }
 
-fn lines(layout: &Layout, conjecture: &Conjecture, tally: &Tally) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for (value, counts) in tally {
-        let counts = [counts.checked(), counts.passed, counts.failed, counts.undecided];
-        let start = chain(rules_cell(conjecture), [value.to_string()]);
-        let cells = start.chain(counts.map(|count| count.to_string())).collect_vec();
-        layout.line(cells[..layout.headings.len()].iter().map(String::as_str), &mut bytes);
+impl Count<'_> {
+    fn empty(conjecture: &Conjecture) -> Count<'_> {
+        let mut least = None;
+        // An error is how a visit is ended.
+        let _ = conjecture.space.in_order(&mut |item| {
+            least = Some(item.size());
+            bail!("the first object is enough")
+        });
+        let sizes = least.map(|least| least..=conjecture.space.largest_size());
+        Count { conjecture, tally: Tally::new(), sizes }
     }
-    bytes
+
+    fn lines(&self, layout: &Layout) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for (value, counts) in &self.tally {
+            let counts = [counts.checked(), counts.passed, counts.failed, counts.undecided];
+            let start = chain(rules_cell(self.conjecture), [value.to_string()]);
+            let cells = start.chain(counts.map(|count| count.to_string())).collect_vec();
+            layout.line(cells[..layout.headings.len()].iter().map(String::as_str), &mut bytes);
+        }
+        bytes
+    }
 }
 
 #[derive(Clone, Default)]
-struct Counter(FxHashMap<String, Counts>);
+struct Counter {
+    values: FxHashMap<String, Counts>,
+    differs_from_size: bool,
+}
 
 impl Gather for Counter {
-    type Piece = FxHashMap<String, Counts>;
+    type Piece = Counter;
 
     fn add(&mut self, row: &Row) {
-        self.0.entry(row.cells[0].clone()).or_default().add(row.outcome, 1);
+        self.differs_from_size |= row.cells[0] != row.size;
+        self.values.entry(row.cells[0].clone()).or_default().add(row.outcome, 1);
     }
 
     fn is_full(&self) -> bool {
         false
     }
 
-    fn take(&mut self) -> Self::Piece {
-        std::mem::take(&mut self.0)
+    fn take(&mut self) -> Counter {
+        std::mem::take(self)
     }
 }

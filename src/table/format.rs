@@ -3,19 +3,20 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::{Output, latex};
 use crate::language::TypeName;
 use crate::output::results::guarded_unless_number;
-use crate::output::terminal::printable;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
     /// With a header
     #[default]
     Csv,
-    /// A tabular, which needs no package
+    /// A tabular, or a longtable if one page is not enough
     Latex,
     /// For the OEIS: size and value, or with --by, value and objects
     Bfile,
@@ -43,7 +44,21 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn head(&self) -> Vec<u8> {
+    /// Puts the head and the foot around the lines that `body` writes.
+    pub fn frame(
+        &self,
+        out: &mut dyn Output,
+        body: impl FnOnce(&mut dyn Output) -> Result<()>,
+    ) -> Result<()> {
+        if self.format != Format::Latex {
+            out.write(&self.head())?;
+            return body(out);
+        }
+        let mut pages = latex::Pages::new(self.head(), out);
+        body(&mut pages).and(pages.finish())
+    }
+
+    fn head(&self) -> Vec<u8> {
         let names = self.headings.iter().map(|heading| (heading.name.as_str(), false));
         let mut bytes = Vec::new();
         match self.format {
@@ -51,7 +66,7 @@ impl Layout {
             Format::Latex => {
                 let alignment =
                     self.are_numbers().map(|is_number| if is_number { 'r' } else { 'l' });
-                bytes.extend(format!("\\begin{{tabular}}{{{}}}\n", alignment.format("")).bytes());
+                bytes.extend(format!("{{{}}}\n", alignment.format("")).bytes());
                 self.cells(names, &mut bytes);
                 bytes.extend(b"\\hline\n");
             }
@@ -62,10 +77,6 @@ impl Layout {
             }
         }
         bytes
-    }
-
-    pub fn foot(&self) -> &'static [u8] {
-        if self.format == Format::Latex { b"\\end{tabular}\n" } else { b"" }
     }
 
     pub fn line<'a>(&self, cells: impl Iterator<Item = &'a str>, out: &mut Vec<u8>) {
@@ -92,10 +103,9 @@ impl Layout {
                     serde_json::to_writer(&mut *out, cell).expect("memory takes any text")
                 }
                 (Format::Latex, true) => out.extend(cell.replace('-', "$-$").bytes()),
-                (_, true) => out.extend(cell.as_bytes()),
+                (Format::Bfile, _) | (_, true) => out.extend(cell.as_bytes()),
                 (Format::Csv, false) => csv_text(&guarded_unless_number(cell), out),
-                (Format::Latex, false) => out.extend(latex_text(cell).bytes()),
-                (Format::Bfile, false) => out.extend(printable(cell).replace('\n', "\\n").bytes()),
+                (Format::Latex, false) => out.extend(latex::text(cell).bytes()),
             }
         }
         out.extend(end.as_bytes());
@@ -112,28 +122,4 @@ fn csv_text(text: &str, out: &mut Vec<u8>) {
     out.push(b'"');
     out.extend(inside.as_bytes());
     out.push(b'"');
-}
-
-fn latex_text(text: &str) -> String {
-    let mut escaped = String::new();
-    let mut letters = text.chars().peekable();
-    while let Some(letter) = letters.next() {
-        match letter {
-            '{' | '}' | '$' | '&' | '#' | '_' | '%' => escaped.extend(['\\', letter]),
-            '\\' => escaped.push_str("\\textbackslash{}"),
-            '^' => escaped.push_str("\\textasciicircum{}"),
-            '~' => escaped.push_str("\\textasciitilde{}"),
-            '<' => escaped.push_str("\\textless{}"),
-            '>' => escaped.push_str("\\textgreater{}"),
-            '|' => escaped.push_str("\\textbar{}"),
-            '`' => escaped.push_str("\\textasciigrave{}"),
-            '\'' => escaped.push_str("\\textquotesingle{}"),
-            '"' => escaped.push_str("\\texttt{\"}"),
-            '-' if letters.peek() == Some(&'-') => escaped.push_str("-{}"),
-            _ if letter.is_control() => escaped.push(' '),
-            _ => escaped.push(letter),
-        }
-    }
-    // At the start of a line, these would be read as arguments of the `\\` before them.
-    if escaped.trim_start().starts_with(['[', '*']) { format!("{{{escaped}}}") } else { escaped }
 }

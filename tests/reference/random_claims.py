@@ -12,6 +12,7 @@ import argparse
 import csv
 import json
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -286,6 +287,18 @@ def sweep(binary, files, out, *flags):
     return {file.stem: json.loads((out / file.stem / "run.json").read_text()) for file in files}
 
 
+def drop_refused_tallies(binary, file):
+    """A random tally often tells a row from its mirror, and gainsay refuses that."""
+    text = file.read_text()
+    if '"endnim"' not in text or "[tally]" not in text:
+        return
+    for flags in ([], ["--profile", "large"]):
+        command = [binary, "run", file, "--out", file.parent / "trial", "--time-limit", "1ms", *flags]
+        if "counted as one" in subprocess.run(command, capture_output=True, text=True, check=False).stderr:
+            file.write_text(re.sub(r"\n\[tally\]\n(.+\n)+", "", text))
+            return
+
+
 def sweeps(binary, files, work, size, methods, *flags):
     """The runs by each method, by the name of their folder."""
     return {f"{size}-{m}": sweep(binary, files, work / f"{size}-{m}", "--method", m, *flags) for m in methods}
@@ -346,6 +359,7 @@ def main():
         files = [work / f"s{args.seed}-{i}.toml" for i in range(start, min(start + FILES_PER_RUN, args.count))]
         for file in files:
             file.write_text(Writer(random.Random(file.stem)).file())
+            drop_refused_tallies(args.binary, file)
 
         small_runs = sweeps(args.binary, files, work, "small", ["bulk", "single"])
         large_runs = sweeps(args.binary, files, work, "large", ["bulk", "single", "auto"], "--profile", "large")
