@@ -53,6 +53,9 @@ pub fn in_file(
         );
         return Err(sources.complaint(damage.span, message).help(SAVE_AS_UTF_8));
     }
+    if let Some(refusal) = finder.warnings.iter().find(|warning| warning.is_refusal) {
+        return Err(sources.complaint(refusal.span, refusal.message.clone()).help(&refusal.help));
+    }
     let matters = |warning: &Warning| rulesets.iter().any(|rules| applies(warning, rules));
     let located =
         |warning: Warning| sources.complaint(warning.span, warning.message).help(warning.help);
