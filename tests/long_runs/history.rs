@@ -25,10 +25,12 @@ fn id(desk: &Desk, name: &str) -> String {
     current(desk, name).unwrap()["id"].as_str().unwrap().into()
 }
 
-/// Every file of a conjecture's results, but for what a kill left half written.
+/// Every file of a conjecture's results, but for what a kill left half written, and a shard's
+/// progress, which may have gone on.
 fn bytes(desk: &Desk, name: &str) -> Csvs {
     let files = desk.files(format!("results/{name}")).into_iter();
     let whole = files.filter(|file| !file.starts_with('.') && !file.contains("/."));
+    let whole = whole.filter(|file| !file.ends_with("shard.json"));
     whole.map(|file| (file.clone(), desk.read(format!("results/{name}/{file}")))).collect()
 }
 
