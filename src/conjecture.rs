@@ -108,7 +108,10 @@ pub fn from_text(path: &Path, text: &str, overrides: &Overrides, method: Method)
     let document = Document { path: path.display().to_string(), text };
     let warning = |complaint| document.warning(&complaint);
     File::parse(text, Origin::File(path))
-        .and_then(|file| from_file(path, &name, &document, &file, overrides, method, &warning))
+        .and_then(|file| {
+            let loaded = from_file(path, &name, &document, &file, overrides, method, &warning)?;
+            traps::refuse_one_sided_tallies(&file, &loaded).map(|()| loaded)
+        })
         .map_err(|complaint| anyhow!(document.refusal(complaint)))
 }
 
@@ -318,6 +321,8 @@ impl Conjecture {
     /// What tells it from the other rulesets of its file.
     pub fn ruleset(&self) -> String {
         match self.settings.rules.is_empty() {
+            // It is `--set` that sweeps, and not the file.
+            true if self.statement.plain_ruleset.is_empty() => "rules=default".into(),
             true => self.statement.plain_ruleset.clone(),
             false => pairs(&self.settings.rules),
         }
