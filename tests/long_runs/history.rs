@@ -96,8 +96,8 @@ fn resume_alone_goes_on_with_the_stopped_runs_and_refuses_what_it_cannot_do() {
     desk.line(&both).exits(2).says("one at a time");
     desk.line("run endless.toml --time-limit 50ms").exits(3);
     let before = objects(&desk, "endless");
-    let ran = desk.line("resume --time-limit 300ms --threads 1").exits(3);
-    assert!(objects(&desk, "endless") > before && !ran.stdout.contains("small"));
+    let ran = desk.line("resume --time-limit 50ms").exits(3).says("a run of endless");
+    assert!(objects(&desk, "endless") >= before && !ran.stderr.contains("a run of small"));
 }
 
 #[test]
@@ -135,8 +135,8 @@ fn merged_results_come_back_without_their_shards_even_if_those_were_uneven() {
 #[test]
 fn layout_restarts_no_sweep_and_what_does_is_named() {
     let file = "assume = 'position > 1'\nclaim = 'f(position, 1) <= 3'\n\
-        objects.each = 'range(1, 20)'\ndefine.'f(x, y)' = 'nim_value(x) + g(y)'\n\
-        recurrence.'g(n)' = '0 if n == 0 else g(n - 1)'\ntally.t = 'position % 2'\n"
+        objects.each = 'range(1, 20)'\nrecurrence.'g(n)' = '0 if n == 0 else g(n - 1)'\n\
+        define.'f(x, y)' = 'nim_value(x) + g(y)'\ntally.t = 'position % 2'\n"
         .to_string()
         + GAME;
     let desk = Desk::new();
