@@ -320,3 +320,19 @@ fn text_never_becomes_a_formula_or_markup_and_reads_back_whole() {
     );
     desk.line("run b.toml").exits(0).prints("holds");
 }
+
+#[test]
+fn boards_keep_their_bars_hashes_spaces_and_signs() {
+    let game = "[game]\npositions = 'words(\".#|+ \", size)'\nsize = 'len(position)'\nmoves = '[position[1:]]'";
+    let lengths = |columns: &str, list: &str| {
+        let desk = Desk::new();
+        let file = format!("objects = {columns}\nclaim = 'false'\nexpect = 'refuted'\n{game}");
+        desk.write("a.toml", file).write("list", list).line("run a.toml").exits(0);
+        desk.column("results/a/counterexamples.csv", "size").join(" ")
+    };
+    let named = |names| format!("{{ path = 'list', columns = {names} }}");
+    assert_eq!(lengths(&named("['object', 'note']"), "#|.,first\n..|..,second\n"), "3 5");
+    assert_eq!(lengths(&named("['object']"), "# Three rows\n##\n#\n#.#\n"), "1 2 3");
+    assert_eq!(lengths("'list'", "object\n.\n. \n"), "1 2");
+    assert_eq!(lengths("'list'", "object,size\n'+.+,3\n"), "3");
+}

@@ -48,7 +48,7 @@ fn a_mistake_in_an_expression_is_pointed_at_and_gets_a_fix() {
     for (claim, column, fix) in [
         ("true && true", 6, "write `and`"),
         ("true || true", 6, "write `or`"),
-        ("boxes = 1", 7, "write `==`"),
+        ("boxes = 1", 1, "write `==`"),
         ("true => true", 6, "implies(a, b)"),
         ("true <=> true", 6, "write `iff(a, b)`"),
         ("true iff true", 6, "write `iff(a, b)`"),

@@ -56,7 +56,7 @@ pub fn read(text: &str, layout: &Layout, is_object: IsObject) -> Result<Table, S
     };
     let mut records = records.into_iter();
     let (header_line, written) = records.next().unwrap_or_default();
-    let guarded = written.iter().take(3).map(|name| name.trim()).eq([OBJECT, "size", "witness"]);
+    let guarded = is_own_header(&written);
     let tidy = |cells: Vec<String>| {
         cells.iter().map(|cell| unguard(cell, guarded).to_string()).collect_vec()
     };
@@ -74,6 +74,7 @@ pub fn read(text: &str, layout: &Layout, is_object: IsObject) -> Result<Table, S
         rows: Vec::new(),
     };
     for (line, cells) in records {
+        let padded = cells.get(kept[0]).cloned().unwrap_or_default();
         let mut cells = tidy(cells);
         // Files joined end to end repeat their header.
         if cells.iter().all(String::is_empty) || cells == written {
@@ -81,6 +82,10 @@ pub fn read(text: &str, layout: &Layout, is_object: IsObject) -> Result<Table, S
         }
         check_shape(&cells, &names, &kept, delimiter)
             .map_err(|cause| format!("line {line}: {cause}"))?;
+        // A space may be a letter of the game, so the game trims its own objects.
+        if padded.trim() == cells[kept[0]] {
+            cells[kept[0]] = padded;
+        }
         let cells = kept.iter().map(|&place| std::mem::take(&mut cells[place])).collect();
         table.rows.push(TableRow { line, cells });
     }
@@ -91,6 +96,14 @@ pub fn read(text: &str, layout: &Layout, is_object: IsObject) -> Result<Table, S
 /// How many columns a file seems to have, if no line of it could be a header.
 pub fn width_without_header(text: &str, is_object: IsObject) -> Option<usize> {
     header::candidates(text).next().is_none().then(|| headerless::likely_width(text, is_object))?
+}
+
+/// Whether a list of results, `table` or `show` wrote it.
+fn is_own_header(names: &[String]) -> bool {
+    matches!(
+        names.iter().map(|name| name.trim()).collect_vec()[..],
+        [OBJECT, "size", ..] | ["rules", OBJECT, "size", ..] | [.., "wins_normal", "wins_misere"]
+    )
 }
 
 /// Trims a cell, or removes the `'` with which gainsay kept it from becoming a spreadsheet formula.

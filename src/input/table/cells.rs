@@ -31,14 +31,18 @@ pub fn records(text: &str, first_line: usize, delimiter: char) -> Result<Vec<Rec
         });
         let cells = match delimiter {
             SPACES => joined_within_brackets(record.iter().filter(|cell| !cell.is_empty())),
-            NO_DELIMITER => {
-                record.iter().map(|cell| cell.trim_end_matches(EMPTY_CELLS).into()).collect()
-            }
+            NO_DELIMITER => record.iter().map(|cell| without_empty_cells(cell).into()).collect(),
             _ => record.iter().map(String::from).collect(),
         };
         (first_line + line - 1, cells)
     };
     reader.into_records().map_ok(numbered).try_collect().map_err(|error| error.to_string())
+}
+
+/// Spaces alone are kept, since they may be part of the object.
+fn without_empty_cells(cell: &str) -> &str {
+    let bare = cell.trim_end_matches(EMPTY_CELLS);
+    if bare == cell.trim_end_matches(' ') { cell } else { bare }
 }
 
 /// How many more brackets a cell opens than it closes.

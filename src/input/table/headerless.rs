@@ -51,10 +51,15 @@ fn without_comments(text: &str, letters: &[char]) -> String {
 }
 
 fn refuse_rows_like_comments(text: &str, delimiter: char, columns: usize) -> Result<(), String> {
-    for (line, content) in (1..).zip(text.lines()).filter(|(_, line)| is_comment(line, &[COMMENT]))
-    {
-        let records = cells::records(content, line, delimiter).unwrap_or_default();
-        if records.iter().any(|(_, cells)| width(cells) == columns && cells[0].trim() == "#") {
+    let is_remark = |line: &str| is_comment(line, &[COMMENT]);
+    let is_row = |line: &str| {
+        let records = cells::records(line, 1, delimiter).unwrap_or_default();
+        records.iter().any(|(_, cells)| width(cells) == columns && cells[0].trim() == "#")
+    };
+    let neighbours = [""].into_iter().chain(text.lines()).chain([""]).tuple_windows();
+    for (line, (above, content, below)) in (1..).zip(neighbours) {
+        let is_among_remarks = content.trim() == "#" && (is_remark(above) || is_remark(below));
+        if is_among_remarks || is_remark(content) && is_row(content) {
             return Err(format!(
                 "line {line}: `{}` may be a comment or a row for the position `#`; remove the \
                  comment, or put the position in quotes",

@@ -191,6 +191,7 @@ fn bars_and_hashes_are_letters_in_a_game_that_has_them() {
     for (text, names, cause) in [
         ("..|..\n.#|..", two, "`|` is a letter"),
         (".. 1\n# 0", two, "line 2: `# 0` may be a comment or a row"),
+        ("# Boards\n#\n..", one, "line 2: `#` may be a comment or a row"),
         ("#.|..\nobject\n..", &[], "above the header"),
         ("object|note\n..|..|a", &[], "put quotes around a cell that contains `|`"),
     ] {
