@@ -21,7 +21,7 @@ pub use order::{Item, Visit};
 pub use rules::{Form, Rule, Rules};
 pub use settings::{Bound, InvalidSettings, Method, Scope, Settings, pairs};
 pub use sink::{Cutoffs, Sink};
-pub use worker::{AnyWorker, Sample, StoredTask};
+pub use worker::{AnyWorker, Effort, Sample, StoredTask};
 
 use self::plain::PlainGame;
 use self::sheet::{Sheet, Style};
@@ -116,12 +116,23 @@ pub trait Domain: Send + Sync {
         Vec::new()
     }
 
+    /// The places among `defines` of those that may call themselves and each other.
+    fn recurrences(&self) -> Range<usize> {
+        0..0
+    }
+
     /// `None` if it is built in.
     fn text(&self) -> Option<&GameText> {
         None
     }
 
     fn read(&self, text: &str) -> Result<Object, String>;
+
+    /// Refuses an object that reads well, but is none of the game under these rules. Objects in
+    /// stored results are not asked about.
+    fn admit_object(&self, _object: &str, _rules: &Rules) -> Result<(), String> {
+        Ok(())
+    }
 
     /// A value that stands for an object, as text for `read`.
     fn write(&self, object: &Value) -> String {
@@ -147,6 +158,12 @@ pub trait Domain: Send + Sync {
     /// Refuses a word that these rules give no meaning, with the reason.
     fn admit_word(&self, _word: &str, _rules: &Rules) -> Result<(), String> {
         Ok(())
+    }
+
+    /// How many threads the memory has room for, by what solving has taken so far. It is at least
+    /// one, and never grows.
+    fn most_threads(&self) -> usize {
+        usize::MAX
     }
 
     /// An evaluator for objects that are given one at a time.
@@ -237,6 +254,12 @@ pub trait Space: Send + Sync {
 
     /// Tasks that together hold every object from this size up to the largest.
     fn tasks(&self, from_size: u32) -> Vec<StoredTask>;
+
+    /// The first of `tasks`, in a space that may have too many sizes to open them all at once. It
+    /// must hold just one size.
+    fn first_task(&self, _from_size: u32) -> Option<StoredTask> {
+        None
+    }
 
     /// In a space whose tasks may hold several sizes, the task for just these. They may lie past
     /// the bounds.

@@ -3,7 +3,9 @@
 pub mod common;
 
 mod games {
+    mod limits;
     mod loading;
+    mod rules;
     mod showing;
     mod solving;
     mod values;

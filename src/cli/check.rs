@@ -11,7 +11,8 @@ use itertools::Itertools;
 use super::Threads;
 use super::files::Files;
 use crate::conjecture::{Conjecture, pairs};
-use crate::domain::Sample;
+use crate::domain::sampling::stand_ins;
+use crate::domain::{Effort, Sample};
 use crate::limits::{self, grouped};
 use crate::output::terminal::{self, counted, rough_time};
 
@@ -135,8 +136,8 @@ fn count(conjecture: &Arc<Conjecture>, effort: Duration) -> Result<Extent> {
 fn sample(conjecture: &Arc<Conjecture>, effort: Duration) -> Option<Sample> {
     let conjecture = conjecture.clone();
     let work = move || {
-        let tasks = conjecture.space.tasks(0).into_iter().map(|task| (task, 1.0)).collect_vec();
-        conjecture.space.worker().sample(&tasks, effort)
+        let tasks = stand_ins(&*conjecture.space, 0);
+        conjecture.space.worker().sample(&tasks, Effort::patient(effort))
     };
     patiently(effort, work)?.ok()
 }

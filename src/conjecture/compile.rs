@@ -44,7 +44,7 @@ impl<'a> Sources<'a> {
             Some(text) => {
                 Complaint::at(text.locate(span.start as usize..span.end as usize), message)
             }
-            None => Complaint::at(None, format!("in [game.define]: {message}")),
+            None => Complaint::at(None, format!("in the game's defines: {message}")),
         }
     }
 }
@@ -85,6 +85,7 @@ pub fn compiler(
     for (signature, body) in of_game.iter().map(|(signature, body)| (signature, body)).chain(own) {
         compiler.define(signature, body)?;
     }
+    compiler.allow_recursion(domain.recurrences());
     compiler.allow_recursion(of_game.len() + recursive.start..of_game.len() + recursive.end);
     compiler.check_defines()?;
     Ok(compiler)

@@ -68,6 +68,7 @@ impl Example {
             setting.apply(&*domain, &mut settings).map_err(anyhow::Error::msg)?;
         }
         domain.settle(&mut settings.rules).map_err(|cause| anyhow!("--set: {cause}"))?;
+        domain.admit_object(&object, &settings.rules).map_err(anyhow::Error::msg)?;
         Ok(Example { domain, settings, object })
     }
 

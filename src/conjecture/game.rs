@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::read_text;
-use crate::domain::Domain;
+use super::file::{File, Objects};
+use super::{Conjecture, Loaded, read_text};
+use crate::domain::{Domain, ListedObject};
 use crate::games;
 use crate::games::file::FileGame;
 use crate::input::document::{self, Complaint, Document, Text};
@@ -61,6 +62,24 @@ pub fn domain_named(name: &str) -> Result<Arc<dyn Domain>> {
     })
 }
 
+/// Refuses a listed object that is none of the game under some ruleset.
+pub fn admit_listed(file: &File, loaded: &Loaded) -> Result<(), Complaint> {
+    for Conjecture { listed, settings, .. } in loaded.conjectures.iter().map(|each| &**each) {
+        for ListedObject { object, line, .. } in listed.iter().flat_map(|listed| &listed.objects) {
+            file.domain.admit_object(&object.text, &settings.rules).map_err(|cause| match &file
+                .objects
+            {
+                Some(Objects::Path(path, _)) => {
+                    let message = format!("{}, line {line}: {cause}", path.value);
+                    Complaint::at(path.place.clone(), message)
+                }
+                _ => Complaint::at(None, format!("in `objects`: {cause}")),
+            })?;
+        }
+    }
+    Ok(())
+}
+
 pub fn names_a_file(name: &str) -> bool {
     let ending = Path::new(name).extension();
     ending.is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) || name.contains('/')
@@ -107,7 +126,9 @@ fn refuse_stray_keys(text: &str) -> Result<(), Complaint> {
         return Ok(());
     };
     let help = match name.as_str() {
-        "define" | "rules" => format!("write [game.{name}], or move it to the conjecture"),
+        "define" | "recurrence" | "rules" => {
+            format!("write [game.{name}], or move it to the conjecture")
+        }
         _ => "move it under [game], or to the conjecture".into(),
     };
     Err(Complaint::at(place, format!("`{name}` has no effect in a game's file")).help(help))

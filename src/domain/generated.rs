@@ -19,8 +19,8 @@ use self::feed::{Feed, Item, Rest};
 use self::sorter::{RUN_BYTES, Sorter};
 use super::worker::{Task, halves};
 use super::{
-    AnyWorker, Cutoffs, Domain, FORESIGHT, Object, ObjectEvaluator, Sample, Settings, Sink, Space,
-    StoredTask, Visit, order,
+    AnyWorker, Cutoffs, Domain, Effort, FORESIGHT, Object, ObjectEvaluator, Sample, Settings, Sink,
+    Space, StoredTask, Visit, order,
 };
 use crate::claim::Claim;
 use crate::input::text::excerpt;
@@ -177,7 +177,10 @@ impl GeneratedSpace {
     }
 
     fn read(&self, (place, text): &Item) -> Result<Object, Flaw> {
-        self.domain.read(text).map_err(|cause| {
+        let admitted = self.domain.read(text).and_then(|object| {
+            self.domain.admit_object(&object.text, &self.settings.rules).map(|()| object)
+        });
+        admitted.map_err(|cause| {
             let domain = &self.domain.spec().name;
             let message = format!("`{}` is no object of {domain}: {cause}", excerpt(text));
             let fault = NoValue::from(message).at(self.generator.node.span).fault();
@@ -321,7 +324,7 @@ impl AnyWorker for GeneratedWorker {
     }
 
     /// The length of the stream is known only at its end.
-    fn sample(&mut self, _tasks: &[(StoredTask, f64)], _effort: Duration) -> Result<Sample> {
+    fn sample(&mut self, _tasks: &[(StoredTask, f64)], _effort: Effort) -> Result<Sample> {
         Ok(Sample { seconds: None, slow_parts: Default::default() })
     }
 }

@@ -31,7 +31,8 @@ impl Rule {
     /// The one spelling of a value that is written as for `--set`.
     pub fn spell(&self, value: &str) -> Result<String, String> {
         match self.form {
-            Form::Single(spell) => spell(value.trim()),
+            // Only a text takes the spaces around it as its own.
+            Form::Single(spell) => spell(value).or_else(|_| spell(value.trim_matches(' '))),
             Form::Numbers(accept) if value.trim().is_empty() => {
                 accept(Vec::new()).map(|_| String::new())
             }

@@ -3,11 +3,47 @@
 //! This is Chen's stratified form of Knuth's estimate: of the tasks that look alike, one is kept at
 //! random and stands for them all. It is unbiased however they are grouped, and steadier than
 //! single paths on an uneven tree.
+//!
+//! Nothing can interrupt one object, and one near a high bound may take hours. So a sample first
+//! climbs to the bound on rungs of sizes, and gives up on the way if they turn out slow.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::time::Instant;
 
 use super::worker::Worker;
+use super::{Cutoffs, Sink, Space, StoredTask};
+
+/// The size to try after `size`, on a climb from `start`. It is near enough to cost little more
+/// than the climb so far.
+pub fn next_rung(start: u32, size: u32) -> u32 {
+    size.saturating_add(1 + (size.saturating_sub(start) / 2).min(size / 16))
+}
+
+/// Tasks that stand for all from a size on, each with how many times it counts.
+pub fn stand_ins(space: &dyn Space, from_size: u32) -> Vec<(StoredTask, f64)> {
+    let Some(first) = space.first_task(from_size) else {
+        return space.tasks(from_size).into_iter().map(|task| (task, 1.0)).collect();
+    };
+    let start = first.size;
+    let next = |task: &StoredTask| next_rung(start, task.size).min(space.largest_size() + 1);
+    let rungs = std::iter::successors(Some(first), |task| space.first_task(next(task)));
+    rungs.map(|task| (task.clone(), f64::from(next(&task) - task.size))).collect()
+}
+
+/// Judges the least piece of a task, chosen at random, and says whether that was done in time.
+pub fn probe<E: Worker>(worker: &mut E, mut task: E::Task, deadline: Instant) -> bool {
+    let mut parts = Vec::new();
+    while Instant::now() < deadline {
+        if let Some(piece) = worker.divide(task, &mut parts) {
+            worker.explore(piece, &mut Sink::new(1, Cutoffs::closed(), Instant::now()), &mut parts);
+            break;
+        }
+        let Some(part) = fastrand::choice(parts.drain(..)) else { break };
+        task = part;
+    }
+    Instant::now() < deadline
+}
 
 pub enum Step {
     Cost(f64),

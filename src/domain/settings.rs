@@ -53,7 +53,7 @@ impl Bound {
 
     /// A value that is written as for `--set`.
     pub fn read(&self, text: &str) -> Result<u32, String> {
-        let number = text.replace('_', "").parse();
+        let number = text.trim().replace('_', "").parse();
         self.accept(number.map_err(|_| format!("{} must be a whole number", self.name))?)
     }
 

@@ -104,6 +104,21 @@ pub struct Sample {
     pub slow_parts: BTreeSet<SlowPart>,
 }
 
+/// How long a sample may take.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// It follows further paths for so long.
+    pub usual: Duration,
+    /// It gives up on its first path after so long.
+    pub most: Duration,
+}
+
+impl Effort {
+    pub const fn patient(usual: Duration) -> Effort {
+        Effort { usual, most: Duration::from_secs(5) }
+    }
+}
+
 pub trait AnyWorker: Any {
     /// Works until the sink is due, and returns what is left.
     fn run(&mut self, task: &StoredTask, sink: &mut Sink) -> Result<Vec<StoredTask>>;
@@ -125,14 +140,15 @@ pub trait AnyWorker: Any {
         None
     }
 
-    /// Estimates the time for tasks, each of which counts so many times.
-    fn sample(&mut self, tasks: &[(StoredTask, f64)], effort: Duration) -> Result<Sample>;
+    /// Estimates the time for tasks, each of which counts so many times. They are in order of size.
+    fn sample(&mut self, tasks: &[(StoredTask, f64)], effort: Effort) -> Result<Sample>;
 }
 
 /// The longest that a sample stays on one task. What is left of it is then halved, and one half
 /// stands for both.
 const SAMPLED_STEP: Duration = Duration::from_millis(15);
-const LONGEST_FIRST_PATH: Duration = Duration::from_secs(5);
+/// A sample that has little time shortens its steps, so that this many fit.
+const FEWEST_STEPS: u32 = 200;
 
 impl<E: Worker> AnyWorker for E {
     fn run(&mut self, task: &StoredTask, sink: &mut Sink) -> Result<Vec<StoredTask>> {
@@ -198,24 +214,33 @@ impl<E: Worker> AnyWorker for E {
         Ok(tasks.rev().map(|(_, task)| StoredTask::new(&task)).collect())
     }
 
-    fn sample(&mut self, tasks: &[(StoredTask, f64)], effort: Duration) -> Result<Sample> {
+    fn sample(&mut self, tasks: &[(StoredTask, f64)], effort: Effort) -> Result<Sample> {
+        let began = Instant::now();
+        let deadline = began + effort.most;
+        let mut rung = 0;
+        for (task, _) in tasks {
+            if task.size >= rung {
+                if !sampling::probe(self, task.open()?, deadline) {
+                    return Ok(Sample { seconds: None, slow_parts: self.slow_parts() });
+                }
+                rung = sampling::next_rung(tasks[0].0.size, task.size);
+            }
+        }
+        let climbing = began.elapsed().as_secs_f64();
+        let step = SAMPLED_STEP.min(effort.most / FEWEST_STEPS);
         let start = Instant::now();
         let mut random = fastrand::Rng::new();
         let mut estimates = Vec::new();
-        while estimates.is_empty() || start.elapsed() < effort {
+        while estimates.is_empty() || start.elapsed() < effort.usual {
             let opened = tasks
                 .iter()
                 .map(|(task, times)| task.open().map(|task| (task, *times)))
                 .try_collect()?;
             let estimate = sampling::total_cost(self, opened, &mut random, |worker, task, rest| {
                 let before = Instant::now();
-                worker.explore(
-                    task,
-                    &mut Sink::new(1, Cutoffs::closed(), before + SAMPLED_STEP),
-                    rest,
-                );
+                worker.explore(task, &mut Sink::new(1, Cutoffs::closed(), before + step), rest);
                 let seconds = before.elapsed().as_secs_f64();
-                if estimates.is_empty() && start.elapsed() > LONGEST_FIRST_PATH {
+                if estimates.is_empty() && Instant::now() > deadline {
                     Step::GiveUp
                 } else {
                     Step::Cost(seconds)
@@ -226,8 +251,9 @@ impl<E: Worker> AnyWorker for E {
         }
         // The first path warms the caches, and so overstates.
         let counted = &estimates[usize::from(estimates.len() > 1)..];
-        let seconds =
-            (!counted.is_empty()).then(|| counted.iter().sum::<f64>() / counted.len() as f64);
+        // What the climb solved is remembered, and so is missing from the paths.
+        let mean = || climbing.max(counted.iter().sum::<f64>() / counted.len() as f64);
+        let seconds = (!counted.is_empty()).then(mean);
         Ok(Sample { seconds, slow_parts: self.slow_parts() })
     }
 }

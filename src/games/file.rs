@@ -3,6 +3,8 @@
 mod atoms;
 pub mod definition;
 mod key;
+mod letters;
+mod memory;
 mod packed;
 mod parameter;
 mod picture;
@@ -20,6 +22,7 @@ mod words;
 mod world;
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -83,15 +86,22 @@ impl FileGame {
         FileGame::new("games in files", text).expect("the specimen is a game")
     }
 
-    fn size(&self, position: &Value) -> Result<u32, String> {
+    fn with_rules<T>(&self, rules: &Rules, work: impl FnOnce(&mut GameRules) -> T) -> T {
         thread_local! {
-            /// Objects are read by the million, nearly always of one game.
-            static LAST: RefCell<Option<GameRules>> = const { RefCell::new(None) };
+            /// Objects are read by the million, nearly always of one game: by its default rules,
+            /// and by one other ruleset.
+            static LAST: RefCell<[Option<(Rules, GameRules)>; 2]> = const { RefCell::new([None, None]) };
         }
         LAST.with_borrow_mut(|last| {
-            last.take_if(|rules| !Arc::ptr_eq(&rules.definition, &self.definition));
-            let new = || GameRules::new(&self.definition, &Settings::default());
-            Ok(last.get_or_insert_with(new).size(position).map_err(NoValue::fault)?)
+            let last = &mut last[usize::from(!rules.is_empty())];
+            last.take_if(|(own, game)| {
+                own != rules || !Arc::ptr_eq(&game.definition, &self.definition)
+            });
+            let (_, game) = last.get_or_insert_with(|| {
+                let settings = Settings { rules: rules.clone(), ..Settings::default() };
+                (rules.clone(), GameRules::new(&self.definition, &settings))
+            });
+            work(game)
         })
     }
 }
@@ -115,14 +125,24 @@ impl Domain for FileGame {
         self.definition.source.defines_under(rules).collect_vec()
     }
 
+    fn recurrences(&self) -> Range<usize> {
+        self.definition.source.recursive.clone()
+    }
+
     fn text(&self) -> Option<&GameText> {
         Some(&self.text)
     }
 
     fn read(&self, text: &str) -> Result<Object, String> {
         let position = spelling::read(&self.definition, text)?;
-        let key = spelling::key(self.size(&position)?, &position);
+        let size = self.with_rules(&Rules::new(), |game| game.size(&position));
+        let key = spelling::key(size.map_err(NoValue::fault)?, &position);
         Ok(Object { text: spelling::spell(&position), key })
+    }
+
+    fn admit_object(&self, object: &str, rules: &Rules) -> Result<(), String> {
+        let position = spelling::read(&self.definition, object)?;
+        self.with_rules(rules, |game| game.letters.admit(&position))
     }
 
     fn write(&self, object: &Value) -> String {
@@ -141,6 +161,10 @@ impl Domain for FileGame {
             }
             false => Ok(()),
         }
+    }
+
+    fn most_threads(&self) -> usize {
+        self.definition.heaviest.most_threads()
     }
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {

@@ -84,7 +84,7 @@ impl Agenda {
     pub fn least_open_size(&self) -> Option<u32> {
         let in_hand = self.in_hand().filter_map(|work| match work {
             Work::Sweep(task) | Work::Cut(task) => Some(task.size),
-            Work::Describe(_) | Work::Sample(_) => None,
+            Work::Describe(_) | Work::Sample(..) => None,
         });
         in_hand.chain(self.queued.keys().next().copied()).min()
     }

@@ -38,7 +38,7 @@ impl Engine {
         let pool = pool
             .with_context(|| format!("cannot start {threads} threads; try fewer with --threads"))?;
         let for_workers = shared.clone();
-        pool.spawn_broadcast(move |_| for_workers.work());
+        pool.spawn_broadcast(move |thread| for_workers.work(thread.index()));
         Ok(Engine { shared, _pool: pool })
     }
 
@@ -83,15 +83,16 @@ impl Shared {
         self.board.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
-    fn work(&self) {
+    fn work(&self, thread: usize) {
         let mut workers = Workers::default();
         let mut board = self.lock();
         while !board.closed {
-            let turn = board.take();
+            let turn = board.take(thread);
             if board.jobs.values().any(Job::is_finished) {
                 self.job_finished.notify_all();
             }
-            workers.retain(|index| board.jobs.contains_key(&index));
+            workers
+                .retain(|index| board.jobs.get(&index).is_some_and(|job| job.has_room_for(thread)));
             let Some(turn) = turn else {
                 board =
                     self.work_arrived.wait(board).unwrap_or_else(|poisoned| poisoned.into_inner());
@@ -109,6 +110,10 @@ impl Shared {
 
             board = self.lock();
             board.complete(&turn, outcomes);
+            // Some threads must now give up their tables, and others take over their work.
+            if turn.leader().conjecture.domain.most_threads() < rayon::current_num_threads() {
+                self.work_arrived.notify_all();
+            }
         }
     }
 }

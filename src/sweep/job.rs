@@ -12,6 +12,7 @@ use super::standing::Standing;
 use super::work::{Done, Work};
 use super::{Shard, Snapshot};
 use crate::conjecture::Conjecture;
+use crate::domain::sampling::stand_ins;
 use crate::domain::{Cutoffs, StoredTask};
 use crate::findings::Findings;
 use crate::totals::{List, Totals};
@@ -65,14 +66,12 @@ impl Job {
         let mut agenda = Agenda::default();
         agenda.queue(saved.tasks, Work::Sweep);
         agenda.queue(saved.uncut, Work::Cut);
-        let unopened = conjecture.space.tasks(saved.opened_below);
-        agenda.queue(unopened, if plan.shard.is_some() { Work::Cut } else { Work::Sweep });
         let basis = Described::basis(&conjecture);
         if saved.described.basis == basis {
             descriptions::restore(&saved.totals, saved.described.objects);
         }
         let mut job = Job {
-            opened_below: saved.opened_below.max(conjecture.space.largest_size() + 1),
+            opened_below: saved.opened_below,
             pass: conjecture.space.pass(),
             pace: Pace::default(),
             standing: Standing::new(conjecture, plan),
@@ -89,7 +88,30 @@ impl Job {
             basis,
         };
         job.absorb(saved.totals);
+        job.open_sizes();
         job
+    }
+
+    /// Sees to it that work is queued for as long as some size is not opened. Shards open all at
+    /// once, since they must agree on where their sizes end.
+    fn open_sizes(&mut self) {
+        let space = &self.standing.conjecture.space;
+        if self.opened_below > space.largest_size() {
+            return;
+        }
+        let is_shard = self.standing.plan.shard.is_some();
+        match space.first_task(self.opened_below).filter(|_| !is_shard) {
+            Some(_) if self.agenda.has_queued_below(self.opened_below) => {}
+            Some(task) => {
+                self.opened_below = task.size + 1;
+                self.agenda.queue(vec![task], Work::Sweep);
+            }
+            None => {
+                let as_work = if is_shard { Work::Cut } else { Work::Sweep };
+                self.agenda.queue(space.tasks(self.opened_below), as_work);
+                self.opened_below = space.largest_size() + 1;
+            }
+        }
     }
 
     pub fn conjecture(&self) -> &Arc<Conjecture> {
@@ -122,6 +144,11 @@ impl Job {
         self.agenda.own_turns()
     }
 
+    /// Whether its game has the memory for the thread with this number, from 0.
+    pub fn has_room_for(&self, thread: usize) -> bool {
+        thread < self.conjecture().domain.most_threads()
+    }
+
     pub fn has_queue(&self) -> bool {
         self.agenda.has_queued_below(self.standing.needed_below())
     }
@@ -144,11 +171,14 @@ impl Job {
             Some(batch) => Work::Describe(batch),
             None if is_ending => return None,
             None if self.estimate.is_due(self.spent) => {
-                self.estimate.sample(&self.agenda, needed_below, self.standing.plan.shard)
+                let unopened = stand_ins(&*self.conjecture().space, self.opened_below);
+                let shard = self.standing.plan.shard;
+                self.estimate.sample(&self.agenda, unopened, needed_below, shard, self.spent)
             }
             None => self.agenda.next_below(needed_below)?,
         };
         self.agenda.hand_out(ticket, work.clone());
+        self.open_sizes();
         Some(work)
     }
 
@@ -181,6 +211,7 @@ impl Job {
                 self.absorb(totals);
                 self.agenda.queue(rest, Work::Sweep);
                 self.pace.add(cost);
+                self.estimate.notice_turn(cost.paid);
                 self.seconds += cost.paid;
                 self.seconds_spared += cost.spared;
             }
@@ -223,7 +254,7 @@ impl Job {
             match work {
                 Work::Sweep(task) => snapshot.tasks.push(task.clone()),
                 Work::Cut(task) => snapshot.uncut.push(task.clone()),
-                Work::Describe(_) | Work::Sample(_) => {}
+                Work::Describe(_) | Work::Sample(..) => {}
             }
         }
         snapshot

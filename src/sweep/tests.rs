@@ -17,7 +17,7 @@ use super::pace::Cost;
 use super::turn::Workers;
 use super::{Job, Plan, Shard, Snapshot, merge};
 use crate::conjecture::{self, Conjecture, Overrides};
-use crate::domain::{Cutoffs, Method, Sink};
+use crate::domain::{Cutoffs, Effort as Sampling, Method, Sink};
 use crate::findings::{Findings, Verdict};
 use crate::output::record::RunRecord;
 use crate::output::results::{self, Request, Results};
@@ -56,7 +56,7 @@ fn advance(board: &mut Board, turns: usize, mut chaos: Option<&mut Rng>) -> usiz
     let mut rides = 0;
     for _ in 0..turns {
         let room = if chaos.is_some() { 3 } else { 1 } - out.len();
-        out.extend(std::iter::from_fn(|| board.take()).take(room));
+        out.extend(std::iter::from_fn(|| board.take(0)).take(room));
         if out.is_empty() {
             assert!(board.jobs.values().all(Job::is_finished));
             break;
@@ -289,7 +289,8 @@ fn what_keeps_rows_out_of_batches_is_named() {
         let text = format!("domain = 'endnim'\nbounds.max_boxes = 11\n{lines}");
         let conjecture = load(&text, Method::Bulk);
         let tasks = conjecture.space.tasks(11).into_iter().map(|task| (task, 1.0)).collect_vec();
-        let sample = conjecture.space.worker().sample(&tasks, Duration::ZERO).unwrap();
+        let sample =
+            conjecture.space.worker().sample(&tasks, Sampling::patient(Duration::ZERO)).unwrap();
         let parts = sample.slow_parts.iter();
         parts.map(|slow| conjecture.claim.program.quote(slow.span)).collect_vec()
     };
@@ -408,4 +409,20 @@ fn the_stated_number_of_objects_is_the_number_swept() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_sample_gives_up_long_before_a_bound_that_is_out_of_reach() {
+    let text = "claim = 'nim_value(position) >= 0'\nbounds.max_size = 1000000\n[game]\n\
+        positions = '[size]'\nsize = 'position'\n\
+        moves = 'range(position)'";
+    let sample = |text: &str, most| {
+        let space = &load(text, Method::Auto).space;
+        let tasks = crate::domain::sampling::stand_ins(&**space, 0);
+        let sizes: f64 = tasks.iter().map(|(_, times)| times).sum();
+        assert_eq!(sizes, f64::from(space.largest_size()));
+        space.worker().sample(&tasks, Sampling { usual: Duration::ZERO, most }).unwrap().seconds
+    };
+    assert_eq!(sample(text, Duration::from_millis(20)), None);
+    assert!(sample(&text.replace("1000000", "50"), Duration::from_secs(60)).is_some());
 }

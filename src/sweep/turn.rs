@@ -16,7 +16,6 @@ use crate::totals::{Description, List, Listing};
 
 /// How long a task usually runs before it hands back what is left.
 pub const TURN: Duration = Duration::from_millis(100);
-const SAMPLING_EFFORT: Duration = Duration::from_millis(25);
 /// A thread keeps the solver tables of at most this many sweeps, or of those of its last turn.
 const KEPT_WORKERS: usize = 16;
 /// A description that takes this long is cheaper to save than to make again.
@@ -105,8 +104,8 @@ impl Turn {
             }
             Work::Describe(listings) => describe(conjecture, listings, deadline + TURN)
                 .map_or_else(Done::BrokeDown, Done::Described),
-            Work::Sample(tasks) => {
-                Done::Sampled(workers[0].sample(tasks, SAMPLING_EFFORT)?.seconds)
+            Work::Sample(tasks, effort) => {
+                Done::Sampled(workers[0].sample(tasks, *effort)?.seconds)
             }
         };
         Ok(vec![(done, Cost::default())])

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::domain::StoredTask;
+use crate::domain::{Effort, StoredTask};
 use crate::totals::{Description, List, Listing, Totals};
 
 /// Side work waits until the sweep has run this many times as long as that work last took.
@@ -19,7 +19,7 @@ pub enum Work {
     /// Work out witnesses, records and certificates.
     Describe(Batch),
     /// Estimate the time for these tasks, each of which counts so many times.
-    Sample(Vec<(StoredTask, f64)>),
+    Sample(Vec<(StoredTask, f64)>, Effort),
 }
 
 pub enum Done {

@@ -16,6 +16,7 @@ use super::Table;
 use super::page::Page;
 use super::reader::{Reader, Row};
 use crate::conjecture::Conjecture;
+use crate::domain::sampling::next_rung;
 use crate::limits;
 
 /// The columns of a batch still fit in a cache.
@@ -73,8 +74,9 @@ impl Table {
         let (promise_sender, promises) = sync_channel(PAGES_PER_THREAD * self.threads);
         let jobs = Arc::new(Mutex::new(jobs));
         let page_length = Arc::new(AtomicUsize::new(1));
-        for _ in 0..self.threads {
+        for number in 0..self.threads {
             let worker = Worker {
+                number,
                 conjectures: self.conjectures.clone(),
                 is_ordered: self.is_ordered,
                 page_length: page_length.clone(),
@@ -130,6 +132,7 @@ impl<G: Gather> Cutter<G> {
                 send(&self.jobs, Job { ruleset, page, gather: gather.clone(), results: sender })
             };
             let mut open: Option<Page> = None;
+            let mut page_start = 0;
             let mut count = 0;
             let mut left_out = None;
             let ending = conjecture.space.in_order(&mut |item| {
@@ -138,6 +141,13 @@ impl<G: Gather> Cutter<G> {
                     bail!("no more objects are wanted");
                 }
                 count += 1;
+                // Lines come out by the page, and must not wait for far larger objects.
+                if item.size() >= next_rung(0, page_start) {
+                    hand_over(open.take())?;
+                }
+                if open.is_none() {
+                    page_start = item.size();
+                }
                 if !open.as_mut().is_some_and(|page| page.add(&item)) {
                     hand_over(open.take())?;
                     open.insert(Page::for_item(&item)).add(&item);
@@ -156,6 +166,7 @@ impl<G: Gather> Cutter<G> {
 }
 
 struct Worker {
+    number: usize,
     conjectures: Arc<[Arc<Conjecture>]>,
     is_ordered: bool,
     page_length: Arc<AtomicUsize>,
@@ -163,7 +174,8 @@ struct Worker {
 
 impl Worker {
     fn work<G: Gather>(&self, jobs: &Mutex<Receiver<Job<G>>>) -> Result<()> {
-        let next = || jobs.lock().ok()?.recv().ok();
+        let has_room = || self.number < self.conjectures[0].domain.most_threads();
+        let next = || has_room().then(|| jobs.lock().ok()?.recv().ok())?;
         let mut in_use = None;
         while let Some(Job { ruleset, page, mut gather, results }) = next() {
             in_use.take_if(|(own, _)| *own != ruleset);

@@ -139,7 +139,12 @@ fn long_play_is_solved() {
 
 #[test]
 fn positions_may_be_any_numbers() {
-    let desk = heap_game("moves = '[position / -4] if abs(position) > 1/10 else []'");
+    let desk = Desk::new();
+    desk.write(
+        "game.toml",
+        "[game]\npositions = '[size]'\nsize = 'abs(position)'\n\
+         moves = '[position / -4] if abs(position) > 1/10 else []'",
+    );
     eval(&desk, "1", "[nim_value(x) for x in (4**40, -4**41, 1/3, -1/11)]")
         .exits(0)
         .prints("[0,1,1,0]");
@@ -177,7 +182,8 @@ fn earlier_questions_neither_bring_a_sum_within_the_limit_nor_put_it_past() {
          define = { a = '(270, \"a\" * 10**6)', b = '(271, \"b\" * 10**6)' }",
     );
     eval(&desk, "[1,a]", "(nim_value(a), nim_value(b))").exits(0).prints("[0,1]");
-    eval(&desk, "[1,a]", "(nim_value(a), outcome(a, b))").says("512 MB");
+    let refused = eval(&desk, "[1,a]", "(nim_value(a), outcome(a, b))").says("512 MB");
+    assert!(!refused.stderr.contains("never end"));
 }
 
 #[test]

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use anyhow::anyhow;
 
 use super::definition::Definition;
+use super::memory::Room;
 use super::rules::{GameRules, Player};
 use super::spelling::spell;
 use super::table::{Id, Notes, Obstacle, Table};
 use crate::domain::Settings;
 use crate::language::NoValue;
-use crate::limits;
 use crate::misere::quotient::{AtomSource, Layout, Limit, QuotientBuilder};
 
 struct FileAtoms {
@@ -52,10 +52,13 @@ impl AtomSource for FileAtoms {
         let positions = rules.positions(size).map_err(failure)?;
         self.has_one_to_a_size &= positions.len() <= 1;
         builder.budget.check()?;
+        let mut room = Room::after(0);
+        // This table cannot be dropped to make way for another.
+        room.wait();
         for position in positions {
-            let root = match table.explore(rules, &position, limits::TABLE_BYTES) {
+            let root = match table.explore(rules, &position, &mut room) {
                 Ok(root) => root,
-                Err(Obstacle::Full) => return Err(Limit::Moves.into()),
+                Err(Obstacle::Full | Obstacle::Crowded) => return Err(Limit::Moves.into()),
                 Err(Obstacle::Other(stop)) => return Err(failure(stop)),
             };
             let mut add = |id, numbers: &Notes<Option<u32>>| {

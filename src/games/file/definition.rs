@@ -2,6 +2,8 @@
 
 use itertools::{Itertools, chain};
 
+use super::letters::Letters;
+use super::memory::Heaviest;
 use super::parameter::sets_impartial;
 use super::rules::{Inputs, WORDS};
 use super::shape::Shape;
@@ -17,6 +19,9 @@ pub struct Definition {
     pub picture: Option<String>,
     pub(super) shape: Shape,
     pub(super) source: Source,
+    pub(super) heaviest: Heaviest,
+    /// Whether a space is among its letters by default, and so is no padding.
+    pub(super) keeps_spaces: bool,
 }
 
 /// The expressions of a game under one ruleset.
@@ -37,6 +42,8 @@ impl Definition {
             splits: source.splits,
             picture: source.picture.as_ref().map(|picture| picture.value.clone()),
             shape: shape(&source)?,
+            heaviest: Heaviest::default(),
+            keeps_spaces: Letters::of(&source, &Rules::new()).has(' '),
             source,
         };
         definition.compile(&Rules::new())?;
@@ -183,6 +190,7 @@ impl<'a> Checker<'a> {
     ) -> Result<Checker<'a>, Complaint> {
         let mut compiler = Compiler::new(WORDS.map(|entry| entry.word).into(), Vec::new());
         compiler.named_types.insert("position", position);
+        compiler.allow_recursion(source.recursive.clone());
         let checked = defines
             .into_iter()
             .try_for_each(|(signature, body)| compiler.define(&signature, &body))
@@ -192,8 +200,15 @@ impl<'a> Checker<'a> {
         Ok(checker)
     }
 
-    fn refusal(&self, Mistake { span, message, help, .. }: Mistake) -> Complaint {
-        Complaint { help, ..complain(self.source, &self.texts, span, message) }
+    fn refusal(&self, mistake: Mistake) -> Complaint {
+        let outside = self.source.outside.iter().find(|(name, _)| mistake.is_unknown_name(name));
+        let help = match outside {
+            Some((name, table)) => {
+                Some(format!("a game cannot see [{table}]; move `{name}` to [game.{table}]"))
+            }
+            None => mistake.help.map(|help| help.replace("[recurrence]", "[game.recurrence]")),
+        };
+        Complaint { help, ..complain(self.source, &self.texts, mistake.span, mistake.message) }
     }
 
     fn expression(&mut self, text: &'a Text) -> Result<(Node, Type), Complaint> {

@@ -7,6 +7,7 @@ use crate::domain::{Bound, Form, Rule, Rules};
 use crate::exact::Number;
 use crate::input::document::{self, Complaint, Item, Place, Text};
 use crate::input::text::{SAVE_AS_UTF_8, excerpt, is_damaged};
+use crate::language::literal;
 
 const IMPARTIAL: &str = "impartial";
 
@@ -63,7 +64,7 @@ impl Parameter {
         let value = self.rule.of(rules).unwrap_or(&self.default);
         match self.kind {
             Kind::Truth | Kind::Number => value.into(),
-            Kind::Text => format!("\"{}\"", value.replace('\\', "\\\\")),
+            Kind::Text => literal(value.trim_matches('"')),
             // Unlike `[]`, this is a sequence of numbers.
             Kind::Numbers if value.is_empty() => "range(0)".into(),
             Kind::Numbers => format!("[{value}]"),
@@ -104,7 +105,9 @@ fn spell_text(value: &str) -> Result<String, String> {
     match bare.chars().find(|&c| c.is_control() || "\";".contains(c)) {
         Some(odd) => Err(format!("the text of a rule cannot hold {odd:?}")),
         None if is_damaged(bare) => Err(format!("some bytes are not UTF-8 text; {SAVE_AS_UTF_8}")),
-        None => Ok(bare.trim().into()),
+        // In quotes, the spaces at its ends outlast folder names, CSVs and command lines.
+        None if bare.trim() != bare => Ok(format!("\"{bare}\"")),
+        None => Ok(bare.into()),
     }
 }
 

@@ -43,7 +43,17 @@ struct PlainFile {
 }
 
 impl PlainFile {
+    /// Stored results may list an object with any letters, and must still be checked.
+    fn admit(&mut self, position: &Value) -> Eval<()> {
+        let letters = &self.rules.get_mut().letters;
+        if letters.admit(&self.position).is_ok() {
+            letters.admit(position)?;
+        }
+        Ok(())
+    }
+
     fn options(&mut self, position: &Value, player: Player) -> Eval<Value> {
+        self.admit(position)?;
         let rules = self.rules.get_mut();
         let sums = rules.options(position, player)?.into_iter();
         let options = sums.map(|sum| match rules.definition.splits {
@@ -64,6 +74,7 @@ impl PlainFile {
                 position => positions.push(position.clone()),
             }
         }
+        positions.iter().try_for_each(|position| self.admit(position))?;
         let parts = self.graph.borrow_mut().explore(self.rules.get_mut(), &positions, deadline)?;
         Ok(Sum { parts, nimbers })
     }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use super::definition::{Definition, Expressions};
+use super::letters::Letters;
 use super::spelling::spell;
 use crate::domain::Settings;
+use crate::exact::Number;
 use crate::input::document::Complaint;
 use crate::input::text::excerpt;
 use crate::language::{
@@ -61,6 +63,7 @@ impl World for Inputs {
 
 pub struct GameRules {
     pub definition: Arc<Definition>,
+    pub(super) letters: Letters,
     is_impartial: bool,
     expressions: Expressions,
     evaluator: Evaluator<Inputs>,
@@ -72,6 +75,7 @@ impl GameRules {
             definition.compile(&settings.rules).expect("a parameter has one type under all rules");
         GameRules {
             definition: definition.clone(),
+            letters: Letters::of(&definition.source, &settings.rules),
             is_impartial: definition.is_impartial_under(&settings.rules),
             evaluator: Inputs::evaluator(&expressions.program),
             expressions,
@@ -120,6 +124,33 @@ impl GameRules {
     /// Each option is a sum, which is one position unless the game splits. If the game is
     /// impartial, they are the same for both players. They may repeat.
     pub fn options(&mut self, position: &Value, player: Player) -> Eval<Vec<SmallVec<[Value; 2]>>> {
+        let options = self.unchecked_options(position, player)?;
+        options.iter().flatten().try_for_each(|part| self.admit_move(position, part))?;
+        Ok(options)
+    }
+
+    /// Refuses a move to a negative size. Play may reach a position that has no size at all.
+    pub fn admit_move(&mut self, from: &Value, to: &Value) -> Eval<()> {
+        self.evaluator.change().position.set(to);
+        match (&mut self.evaluator as &mut Evaluator).value(&self.expressions.size) {
+            Ok(Value::Number(size)) if size < Number::ZERO => {
+                let (from, to, size) = (named(from), named(to), size.abridged());
+                let message = format!(
+                    "the move {from} -> {to} leads to the negative size {size}; does it lack a \
+                     condition?"
+                );
+                Err(message.into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The same as `options`, for a caller that sees to `admit_move`.
+    pub fn unchecked_options(
+        &mut self,
+        position: &Value,
+        player: Player,
+    ) -> Eval<Vec<SmallVec<[Value; 2]>>> {
         let size = if self.expressions.moves_read_size { self.size(position)? } else { 0 };
         let inputs = self.evaluator.change();
         inputs.position.set(position);

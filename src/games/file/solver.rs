@@ -9,6 +9,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use self::sums::{Board, Sums};
+use super::memory::{self, Room};
 use super::rules::{GameRules, Player};
 use super::spelling::spell;
 use super::table::{Id, Notes, Obstacle, Parts, Table};
@@ -19,9 +20,6 @@ use crate::limits;
 use crate::misere::{Class, ClassId, Classes, Reach, TameSum, mex};
 use crate::partizan::Game;
 
-/// The table is dropped once it holds this much more than twice what the heaviest question added to
-/// it, so that filling it again never costs more than the work since it was last dropped.
-const SPARE_BYTES: usize = 64 << 20;
 const PLAYERS: [Player; 2] = [Player::Left, Player::Right];
 
 /// Positions beside Nim heaps.
@@ -197,29 +195,40 @@ impl Solver {
     /// Puts the positions of a sum into the table. They are refused if, and only if, they would not
     /// fit an empty one, so that no result depends on what was asked before.
     fn explore(&mut self, sum: &Sum) -> Eval<Ids> {
-        if self.known.table.bytes() > SPARE_BYTES + 2 * self.heaviest {
+        sum.positions.iter().try_for_each(|position| self.rules.letters.admit(position))?;
+        if memory::is_overgrown(self.known.table.bytes(), self.heaviest) {
             self.known = Known::default();
         }
+        self.explore_in(Room::after(self.known.table.bytes()), sum)
+    }
+
+    fn explore_in(&mut self, mut room: Room, sum: &Sum) -> Eval<Ids> {
         let Solver { known, rules, .. } = self;
         let before = known.table.bytes();
-        // Filling this much shows that they would not fit, unless the table was already large.
-        let room = limits::TABLE_BYTES + before.min(SPARE_BYTES);
         let explored: Result<Ids, Obstacle> =
-            sum.positions.iter().map(|each| known.table.explore(rules, each, room)).collect();
+            sum.positions.iter().map(|each| known.table.explore(rules, each, &mut room)).collect();
         let after = known.table.bytes();
-        self.heaviest = self.heaviest.max(after - before);
+        if after - before > self.heaviest {
+            self.heaviest = after - before;
+            rules.definition.heaviest.note(self.heaviest);
+        }
         let obstacle = match explored {
             Ok(ids) if after <= limits::TABLE_BYTES => return Ok(ids),
             Ok(_) => Obstacle::Full,
             Err(obstacle) => obstacle,
         };
         self.known = Known::default();
+        drop(room);
         match obstacle {
+            Obstacle::Crowded => {
+                let mut room = Room::after(0);
+                room.wait();
+                self.explore_in(room, sum)
+            }
             Obstacle::Full if after - before <= limits::TABLE_BYTES => self.explore(sum),
             Obstacle::Full => {
                 let message = format!(
-                    "play from {} reaches positions and moves past the limit of {} MB, and may \
-                     never end",
+                    "play from {} reaches positions and moves past the limit of {} MB",
                     sum.spelled(),
                     limits::TABLE_BYTES >> 20
                 );

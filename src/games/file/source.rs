@@ -1,5 +1,7 @@
 //! A `[game]` table, parsed.
 
+use std::ops::Range;
+
 use itertools::{Itertools, chain};
 
 use super::parameter::Parameter;
@@ -8,10 +10,21 @@ use super::{MAX_SIZE, MIN_SIZE};
 use crate::domain::Rules;
 use crate::input::document::{self, Complaint, Item, Text};
 use crate::input::text::{SAVE_AS_UTF_8, excerpt, is_damaged};
-use crate::language::suggestion;
+use crate::language::{literal, suggestion};
 
-const KEYS: [&str; 9] =
-    ["positions", "size", "moves", "left", "right", "splits", "picture", "define", "rules"];
+const KEYS: [&str; 11] = [
+    "positions",
+    "size",
+    "moves",
+    "left",
+    "right",
+    "splits",
+    "letters",
+    "picture",
+    "define",
+    "recurrence",
+    "rules",
+];
 /// A define or a parameter of such a name would hide what the game is made of.
 const RESERVED: [&str; 6] =
     ["position", "positions", "size", "impartial", MIN_SIZE.name, MAX_SIZE.name];
@@ -26,7 +39,13 @@ pub struct Source {
     pub picture: Option<Text>,
     /// Those of `[game.rules]`, and `impartial` if the game is partizan.
     pub parameters: Vec<Parameter>,
+    pub letters: Option<String>,
+    /// The entries of `[game.define]` and `[game.recurrence]`, in the order of the file.
     pub defines: Vec<(Text, Text)>,
+    /// The places of the latter in `defines_under`.
+    pub recursive: Range<usize>,
+    /// The names that the file defines outside `[game]`, each with its table.
+    pub outside: Vec<(String, &'static str)>,
 }
 
 impl Source {
@@ -83,7 +102,20 @@ impl Source {
             let body = undamaged(item, &key.value, text)?;
             Ok((key, body))
         };
-        let defines = table("define")?.into_iter().map(define).try_collect::<_, _, Complaint>()?;
+        let expressions =
+            |name| -> Result<Vec<_>, Complaint> { table(name)?.into_iter().map(define).collect() };
+        let (mut defines, recurrences) = (expressions("define")?, expressions("recurrence")?);
+        let start = |entries: &[(Text, Text)]| entries.first().map(|(key, _)| key.place.start);
+        let first = if start(&recurrences) < start(&defines) { 0 } else { defines.len() };
+        let recursive = parameters.len() + first..parameters.len() + first + recurrences.len();
+        defines.splice(first..first, recurrences);
+        let names_under = |table: &'static str| {
+            let entries = root.get(table).and_then(|item| item.get_ref().as_table());
+            let keys = entries.into_iter().flat_map(|entries| entries.keys());
+            keys.map(move |key| (name_in(key.get_ref()).to_string(), table))
+        };
+        let outside = ["define", "recurrence"].into_iter().flat_map(names_under).collect();
+        let letters = string("letters")?.map(|letters| letters.value);
         let picture = string("picture")?;
         if let Some(Text { value, place, .. }) = &picture
             && !KINDS.contains(&value.as_str())
@@ -93,7 +125,18 @@ impl Source {
             let message = format!("unknown picture `{}`", excerpt(value));
             return Err(Complaint::at(place.clone(), message).help(help));
         }
-        Ok(Source { positions, size, moves, splits, picture, parameters, defines })
+        Ok(Source {
+            positions,
+            size,
+            moves,
+            splits,
+            picture,
+            parameters,
+            letters,
+            defines,
+            recursive,
+            outside,
+        })
     }
 
     /// The signatures and bodies of its defines. Each parameter is one, and they come first.
@@ -105,12 +148,18 @@ impl Source {
 
     /// All that decides the game, without comments or layout.
     pub fn essence(&self) -> String {
+        let mut defines = self.defines_under(&Rules::new()).collect_vec();
+        for (signature, _) in &mut defines[self.recursive.clone()] {
+            signature.insert_str(0, "recurrence ");
+        }
+        defines
+            .extend(self.letters.iter().map(|letters| ("game.letters".into(), literal(letters))));
         serde_json::json!([
             self.positions.value,
             self.size.value,
             self.moves.iter().map(|(_, text)| &text.value).collect_vec(),
             self.splits,
-            self.defines_under(&Rules::new()).collect_vec(),
+            defines,
         ])
         .to_string()
     }
@@ -133,8 +182,12 @@ fn unknown_key(key: &Text) -> Complaint {
     Complaint::at(key.place.clone(), format!("unknown key `{}`", excerpt(name))).help(help)
 }
 
+fn name_in(signature: &str) -> &str {
+    signature.split('(').next().unwrap_or_default().trim()
+}
+
 fn unreserved<T>((key, item): (Text, T)) -> Result<(Text, T), Complaint> {
-    let name = key.value.split('(').next().unwrap_or_default().trim();
+    let name = name_in(&key.value);
     // TOML files a key under the last header above it.
     let help = match name {
         "splits" => "move `splits` up, to stand directly under [game]".into(),

@@ -35,6 +35,10 @@ fn spell_among(value: &Value, punctuation: &[char]) -> String {
 }
 
 pub fn read(definition: &Definition, text: &str) -> Result<Value, String> {
+    let is_bare = definition.shape == Shape::Text && !text.trim().starts_with(QUOTES);
+    if definition.keeps_spaces && is_bare && !is_damaged(text) {
+        return Ok(Value::text(text.trim_matches(char::is_control)));
+    }
     read_as(&definition.shape, text)
 }
 

@@ -74,6 +74,11 @@ impl Space for FileSpace {
         sizes.map(|size| StoredTask::new(&Positions { size, places: None })).collect()
     }
 
+    fn first_task(&self, from_size: u32) -> Option<StoredTask> {
+        let size = from_size.max(*self.sizes.start());
+        self.sizes.contains(&size).then(|| StoredTask::new(&Positions { size, places: None }))
+    }
+
     fn worker(&self) -> Box<dyn AnyWorker> {
         let world = FileWorld::new(&self.definition, &self.settings);
         Box::new(FileWorker {

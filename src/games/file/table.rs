@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
+use super::memory::{Room, Share};
 use super::packed::{pack, unpack};
 use super::rules::{GameRules, Player};
 use super::spelling::spell;
@@ -31,6 +32,8 @@ const MOST_STEPS_SHOWN: usize = 8;
 pub enum Obstacle {
     /// The table has grown past the room that it was given.
     Full,
+    /// The memory is needed for another thread's question first.
+    Crowded,
     Other(NoValue),
 }
 
@@ -56,6 +59,8 @@ struct Node {
     height: u32,
     hash: u32,
     progress: Progress,
+    /// Whether its size is known not to be negative.
+    is_admitted: bool,
 }
 
 impl Node {
@@ -84,6 +89,7 @@ pub struct Table {
     nodes: Vec<Node>,
     moves: Vec<u32>,
     bytes: usize,
+    share: Share,
     scratch: Vec<u8>,
 }
 
@@ -94,6 +100,7 @@ impl Default for Table {
             nodes: vec![Node { progress: Progress::Explored, ..Node::default() }],
             moves: Vec::new(),
             bytes: 0,
+            share: Share::default(),
             scratch: Vec::new(),
         }
     }
@@ -141,13 +148,13 @@ impl Table {
         Parts(&self.moves[self.nodes[id as usize].all_options()]).iter()
     }
 
-    /// Adds a position and its followers, within `room` bytes for the whole table. After an
-    /// obstacle, nothing more may be explored.
+    /// Adds a position and its followers, as far as there is room. After an obstacle,
+    /// nothing more may be explored.
     pub fn explore(
         &mut self,
         rules: &mut GameRules,
         position: &Value,
-        room: usize,
+        room: &mut Room,
     ) -> Result<Id, Obstacle> {
         let root = self.number(position)?;
         if self.nodes[root as usize].progress == Progress::Explored {
@@ -175,7 +182,7 @@ impl Table {
                 }
             };
             if depth > limits::LONGEST_PLAY {
-                return Err(endless(position).into());
+                return Err(too_long(position).into());
             }
         }
         Ok(root)
@@ -200,7 +207,7 @@ impl Table {
         rules: &mut GameRules,
         id: Id,
         position: &Value,
-        room: usize,
+        room: &mut Room,
     ) -> Result<Range<usize>, Obstacle> {
         let left = self.store(rules, position, Player::Left, room)?;
         let right = match rules.is_impartial() {
@@ -218,21 +225,22 @@ impl Table {
         rules: &mut GameRules,
         position: &Value,
         player: Player,
-        room: usize,
+        room: &mut Room,
     ) -> Result<Range<u32>, Obstacle> {
         let start = self.moves.len() as u32;
-        for option in rules.options(position, player)? {
+        for option in rules.unchecked_options(position, player)? {
             for (place, part) in option.iter().enumerate() {
                 let id = self.number(part)?;
+                if !std::mem::replace(&mut self.nodes[id as usize].is_admitted, true) {
+                    rules.admit_move(position, part)?;
+                }
                 self.moves.push(if place + 1 < option.len() { id | MORE } else { id });
             }
             if option.is_empty() {
                 self.moves.push(NOTHING);
             }
             self.bytes += size_of::<u32>() * option.len().max(1);
-            if self.bytes > room {
-                return Err(Obstacle::Full);
-            }
+            room.admit(self.bytes, &mut self.share)?;
         }
         Ok(start..self.moves.len() as u32)
     }
@@ -259,9 +267,9 @@ impl Table {
     }
 }
 
-fn endless(position: &Value) -> NoValue {
+fn too_long(position: &Value) -> NoValue {
     let message = format!(
-        "play from {} goes on past the limit of {} moves, and may never end",
+        "play from {} goes on past the limit of {} moves",
         excerpt(&spell(position)),
         limits::grouped(limits::LONGEST_PLAY)
     );

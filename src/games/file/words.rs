@@ -154,6 +154,7 @@ fn positions(world: &mut FileWorld, arguments: &[Value]) -> Eval<Value> {
 
 fn options(world: &mut FileWorld, position: &Value, player: Player) -> Eval<Value> {
     let rules = &mut world.solver.rules;
+    rules.letters.admit(position)?;
     let options = rules.options(position, player)?.into_iter();
     let options = match rules.definition.splits {
         true => {

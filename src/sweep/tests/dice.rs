@@ -40,7 +40,10 @@ fn slow_parts_are_named_and_fast_ones_are_not() {
             let deadline = Instant::now() + Duration::from_secs(3600);
             worker.run(task, &mut Sink::new(1, Cutoffs::closed(), deadline)).unwrap();
         }
-        let slow_parts = worker.sample(&tasks, Duration::ZERO).unwrap().slow_parts;
+        let slow_parts = worker
+            .sample(&tasks, crate::domain::Effort::patient(Duration::ZERO))
+            .unwrap()
+            .slow_parts;
         let causes = slow_parts.iter().map(|part| part.cause).collect_vec();
         assert_eq!(causes.len(), usize::from(expected.is_some()), "{claim}: {causes:?}");
         assert!(causes.iter().zip(expected).all(|(cause, words)| cause.contains(words)), "{claim}");
