@@ -5,7 +5,6 @@ mod claims;
 mod dice;
 mod sharing;
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -16,7 +15,7 @@ use super::board::Board;
 use super::pace::Cost;
 use super::turn::Workers;
 use super::{Job, Plan, Shard, Snapshot, merge};
-use crate::conjecture::{self, Conjecture, Overrides};
+use crate::conjecture::{Conjecture, Loaded};
 use crate::domain::{Cutoffs, Effort as Sampling, Method, Sink};
 use crate::findings::{Findings, Verdict};
 use crate::output::record::RunRecord;
@@ -31,7 +30,7 @@ fn cases(usual: u64) -> std::ops::Range<u64> {
 }
 
 fn load(text: &str, method: Method) -> Arc<Conjecture> {
-    let loaded = conjecture::from_text(Path::new("test.toml"), text, &Overrides::default(), method);
+    let loaded = Loaded::with_any_tallies(text, method);
     loaded.unwrap_or_else(|error| panic!("{error}\n{text}")).conjectures.remove(0)
 }
 
