@@ -130,6 +130,7 @@ fn from_file(
     let choice = choice::choose(file, columns, overrides)?;
     let mut loaded = assemble(name, document, file, source.listed, choice, method)?;
     loaded.objects_path = source.path;
+    game::admit_listed(file, &loaded)?;
     loaded.has_profile = file.profile(overrides.profile.as_deref()).is_some();
     let damage = crate::input::text::damage(document.text)
         .map(|damage| format!("{}: {damage}", document.path));
