@@ -336,3 +336,16 @@ fn boards_keep_their_bars_hashes_spaces_and_signs() {
     assert_eq!(lengths("'list'", "object\n.\n. \n"), "1 2");
     assert_eq!(lengths("'list'", "object,size\n'+.+,3\n"), "3");
 }
+
+#[test]
+fn marks_that_are_no_letters_of_the_game_are_punctuation() {
+    let named = "{ path = 'list', columns = ['object', 'note'] }";
+    for (objects, list) in [
+        (named, "#Rows\n####\nLRL|a\n"),
+        (named, "LRL;a\n"),
+        ("'list'", "Some rows\nobject,note\nLRL,a\n"),
+    ] {
+        let file = format!("domain = 'toppling'\nobjects = {objects}\nclaim = 'size == 3'");
+        Desk::new().write("a.toml", file).write("list", list).line("run a.toml").exits(0);
+    }
+}

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::file::{File, Objects};
-use crate::domain::{ColumnKind, Listed, ListedObject};
+use crate::domain::{ColumnKind, Listed, ListedObject, Rules};
 use crate::games;
 use crate::input::document::{Complaint, Text};
 use crate::input::table::{self, Layout, Table, TableRow};
@@ -82,7 +82,10 @@ fn read_table(
         typed: declared(|sort| sort != Sort::Text),
         numbers: declared(|sort| sort == Sort::Number),
     };
-    let is_object = |cell: &str| file.domain.read(cell).is_ok();
+    let is_object = |cell: &str| {
+        let object = file.domain.read(cell);
+        object.is_ok_and(|object| file.domain.admit_object(&object.text, &Rules::new()).is_ok())
+    };
     let table = table::read(&text, &layout, &is_object).map_err(|cause| {
         let width = layout
             .names
