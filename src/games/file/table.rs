@@ -7,7 +7,9 @@ use std::convert::Infallible;
 use std::hash::BuildHasher;
 use std::ops::{Index, Range};
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
+use indexmap::map::RawEntryApiV1;
+use indexmap::map::raw_entry_v1::RawEntryMut;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
@@ -85,7 +87,11 @@ impl<'a> Parts<'a> {
 }
 
 pub struct Table {
-    positions: IndexSet<Box<[u8]>, FxBuildHasher>,
+    /// The bytes of all positions. Unlike many small blocks, one large one goes back to the system
+    /// when it is freed, and so can serve another thread.
+    packed: Vec<u8>,
+    /// Where each is in `packed`, found by the hash of its bytes.
+    positions: IndexMap<Range<usize>, (), FxBuildHasher>,
     nodes: Vec<Node>,
     moves: Vec<u32>,
     bytes: usize,
@@ -96,7 +102,8 @@ pub struct Table {
 impl Default for Table {
     fn default() -> Table {
         Table {
-            positions: IndexSet::from_iter([Box::default()]),
+            packed: Vec::new(),
+            positions: IndexMap::from_iter([(0..0, ())]),
             nodes: vec![Node { progress: Progress::Explored, ..Node::default() }],
             moves: Vec::new(),
             bytes: 0,
@@ -113,7 +120,7 @@ impl Table {
     }
 
     pub fn position(&self, id: Id) -> Value {
-        unpack(&self.positions[id as usize])
+        unpack(&self.packed[self.positions.keys()[id as usize].clone()])
     }
 
     pub fn has_moves(&self, id: Id) -> bool {
@@ -191,12 +198,17 @@ impl Table {
     fn number(&mut self, position: &Value) -> Result<Id, NoValue> {
         self.scratch.clear();
         pack(position, &mut self.scratch)?;
-        if let Some(known) = self.positions.get_index_of(&self.scratch[..]) {
-            return Ok(known as Id);
-        }
-        self.positions.insert(self.scratch[..].into());
-        let hash = FxBuildHasher.hash_one(&self.scratch) as u32;
-        self.nodes.push(Node { hash, ..Node::default() });
+        let hash = FxBuildHasher.hash_one(&self.scratch);
+        let is_same = |place: &Range<usize>| self.packed[place.clone()] == self.scratch;
+        let vacancy = match self.positions.raw_entry_mut_v1().from_hash(hash, is_same) {
+            RawEntryMut::Occupied(known) => return Ok(known.index() as Id),
+            RawEntryMut::Vacant(vacancy) => vacancy,
+        };
+        let start = self.packed.len();
+        reserve_sparingly(&mut self.packed, self.scratch.len());
+        self.packed.extend_from_slice(&self.scratch);
+        vacancy.insert_hashed_nocheck(hash, start..self.packed.len(), ());
+        self.nodes.push(Node { hash: hash as u32, ..Node::default() });
         self.bytes += BYTES_OF_A_NODE + self.scratch.len();
         Ok(self.nodes.len() as Id - 1)
     }
@@ -229,6 +241,7 @@ impl Table {
     ) -> Result<Range<u32>, Obstacle> {
         let start = self.moves.len() as u32;
         for option in rules.unchecked_options(position, player)? {
+            reserve_sparingly(&mut self.moves, option.len().max(1));
             for (place, part) in option.iter().enumerate() {
                 let id = self.number(part)?;
                 if !std::mem::replace(&mut self.nodes[id as usize].is_admitted, true) {
@@ -264,6 +277,13 @@ impl Table {
         let start = spelled(&ids[..MOST_STEPS_SHOWN - 2]);
         let end = spelled(&ids[ids.len() - 2..]);
         format!("{start} -> ... -> {end}, in {} moves", limits::grouped(ids.len() - 1))
+    }
+}
+
+/// Doubling would ask for twice the limit.
+fn reserve_sparingly<T>(items: &mut Vec<T>, more: usize) {
+    if items.capacity() - items.len() < more {
+        items.reserve_exact(more + items.len() / 8);
     }
 }
 
