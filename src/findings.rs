@@ -102,6 +102,12 @@ impl Findings {
         self.sizes.values().map(|totals| totals.counts).sum()
     }
 
+    /// Whether the counts are of every object within the bounds, or in the shard.
+    pub fn is_whole(&self) -> bool {
+        let largest = self.conjecture.space.largest_size();
+        self.is_finished && (self.is_shard || self.complete_through >= Some(largest))
+    }
+
     pub fn verdict(&self) -> Verdict {
         let counts = self.counts();
         match () {

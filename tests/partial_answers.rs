@@ -62,6 +62,32 @@ fn show_and_explain_give_the_nim_values_of_a_heap_whose_genus_is_past_the_limit(
 }
 
 #[test]
+fn an_unknown_names_the_horizon() {
+    let (desk, set) = (Desk::new(), "{(1,4),(2,5),(4,5)}");
+    desk.write("a.toml", format!("domain = 'dice'\nclaim = 'converges'\nobjects = ['{set}']"));
+    let advice = "within horizon=70; a higher --set horizon=N";
+    desk.line("run a.toml --set horizon=70").exits(1).says(advice);
+    desk.line("report").exits(0);
+    assert!(desk.read("results/report.html").contains(advice));
+    for file in ["", "--file a.toml"] {
+        let ran = desk.line(&format!("eval {set} converges --set horizon=70 {file}"));
+        assert_eq!(ran.exits(0).says(advice).stdout, "unknown\n");
+    }
+    assert_eq!(desk.line("eval {(1,2),(2,3)} converges").exits(0).stderr, "");
+}
+
+#[test]
+fn only_a_file_with_expect_is_said_to_expect() {
+    let run = |expect: &str| {
+        let file = format!("domain = 'heap'\nclaim = 'false'\nbounds.max_heap = 2\n{expect}");
+        Desk::new().write("a.toml", file).line("run a.toml").exits(1)
+    };
+    assert!(!run("").says("add expect = \"refuted\"").stderr.contains("expects"));
+    run("expect = 'holds'").says("but the file expects \"holds\"");
+    run("expect = 'undecided'").says("but the file expects \"undecided\"");
+}
+
+#[test]
 fn a_reader_that_has_gone_away_is_no_error() {
     let desk = Desk::new();
     desk.write("a.toml", "domain = 'heap'\nclaim = 'true'\nbounds.max_heap = 3")

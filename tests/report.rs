@@ -20,7 +20,7 @@ fn sweep(results: &Desk, name: &str, changes: Value) -> PathBuf {
         "format": 1, "program_version": "0.1.0", "assume": [], "claim": "calm(row)",
         "text": "[define]\n'calm(r)' = 'tame(r)'", "rules": {}, "bounds": {}, "keep": 1000,
         "first": false, "finished": true, "seconds": 0.0, "title": null, "source": null, "notes": null,
-        "shard": null, "error": null, "one_of_many_rules": !rules.is_empty(),
+        "shard": null, "error": null, "generated": false, "one_of_many_rules": !rules.is_empty(),
         "summary": {
             "conjecture": conjecture, "domain": "endnim", "verdict": "refuted", "expected": "refuted",
             "objects": "9", "checked": "9", "passed": "7", "failed": "2", "undecided": "0", "rules": rules,
@@ -192,6 +192,57 @@ fn a_shard_a_stopped_run_and_an_error_never_read_as_holds() {
         &["shard 2/5 only", ">incomplete<", "stopped early", "provisional", "by zero"],
     );
     assert!(!page.contains(">holds<") && !page.contains("expected:"));
+}
+
+#[test]
+fn an_unfinished_size_is_in_the_tables_but_not_in_the_charts() {
+    let page = |changes: Value, unfinished: [&str; 2], pieces: &[&str]| {
+        let results = Desk::new();
+        let folder = sweep(&results, "t", changes);
+        let [counts, tallied] = unfinished;
+        write(
+            &folder,
+            "statistics.csv",
+            &format!("{STATISTICS}9,4,4,3,1,0\n10,5,5,4,1,0\n{counts}"),
+        );
+        write(&folder, "tally.csv", &format!("{TALLY}t,9,a,4\nt,10,a,5\n{tallied}"));
+        let page = page_with(&results, pieces);
+        let charts = page.split("<div class=\"chart\">").skip(1);
+        let drawn = charts.filter_map(|chart| Some(chart.split_once("</svg>")?.0.to_string()));
+        drawn.collect::<Vec<_>>()
+    };
+    let (whole, unfinished) = (page(json!({}), ["", ""], &[]), ["11,1,1,1,0,0\n", "t,11,b,1\n"]);
+    assert_eq!(whole.len(), 2);
+    let marks =
+        ["part of max_boxes=10; done through size 10", "11 (partial)</t", "From size 11 on"];
+    assert_eq!(page(json!({"finished": false}), unfinished, &marks), whole);
+    let listed = json!({"finished": false, "complete_through": "", "generated": true});
+    assert!(page(listed, unfinished, &["part of the list", "9 (partial)"]).is_empty());
+    let shard = json!({"shard": "0/2", "complete_through": ""});
+    assert!(page(shard, unfinished, &["part of max_boxes=10<", "From size 9 on"]).is_empty());
+}
+
+#[test]
+fn counts_after_first_never_stand_beside_the_whole_bound() {
+    let desk = Desk::new();
+    let shown = |objects: &str| {
+        desk.write("a.toml", format!("domain = 'endnim'\nclaim = 'boxes != 3'\n{objects}"));
+        let terminal = desk.line("run a.toml --first --out .").exits(1).stdout;
+        (terminal, page_with(&desk, &[]))
+    };
+    let (terminal, page) = shown("bounds.max_boxes = 9");
+    assert!(terminal.contains("refuted (done through size 3)"), "{terminal}");
+    assert!(terminal.contains("part of max_boxes=9"), "{terminal}");
+    assert!(page.contains("part of max_boxes=9; done through size 3"));
+    let (terminal, page) = shown("objects = [[1], [3], [4]]");
+    assert!(terminal.contains("part of listed objects") && page.contains("part of the list"));
+    for nothing_left_out in ["bounds.max_boxes = 3", "objects = [[1], [3]]"] {
+        let (terminal, page) = shown(nothing_left_out);
+        assert!(!terminal.contains("part") && !page.contains(">part of"), "{terminal}");
+    }
+    let (terminal, page) = shown("bounds.max_boxes = 9\nrules.take = [[1], [2]]");
+    assert_eq!(terminal.matches("refuted (done through size 3)").count(), 2);
+    assert!(page.contains("part of max_boxes=9; done through size 3"));
 }
 
 #[test]

@@ -8,8 +8,11 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::{ERROR, STOPPED, UNEXPECTED};
+use crate::conjecture::Statement;
 use crate::findings::{Findings, Verdict, is_as_expected};
+use crate::input::document;
 use crate::limits::grouped;
+use crate::output::extent::advice_on_unknown;
 use crate::output::terminal::{self, Line, counted, exact_time};
 use crate::output::{report, results};
 use crate::run::{Cancel, Ending, Run, Sweep};
@@ -55,7 +58,7 @@ fn announce(sweeps: &mut [Sweep]) -> Result<u8> {
         row: results::summary_row(findings),
         is_listed: findings.conjecture.is_listed(),
         is_one_of_many: findings.conjecture.is_one_of_many,
-        is_finished: findings.is_finished,
+        is_finished: findings.is_whole(),
         shard: plan.shard.map(|shard| shard.to_string()),
     };
     print_result!("{}", terminal::verdicts(&sweeps.iter().map(line).collect_vec()))?;
@@ -94,6 +97,11 @@ fn remark_on(rulesets: &[&Findings], plan: Plan, time_to_explain: Duration) -> u
             grouped(found)
         );
     }
+    if let Some(findings) = rulesets.iter().find(|findings| findings.counts().undecided > 0) {
+        let (domain, bounds) = (&*findings.conjecture.domain, findings.conjecture.bounds());
+        advice_on_unknown(domain, |bound| bounds.get(bound.name).copied())
+            .inspect(|advice| say!("note: {name}: for the undecided objects, {advice}"));
+    }
     let mut errors = rulesets.iter().filter_map(|each| Some((each, each.error.as_ref()?)));
     for (findings, error) in errors.by_ref().take(terminal::shown_per_verdict(rulesets.len())) {
         say!("error: {}: {error}", findings.conjecture.label());
@@ -118,15 +126,20 @@ fn remark_on(rulesets: &[&Findings], plan: Plan, time_to_explain: Duration) -> u
                 expected.text
             )
         }
-        _ => say!(
+        _ if has_expect(statement) => say!(
             "{name}: the verdict is \"{verdict}\", but the file expects \"{}\"",
             statement.expect
         ),
+        _ => say!("{name}: if this verdict is right, add expect = \"{verdict}\" to its file"),
     }
     if verdict == Verdict::Refuted && statement.expect != "refuted" {
         say!("{name}: to look for a repair, try `gainsay guess` on its file");
     }
     UNEXPECTED
+}
+
+fn has_expect(statement: &Statement) -> bool {
+    document::parse(&statement.text).is_ok_and(|keys| keys.contains_key("expect"))
 }
 
 /// Speaks of the first vacuous ruleset alone.

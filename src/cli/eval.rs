@@ -6,6 +6,10 @@ use anyhow::Result;
 
 use super::{object, warn};
 use crate::conjecture::{NamedExpression, Overrides, Question};
+use crate::domain::{Bound, Domain, Scope, Settings};
+use crate::output::extent::advice_on_unknown;
+
+const UNKNOWN: &str = "unknown";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,16 +35,32 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 columns: vec![NamedExpression::of(&args.expression)],
                 ..Question::default()
             };
-            question.answer(&args.object.object, warn)?
+            let answer = question.answer(&args.object.object, warn)?;
+            if answer.value == UNKNOWN
+                && let Ok(loaded) = question.load()
+            {
+                advise(&*loaded.conjectures[0].domain, &loaded.conjectures[0].settings);
+            }
+            answer
         }
         None => {
             let example = args.object.example()?;
             let expression = example.compile(&args.expression)?;
             expression.warnings.iter().for_each(|warning| warn(warning));
-            example.answer(&expression)?
+            let answer = example.answer(&expression)?;
+            if answer.value == UNKNOWN {
+                advise(&*example.domain, &example.settings);
+            }
+            answer
         }
     };
     let text = if args.json { serde_json::to_string(&answer)? } else { answer.value };
     print_result!("{text}")?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn advise(domain: &dyn Domain, settings: &Settings) {
+    let value_of = |bound: &Bound| settings.get(bound).filter(|_| bound.scope == Scope::Words);
+    advice_on_unknown(domain, |bound| value_of(bound).map(u64::from))
+        .inspect(|advice| say!("note: {advice}"));
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
 use itertools::Itertools;
 
-use super::record::SummaryRow;
+use super::record::{RunRecord, SummaryRow};
 use crate::limits::grouped;
 
 const NARROWEST_TEXT: u16 = 18;
@@ -100,8 +100,21 @@ pub struct Line {
     pub row: SummaryRow,
     pub is_listed: bool,
     pub is_one_of_many: bool,
+    /// Whether it got to the end of its bounds, or of its shard.
     pub is_finished: bool,
     pub shard: Option<String>,
+}
+
+impl From<&RunRecord> for Line {
+    fn from(record: &RunRecord) -> Line {
+        Line {
+            row: record.summary.clone(),
+            is_listed: record.is_listed(),
+            is_one_of_many: record.one_of_many_rules,
+            is_finished: record.is_whole(),
+            shard: record.shard.clone(),
+        }
+    }
 }
 
 impl Line {
@@ -109,7 +122,9 @@ impl Line {
         match (&self.shard, self.is_finished, self.row.complete_through.as_str()) {
             (Some(shard), true, _) => format!("{} (shard {shard} done)", self.row.verdict),
             (Some(shard), false, _) => format!("{} (part of shard {shard})", self.row.verdict),
-            (None, true, _) | (None, false, "") => self.row.verdict.clone(),
+            (None, true, _) => self.row.verdict.clone(),
+            (None, false, "") if self.row.verdict == "refuted" => "refuted (partial counts)".into(),
+            (None, false, "") => self.row.verdict.clone(),
             (None, false, size) => format!("{} (done through size {size})", self.row.verdict),
         }
     }
@@ -168,7 +183,8 @@ pub fn verdicts(lines: &[Line]) -> String {
     let mut tables = Vec::new();
     if !plain.is_empty() {
         tables.push(verdict_table(&plain, "conjecture", |line| {
-            (line.row.conjecture.clone(), Some(line.scope(true)))
+            let part = if line.is_finished && line.shard.is_none() { "" } else { "part of " };
+            (line.row.conjecture.clone(), Some(format!("{part}{}", line.scope(true))))
         }));
     }
     for sweep in rulesets.chunk_by(|a, b| a.row.conjecture == b.row.conjecture) {

@@ -6,9 +6,10 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::chart::Chart;
+use super::chart::{Chart, note_on_partial, size_label};
 use super::table::{Count, Table, read_rows};
 use crate::limits::grouped;
+use crate::output::record::RunRecord;
 use crate::picture::axis::Scale;
 use crate::picture::canvas::{COLOURS, Canvas, Label, text_width};
 
@@ -39,27 +40,34 @@ impl Size {
     }
 }
 
-pub fn read(folder: &Path, size_name: &str) -> Result<Option<Chart>> {
+pub fn read(folder: &Path, record: &RunRecord, size_name: &str) -> Result<Option<Chart>> {
     let mut sizes: Vec<Size> = read_rows(&folder.join("statistics.csv"))?;
     sizes.sort_by_key(|row| row.size);
-    let Some(most) = sizes.iter().flat_map(Size::plotted).max() else { return Ok(None) };
-    let logarithmic = most.0 >= LOGARITHMIC_FROM.into();
+    if sizes.is_empty() {
+        return Ok(None);
+    }
+    let drawn = &sizes[..sizes.partition_point(|row| record.completed(row.size))];
+    let most = drawn.iter().flat_map(Size::plotted).max();
+    let logarithmic = most.is_some_and(|most| most.0 >= LOGARITHMIC_FROM.into());
 
     let omitted = sizes.len().saturating_sub(MOST_ROWS);
     let shown = sizes.iter().take(MOST_ROWS / 2).chain(sizes.iter().skip(MOST_ROWS / 2 + omitted));
     let cells = |row: &Size| {
         let counts = [&row.objects, &row.checked, &row.passed, &row.failed, &row.undecided]
             .map(Count::spelled);
-        [row.size.to_string()].into_iter().chain(counts).collect()
+        [size_label(record, row.size)].into_iter().chain(counts).collect()
     };
     let columns =
         ["size", "objects", "checked", "passed", "failed", "undecided"].map(String::from).to_vec();
     Ok(Some(Chart {
         heading: "Counts by size".into(),
         expression: None,
-        svg: draw(&sizes, most, logarithmic, size_name),
+        svg: most.map(|most| draw(drawn, most, logarithmic, size_name)),
         caption: logarithmic
-            .then(|| "The scale is logarithmic, so a count of zero has no mark.".into()),
+            .then(|| "The scale is logarithmic, so a count of zero has no mark.".into())
+            .into_iter()
+            .chain(note_on_partial(record, sizes.iter().map(|row| row.size)))
+            .collect(),
         tables: vec![Table::plain(columns, shown.map(cells).collect())],
         omitted: (omitted > 0).then(|| {
             format!(

@@ -102,8 +102,8 @@ impl Section {
             failed.into_iter().chain(undecided).map(List::without_blank_witnesses).collect();
 
         let size_name = record.domain().map_or("size", |domain| domain.spec().size_name);
-        self.charts.extend(counts::read(folder, size_name)?);
-        self.charts.extend(tally::read(folder, size_name, &expressions(record, "tally"))?);
+        self.charts.extend(counts::read(folder, record, size_name)?);
+        self.charts.extend(tally::read(folder, record, size_name, &expressions(record, "tally"))?);
         Ok(())
     }
 

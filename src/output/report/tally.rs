@@ -9,10 +9,11 @@ use dashu_int::UBig;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::chart::Chart;
+use super::chart::{Chart, note_on_partial, size_label};
 use super::table::{Count, Table, as_number, read_rows};
 use crate::input::table::unguard;
 use crate::limits::grouped;
+use crate::output::record::RunRecord;
 use crate::picture::axis::Scale;
 use crate::picture::canvas::{Canvas, Label, abridged, text_width};
 
@@ -51,11 +52,20 @@ impl Value {
         self.total += count;
         *self.by_size.entry(size).or_default() += count;
     }
+
+    /// Its counts in the sizes that were completed, if it has any.
+    fn completed(&self, record: &RunRecord) -> Option<Value> {
+        let mut value = Value { name: self.name.clone(), ..Value::default() };
+        let counts = self.by_size.iter().filter(|&(&size, _)| record.completed(size));
+        counts.for_each(|(&size, count)| value.add(size, count));
+        (!value.by_size.is_empty()).then_some(value)
+    }
 }
 
 /// `expressions` has each tally's name and expression.
 pub fn read(
     folder: &Path,
+    record: &RunRecord,
     size_name: &str,
     expressions: &[(String, String)],
 ) -> Result<Vec<Chart>> {
@@ -71,23 +81,27 @@ pub fn read(
     let chart = |(name, values): (String, BTreeMap<String, Value>)| {
         let mut values = values.into_values().collect_vec();
         values.sort_by_cached_key(|value| as_number(&value.name).ok_or(()));
-        let sizes: BTreeSet<u32> =
-            values.iter().flat_map(|value| value.by_size.keys().copied()).collect();
-        let sizes = sizes.into_iter().collect_vec();
-        let (svg, caption) = draw(&name, &values, &sizes, size_name);
-        let (table, omitted) = tabulate(&values, &sizes);
+        let drawn = values.iter().filter_map(|value| value.completed(record)).collect_vec();
+        let (svg, caption) = (!drawn.is_empty()).then(|| draw(&name, &drawn, size_name)).unzip();
+        let note = note_on_partial(record, sizes_of(&values).into_iter());
+        let (table, omitted) = tabulate(&values, record);
         let expression =
             expressions.iter().find(|(key, _)| *key == name).map(|(_, text)| text.clone());
         Chart {
             heading: format!("Tally: {name}"),
             expression,
             svg,
-            caption: Some(caption),
+            caption: caption.into_iter().chain(note).collect(),
             tables: table.into_bands(),
             omitted,
         }
     };
     Ok(tallies.into_iter().map(chart).collect())
+}
+
+fn sizes_of(values: &[Value]) -> Vec<u32> {
+    let sizes = values.iter().flat_map(|value| value.by_size.keys().copied());
+    sizes.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// At most `most` lines: the commonest values in their usual order, and one line for all the
@@ -106,11 +120,12 @@ fn commonest(values: &[Value], most: usize) -> (Vec<&Value>, Option<Value>) {
     (ranked.into_iter().sorted().map(|place| &values[place]).collect(), Some(others))
 }
 
-fn tabulate(values: &[Value], sizes: &[u32]) -> (Table, Option<String>) {
+fn tabulate(values: &[Value], record: &RunRecord) -> (Table, Option<String>) {
+    let sizes = sizes_of(values);
     let (common, others) = commonest(values, TABLE_VALUES);
     let shown = &sizes[sizes.len().saturating_sub(TABLE_SIZES)..];
-    let columns =
-        ["value".into(), "all sizes".into()].into_iter().chain(shown.iter().map(u32::to_string));
+    let labels = shown.iter().map(|&size| size_label(record, size));
+    let columns = ["value".into(), "all sizes".into()].into_iter().chain(labels);
     let cells = |value: &Value| {
         let counts =
             shown.iter().map(|size| value.by_size.get(size).map(grouped).unwrap_or_default());
@@ -126,7 +141,8 @@ fn tabulate(values: &[Value], sizes: &[u32]) -> (Table, Option<String>) {
 }
 
 /// The heat map and its caption.
-fn draw(name: &str, values: &[Value], sizes: &[u32], size_name: &str) -> (String, String) {
+fn draw(name: &str, values: &[Value], size_name: &str) -> (String, String) {
+    let sizes = sizes_of(values);
     let (common, others) = commonest(values, CHART_VALUES);
     let lines = common.iter().copied().chain(&others).collect_vec();
     let (first, last) = (sizes[0], sizes[sizes.len() - 1]);

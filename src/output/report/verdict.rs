@@ -1,7 +1,10 @@
 //! A verdict in words, with everything that limits it.
 
+use itertools::Itertools;
+
 use crate::limits::grouped;
-use crate::output::record::RunRecord;
+use crate::output::extent::advice_on_unknown;
+use crate::output::record::{RunRecord, SummaryRow};
 
 pub struct Badge {
     /// The verdict of `summary.csv`, which also picks the colour.
@@ -18,7 +21,7 @@ impl Badge {
                 Badge::new(word, format!("{word} in shard {shard}"))
             }
             (Some(shard), _) => Badge::new("incomplete", format!("shard {shard} only")),
-            (None, "refuted") if !record.finished => {
+            (None, "refuted") if !record.is_whole() => {
                 Badge::new(word, "refuted, stopped early".into())
             }
             (None, _) => Badge::new(word, word.into()),
@@ -41,11 +44,21 @@ pub fn missed_expectation<'a>(rulesets: &[&'a RunRecord]) -> Option<&'a str> {
     (!["incomplete", "error", expected].contains(&worst)).then_some(expected)
 }
 
-/// What the objects were drawn from.
+/// What the objects were drawn from, and whether they are all of that.
 pub fn scope(record: &RunRecord) -> String {
-    let listed = record.is_listed().then(|| format!("{} listed", grouped(&record.summary.objects)));
-    let bounds = Some(record.summary.bounds.clone()).filter(|bounds| !bounds.is_empty());
-    listed.into_iter().chain(bounds).collect::<Vec<_>>().join("; ")
+    let SummaryRow { objects, bounds, complete_through, .. } = &record.summary;
+    let is_whole = record.is_whole() && record.shard.is_none();
+    let listed = if is_whole { format!("{} listed", grouped(objects)) } else { "the list".into() };
+    let parts = [
+        (record.is_listed(), listed),
+        (!bounds.is_empty(), bounds.clone()),
+        (
+            !is_whole && !complete_through.is_empty(),
+            format!("done through size {complete_through}"),
+        ),
+    ];
+    let parts = parts.into_iter().filter_map(|(is_shown, part)| is_shown.then_some(part));
+    format!("{}{}", if is_whole { "" } else { "part of " }, parts.format("; "))
 }
 
 /// One sentence on what the verdict means.
@@ -91,10 +104,16 @@ pub fn cautions(record: &RunRecord) -> Vec<String> {
             "The run stopped early, so the counts are partial. The same command resumes it.".into(),
         );
     }
-    if record.first && record.summary.verdict == "refuted" {
+    if record.finished && record.first && record.summary.verdict == "refuted" {
         cautions.push(
-            "With --first, the run ended at the least size that has a counterexample.".into(),
+            "With --first, the counts end at the least size that has a counterexample.".into(),
         );
+    }
+    if record.summary.undecided != "0"
+        && let Some(domain) = record.domain()
+    {
+        let advice = advice_on_unknown(&*domain, |bound| record.bounds.get(bound.name).copied());
+        cautions.extend(advice.map(|advice| format!("For the undecided objects, {advice}.")));
     }
     cautions
 }
