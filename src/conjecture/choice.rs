@@ -54,29 +54,38 @@ pub fn choose(file: &File, columns: &[Given], overrides: &Overrides) -> Result<C
         bounds: written.iter().map(|(name, (value, _))| (*name, *value)).collect(),
         ..Settings::default()
     };
+    // Each rule with its values, and where the file gives them.
+    let mut varied = Vec::new();
     for setting in &overrides.settings {
-        setting.apply(&*file.domain, &mut settings).map_err(|cause| Complaint::at(None, cause))?;
+        let rule = file.domain.spec().rule(&setting.key);
+        let refusal = |cause| Complaint::at(None, format!("--set {}: {cause}", setting.key));
+        match rule.and_then(|rule| Some((rule, setting.alternatives(rule)?))) {
+            Some((rule, values)) => varied.push((rule, values.map_err(refusal)?, None)),
+            None => setting
+                .apply(&*file.domain, &mut settings)
+                .map_err(|cause| Complaint::at(None, cause))?,
+        }
     }
-    let mut rulesets = vec![settings.rules];
-    let mut is_sweep = false;
+    let mut is_sweep = !varied.is_empty();
     for written in file.rules.iter().filter(|written| !is_set(&written.rule.name)) {
         let values = match &written.values {
             Values::Written(values) => values.clone(),
             Values::Each(each) => generators::rule_values(file, columns, &written.rule, each)?,
         };
-        admit_count(rulesets.len() * values.len(), &written.place)?;
+        varied.push((&written.rule, values, Some(written.place.clone())));
+        is_sweep |= written.is_sweep;
+    }
+    let mut rulesets = vec![settings.rules];
+    for (rule, values, place) in varied {
+        admit_count(rulesets.len() * values.len(), &place)?;
         let with = |(rules, value): (&Rules, &String)| {
             let mut rules = rules.clone();
-            written.rule.set(&mut rules, value).map(|()| rules)
+            rule.set(&mut rules, value).map(|()| rules)
         };
         let varied: Result<Vec<Rules>, String> =
             rulesets.iter().cartesian_product(&values).map(with).collect();
-        rulesets = varied
-            .map_err(|cause| Complaint::at(written.place.clone(), cause))?
-            .into_iter()
-            .unique()
-            .collect();
-        is_sweep |= written.is_sweep;
+        rulesets =
+            varied.map_err(|cause| Complaint::at(place, cause))?.into_iter().unique().collect();
     }
     for rules in &mut rulesets {
         file.domain.settle(rules).map_err(|cause| clash(file, overrides, cause))?;

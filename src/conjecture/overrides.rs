@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use itertools::Itertools;
+use toml::de::DeValue;
 
-use crate::domain::{Domain, Settings};
+use crate::domain::{Domain, Form, Rule, Settings};
 use crate::games;
+use crate::input::document;
 use crate::input::text::excerpt;
 use crate::language::suggestion;
 
@@ -53,6 +55,17 @@ impl Setting {
 
     pub fn fits(&self, domain: &dyn Domain) -> bool {
         domain.spec().keys().any(|key| key == self.key)
+    }
+
+    /// The values to sweep over, if it lists several of a rule as a file does: `take=[[2,3],[3,4]]`.
+    pub fn alternatives(&self, rule: &Rule) -> Option<Result<Vec<String>, String>> {
+        rule.spell(&self.value).err()?;
+        let list = DeValue::parse(&self.value).ok()?;
+        let items = list.get_ref().as_array()?;
+        let is_one_of_many =
+            matches!(rule.form, Form::Single(_)) || items.first()?.get_ref().is_array();
+        let values = items.iter().map(|item| document::rule_value(rule, item));
+        is_one_of_many.then(|| values.map(|value| value.map_err(|wrong| wrong.message)).collect())
     }
 
     /// Applies it, if the domain has its key. The rules must be settled afterwards.

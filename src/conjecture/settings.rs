@@ -80,13 +80,16 @@ pub fn each(item: &Item, text: &str) -> Result<Option<Text>, Complaint> {
     Text::of(each, "the expression of `each`", text).map(Some)
 }
 
-pub fn admit_count(rulesets: usize, place: &Place) -> Result<(), Complaint> {
+pub fn admit_count<'a>(
+    rulesets: usize,
+    place: impl Into<Option<&'a Place>>,
+) -> Result<(), Complaint> {
     let message = match rulesets {
         0 => "this list of rules is empty".into(),
         1..=limits::RULESETS => return Ok(()),
         _ => format!("this is past the limit of {} rulesets", limits::grouped(limits::RULESETS)),
     };
-    Err(Complaint::at(place.clone(), message))
+    Err(Complaint::at(place.into().cloned(), message))
 }
 
 fn subsets(rule: &Rule, item: &Item, table: &toml::de::DeTable) -> Result<Vec<String>, Complaint> {
