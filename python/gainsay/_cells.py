@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -28,16 +28,32 @@ def _number(text: str) -> int | Fraction:
     return Fraction(_integer(above), _integer(below)) if below else _integer(above)
 
 
+def _tokens(sequence: str) -> Iterator[str]:
+    """Its brackets and items. A game such as `{1,1*|0}` is one item, and so is `nim(2)`."""
+    item: list[str] = []
+    open_braces = 0
+    for piece in re.findall(r"\w+\(\d+\)|[][(){},]|[^][(){},]+", sequence):
+        open_braces += (piece == "{") - (piece == "}")
+        if open_braces or piece not in ("[", "]", "(", ")", ","):
+            item.append(piece)
+            continue
+        if item:
+            yield "".join(item)
+            item.clear()
+        if piece != ",":
+            yield piece
+
+
 def _sequence(text: str) -> object:
     unclosed: list[list[object]] = [[]]
-    for token in re.findall(r"[][()]|[^][(),]+", text):
+    for token in _tokens(text):
         if token in ("[", "("):
             unclosed.append([])
         elif token in ("]", ")"):
             items = tuple(unclosed.pop())
             unclosed[-1].append(items)
         else:
-            unclosed[-1].append(BOOLEANS[token] if token in BOOLEANS else _number(token))
+            unclosed[-1].append(_number(token) if NUMBER.fullmatch(token) else BOOLEANS.get(token, token))
     return unclosed[0][0]
 
 
@@ -55,14 +71,15 @@ def value(text: str, kind: str) -> Any:
     return _READERS[kind](text) if text else None
 
 
-def frame(names: Sequence[str], rows: Sequence[Sequence[object]]) -> pd.DataFrame:
+def frame(names: Sequence[str], rows: Sequence[Sequence[object]], kinds: Sequence[str | None] = ()) -> pd.DataFrame:
     """Names may repeat. Only booleans leave the dtype `object`, as pandas's own numbers round and overflow."""
-    columns = {place: _column([row[place] for row in rows]) for place in range(len(names))}
+    booleans = {place for place, kind in enumerate(kinds) if kind == "boolean"}
+    columns = {place: _column([row[place] for row in rows], place in booleans) for place in range(len(names))}
     return pd.DataFrame(columns).set_axis(list(names), axis="columns")
 
 
-def _column(cells: list[object]) -> "pd.Series[Any]":
+def _column(cells: list[object], is_boolean: bool) -> "pd.Series[Any]":
     column = pd.Series(cells, dtype=object)
-    if cells and all(isinstance(cell, bool) or cell is pd.NA for cell in cells):
+    if (cells or is_boolean) and all(isinstance(cell, bool) or cell is pd.NA for cell in cells):
         return column.astype("boolean" if column.hasnans else "bool")
     return column

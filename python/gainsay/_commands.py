@@ -13,15 +13,24 @@ import pandas as pd
 import tomli_w
 
 from ._cells import frame, value
-from ._program import STOPPED, UNEXPECTED_VERDICT, Error, call, flags, spelled
-from ._results import Results, find_records, read_sweep
+from ._program import STOPPED, UNEXPECTED_VERDICT, Error, Location, call, flags, located, spelled
+from ._results import Results, find_records, load, read_sweep
 
-Location = str | os.PathLike[str]
 Source = Location | Mapping[str, object]
 
 DEFAULT_FOLDER = Path("conjectures")
 DEFAULT_NAME = "conjecture"
 GUESS_COLUMNS = ("file", "kind", "expression", "target", "share", "bounds")
+# Those that an empty frame has, with their types.
+STATUS_COLUMNS = {
+    "id": "text",
+    "conjecture": "text",
+    "claim": "text",
+    "bounds": "text",
+    "complete_through": "number",
+    "current": "boolean",
+}
+VERDICTS_AND_STOP = (0, UNEXPECTED_VERDICT, STOPPED)
 
 
 def run(
@@ -41,11 +50,13 @@ def run(
 
     A conjecture is a file, a folder of files, or a dict with the keys of a file and optionally a `name`. Without any,
     this runs the folder `conjectures`, or if there is none, the conjectures that come with gainsay. `settings` are
-    bounds and rules, such as `horizon=500` or `take=[2, 3]`. An interrupt saves progress, and the same call resumes.
+    bounds and rules, such as `horizon=500` or `take=[2, 3]`. A list of a rule's values sweeps over them. An interrupt
+    saves progress, and the same call resumes.
     """
+    folder = Path(located(out))
     options = flags(
         settings,
-        out=os.fspath(out),
+        out=folder,
         profile=profile,
         keep=keep,
         first=first,
@@ -57,17 +68,36 @@ def run(
     )
     with _scratch() as scratch:
         paths = [_as_path(source, scratch) for source in _sources(conjectures) or [_default_folder(scratch)]]
-        earlier = _written(Path(out))
-        with call("run", *options, "--", *paths, accept=(0, UNEXPECTED_VERDICT, STOPPED)) as (status, _):
+        earlier = _written(folder)
+        with call("run", *options, "--", *paths, accept=VERDICTS_AND_STOP) as (ending, _):
             names = {file.stem for path in paths for file in _files_at(Path(path))}
-    records = [record for name in names for record in find_records(Path(out, name))]
-    if status == STOPPED:
-        # What the run did not get to write may answer an earlier question of the same name.
-        written = _written(Path(out))
-        records = [record for record in records if written[record] != earlier.get(record)]
-    if not records:
-        raise Error("the run stopped before it wrote any result")
-    return Results(map(read_sweep, records), was_stopped=status == STOPPED)
+    return _results_of(names, folder, earlier, was_stopped=ending == STOPPED)
+
+
+def status(folder: Location = "results") -> pd.DataFrame:
+    """Every run that a results folder keeps, newest first. `resume` takes its `id`."""
+    with call("status", "--all", "--json", "--", located(folder)) as (_, output):
+        runs = [
+            each | {name: value(each[name], "number") for name in ("objects", "checked")} for each in json.load(output)
+        ]
+    names = list(runs[0] if runs else STATUS_COLUMNS)
+    return frame(names, [[each[name] for name in names] for each in runs], [*map(STATUS_COLUMNS.get, names)])
+
+
+def resume(*ids: str, out: Location = "results", threads: int | None = None, time_limit: str | None = None) -> Results:
+    """Finishes the runs with these ids if need be, writes their results to `out` again, and returns them.
+
+    Without an id, it goes on with the current runs that were stopped, and returns all the results in `out`.
+    """
+    folder = Path(located(out))
+    options = flags({}, out=folder, threads=threads, time_limit=time_limit)
+    earlier = _written(folder)
+    with call("resume", *options, "--", *ids, accept=VERDICTS_AND_STOP) as (ending, _):
+        if not ids:
+            return load(folder)
+    runs = status(folder)
+    names = set(runs["conjecture"][runs["id"].str.startswith(tuple(each.strip().lower() for each in ids))])
+    return _results_of(names, folder, earlier, was_stopped=ending == STOPPED)
 
 
 def table(
@@ -90,7 +120,7 @@ def table(
         header = json.loads(next(output))["columns"]
         kinds = [column["type"] for column in header]
         rows = [list(map(value, json.loads(line), kinds)) for line in output]
-    return frame([column["name"] for column in header], rows)
+    return frame([column["name"] for column in header], rows, kinds)
 
 
 def guess(
@@ -109,7 +139,7 @@ def guess(
 
     The frame is empty if no guess survived. `using` offers expressions beside those that only look at the object.
     """
-    options = flags(settings, out=os.fspath(out), effort=effort, profile=profile, threads=threads, json=True)
+    options = flags(settings, out=located(out), effort=effort, profile=profile, threads=threads, json=True)
     options += _repeated("where", where) + _repeated("using", using)
     with _scratch() as scratch:
         operands = [_as_path(source, scratch), *([] if target is None else [target])]
@@ -122,7 +152,7 @@ def eval(
     object: str | Iterable[Any],
     expression: str,
     *,
-    domain: str | None = None,
+    domain: Location | None = None,
     file: Location | None = None,
     **settings: object,
 ) -> Any:
@@ -130,7 +160,7 @@ def eval(
 
     With `file`, it has the game, rules and defines of that conjecture.
     """
-    options = flags(settings, domain=domain, file=file and os.fspath(file), json=True)
+    options = flags(settings, domain=domain and located(domain), file=file and located(file), json=True)
     with call("eval", *options, "--", spelled(object), expression) as (_, output):
         answer = json.load(output)
     return value(answer["value"], answer["type"])
@@ -177,10 +207,22 @@ def _written(out: Path) -> dict[Path, int]:
     return {record: record.stat().st_mtime_ns for record in find_records(out)}
 
 
+def _results_of(names: set[str], out: Path, earlier: Mapping[Path, int], *, was_stopped: bool) -> Results:
+    """`earlier` is what `_written` gave before the run."""
+    records = [record for name in names for record in find_records(out / name)]
+    if was_stopped:
+        # What the run did not get to write may answer an earlier question of the same name.
+        written = _written(out)
+        records = [record for record in records if written[record] != earlier.get(record)]
+    if not records:
+        raise Error("the run stopped before it wrote any result")
+    return Results(map(read_sweep, records), was_stopped=was_stopped)
+
+
 def _as_path(source: Source, scratch: Path) -> str:
     """Saves a dict as a conjecture file."""
     if not isinstance(source, Mapping):
-        return os.fspath(source)
+        return located(source)
     keys = _for_toml(source)
     name = keys.pop("name", DEFAULT_NAME)
     path = scratch / f"{name}.toml"
@@ -191,12 +233,12 @@ def _as_path(source: Source, scratch: Path) -> str:
     # The program looks for a list or a game beside the file, but a dict's paths start from the current folder.
     match keys.get("domain"):
         case str(game) if game.lower().endswith(".toml") or "/" in game:
-            keys["domain"] = os.path.abspath(game)
+            keys["domain"] = os.path.abspath(located(game))
     match keys.get("objects"):
         case str(listed):
-            keys["objects"] = os.path.abspath(listed)
+            keys["objects"] = os.path.abspath(located(listed))
         case {"path": str(listed)}:
-            keys["objects"]["path"] = os.path.abspath(listed)
+            keys["objects"]["path"] = os.path.abspath(located(listed))
     path.write_bytes(tomli_w.dumps(keys).encode())
     return str(path)
 

@@ -1,17 +1,23 @@
 """Runs the copy of the program that was installed with this package."""
 
 import importlib.metadata
+import json
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import cache
+from pathlib import Path
 from typing import IO
 
 UNEXPECTED_VERDICT = 1
 STOPPED = 3
+PROGRAM = "gainsay.exe" if os.name == "nt" else "gainsay"
+
+Location = str | os.PathLike[str]
 
 
 class Error(Exception):
@@ -20,10 +26,19 @@ class Error(Exception):
 
 @cache
 def _program() -> str:
+    # `pip install --target` puts it beside the package, and records a place where it is not.
+    beside = Path(__file__).parents[1] / "bin" / PROGRAM
+    if beside.is_file():
+        return str(beside)
     for file in importlib.metadata.files("gainsay") or []:
-        if file.name in ("gainsay", "gainsay.exe"):
+        if file.name == PROGRAM and os.path.isfile(file.locate()):
             return str(file.locate())
-    raise Error("the gainsay program is missing from its package; install the package again")
+    raise Error("the gainsay program is missing from its package; install it again, with --upgrade after --target")
+
+
+def located(path: Location) -> str:
+    """A path with its `~` expanded, as a shell would pass it."""
+    return os.path.expanduser(path)
 
 
 def spelled(value: object) -> str:
@@ -33,9 +48,18 @@ def spelled(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _setting(value: object, *, is_item: bool = False) -> str:
+    """As `spelled`, but a text or a fraction in a list has quotes, as in a file."""
+    if isinstance(value, str | Fraction):
+        return json.dumps(str(value), ensure_ascii=False) if is_item else str(value)
+    if isinstance(value, Iterable):
+        return f"[{','.join(_setting(item, is_item=True) for item in value)}]"
+    return spelled(value)
+
+
 def flags(settings: Mapping[str, object], **options: object) -> list[str]:
     """`--set` for each bound or rule, and the flag of its name for each option. `None` leaves either out."""
-    words = [f"--set={key}={spelled(value)}" for key, value in settings.items() if value is not None]
+    words = [f"--set={key}={_setting(value)}" for key, value in settings.items() if value is not None]
     for name, value in options.items():
         flag = "--" + name.replace("_", "-")
         if value is True:

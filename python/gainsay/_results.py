@@ -1,29 +1,32 @@
 """Reads a results folder."""
 
 import json
-import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from ._cells import BOOLEANS, NUMBER, frame, value
-from ._program import Error
+from ._program import Error, Location, located
 
 FORMAT = 1
 WORST_FIRST = ["error", "refuted", "incomplete", "vacuous", "undecided", "holds"]
 COUNTS = ["objects", "checked", "passed", "failed", "undecided"]
 LIST = {"object": "text", "size": "number", "witness": "text"}
+COUNT_OF_LIST = {"counterexamples": "failed", "undecided": "undecided"}
 SPREADSHEET_GUARD = re.compile(r"\A'(?=[=+\-@\t\r\n])")
 
-Row = dict[str, object]
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class _Table:
-    columns: list[str]
+    # Each column's name and type.
+    columns: dict[str, str]
     rows: list[Row]
 
 
@@ -54,8 +57,19 @@ class Results:
         # A stop may have come before some of its rulesets were written.
         return Results(sweeps, was_stopped=self._was_stopped)
 
+    def __iter__(self) -> Iterator[str]:
+        """The names of the conjectures."""
+        return iter(dict.fromkeys(sweep.conjecture for sweep in self._sweeps))
+
+    def __contains__(self, conjecture: object) -> bool:
+        return any(sweep.conjecture == conjecture for sweep in self._sweeps)
+
+    def __len__(self) -> int:
+        return len({sweep.conjecture for sweep in self._sweeps})
+
     def __repr__(self) -> str:
-        return self.summary[["conjecture", "rules", "verdict", "checked", "failed"]].to_string(index=False)
+        shown = self.summary[["conjecture", "rules", "verdict", "checked", "failed", "complete_through"]]
+        return "\n".join([shown.to_string(index=False), *filter(None, map(self._note_on_cut, COUNT_OF_LIST))])
 
     @property
     def verdict(self) -> str:
@@ -70,13 +84,16 @@ class Results:
 
     @property
     def counterexamples(self) -> pd.DataFrame:
-        """The smallest objects that failed, with their witnesses and records."""
-        return self._joined("counterexamples")
+        """The smallest objects that failed, with their witnesses and records.
+
+        `attrs["total"]` is how many failed. If that is more than are listed, `attrs["cut"]` is true, with a warning.
+        """
+        return self._list("counterexamples")
 
     @property
     def undecided(self) -> pd.DataFrame:
         """The same for undecided objects."""
-        return self._joined("undecided")
+        return self._list("undecided")
 
     @property
     def statistics(self) -> pd.DataFrame:
@@ -88,28 +105,42 @@ class Results:
         """The tallies by size."""
         return self._joined("tally")
 
+    def _total(self, name: str) -> int:
+        return sum(sweep.summary[COUNT_OF_LIST[name]] for sweep in self._sweeps)
+
+    def _note_on_cut(self, name: str) -> str | None:
+        listed, total = sum(len(sweep.tables[name].rows) for sweep in self._sweeps), self._total(name)
+        return f"`{name}` lists only {listed:,} of {total:,}; `keep` sets how many" if listed < total else None
+
+    def _list(self, name: str) -> pd.DataFrame:
+        listed, note = self._joined(name), self._note_on_cut(name)
+        listed.attrs = {"total": self._total(name), "cut": note is not None}
+        if note:
+            warnings.warn(note, stacklevel=3)
+        return listed
+
     def _joined(self, name: str) -> pd.DataFrame:
-        columns = list(dict.fromkeys(column for sweep in self._sweeps for column in sweep.tables[name].columns))
+        columns = {column: kind for sweep in self._sweeps for column, kind in sweep.tables[name].columns.items()}
         rows = [
             [sweep.conjecture, sweep.rules, *map(row.get, columns)]
             for sweep in self._sweeps
             for row in sweep.tables[name].rows
         ]
-        joined = frame(["conjecture", "rules", *columns], rows)
+        joined = frame(["conjecture", "rules", *columns], rows, ["text", "text", *columns.values()])
         return joined if len(self._sweeps) > 1 else joined.iloc[:, 2:]
 
 
-def load(folder: str | os.PathLike[str] = "results") -> Results:
+def load(folder: Location = "results") -> Results:
     """Reads a results folder, or the folder of one conjecture or ruleset in it."""
-    records = find_records(Path(folder))
+    records = find_records(Path(located(folder)))
     if not records:
-        raise Error(f"{os.fspath(folder)} holds no results; `gainsay run` writes them")
+        raise Error(f"{located(folder)} holds no results; `gainsay run` writes them")
     return Results(map(read_sweep, records))
 
 
 def find_records(folder: Path) -> list[Path]:
     """The `run.json` of each sweep in a folder."""
-    return [path for depth in ("", "*/", "*/*=*/") for path in folder.glob(f"{depth}run.json")]
+    return [path for depth in ("", "[!.]*/", "[!.]*/*=*/") for path in folder.glob(f"{depth}run.json")]
 
 
 def read_sweep(path: Path) -> _Sweep:
@@ -136,11 +167,13 @@ def read_sweep(path: Path) -> _Sweep:
 
 
 def _read_table(path: Path, kinds: Mapping[str, str]) -> _Table:
-    # The module `csv` refuses long cells.
-    cells = pd.read_csv(path, header=None, dtype=object, na_filter=False).to_numpy().tolist()
+    # The module `csv` refuses long cells. Given a path, pandas would take a folder named `~` for the home folder.
+    with path.open("rb") as file:
+        cells = pd.read_csv(file, header=None, dtype=object, na_filter=False).to_numpy().tolist()
     names, *rows = [[SPREADSHEET_GUARD.sub("", cell) for cell in row] for row in cells]
     columns = [_read_values([row[place] for row in rows], kinds.get(name)) for place, name in enumerate(names)]
-    return _Table(names, [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)])
+    named_rows = [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    return _Table({name: kinds.get(name, "text") for name in names}, named_rows)
 
 
 def _read_tallies(path: Path, kinds: Mapping[str, str]) -> _Table:
@@ -149,6 +182,8 @@ def _read_tallies(path: Path, kinds: Mapping[str, str]) -> _Table:
         rows = [row for row in table.rows if row["tally"] == name]
         for row, read in zip(rows, _read_values([str(row["value"]) for row in rows], kinds.get(name)), strict=True):
             row["value"] = read
+    if set(kinds.values()) == {"boolean"}:
+        table.columns["value"] = "boolean"
     return table
 
 

@@ -1,6 +1,8 @@
 """`run` and `load`, as installed from the wheel."""
 
+import importlib.metadata
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,6 +18,9 @@ import gainsay
 FIXTURES = Path(__file__).parents[2] / "tests/fixtures"
 SMALL = {"domain": "endnim", "claim": "nim_value(row) > 0", "bounds": {"max_boxes": 4}}
 ENDLESS = {"domain": "endnim", "claim": "tame(row)", "bounds": {"max_boxes": 50}}
+NIM = '[game]\npositions = "[size]"\nsize = "position"\nmoves = "range(position)"\n'
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*lists only")
 
 
 def exactly(cells):
@@ -48,6 +53,86 @@ def test_the_command_is_installed_and_one_on_the_path_is_not_used(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", script], env={"PATH": str(tmp_path)}, text=True) == "2\n"
 
 
+def test_the_program_is_found_where_pip_target_puts_it():
+    target = Path("lib/deep/target").absolute()
+    installed = importlib.metadata.distribution("gainsay")
+    for folder in ["gainsay", f"gainsay-{installed.version}.dist-info"]:
+        shutil.copytree(installed.locate_file(folder), target / folder)
+    script = [sys.executable, "-c", "import gainsay; print(gainsay.eval([2, 3], '1 + 1'))"]
+    missing = subprocess.run(script, env={"PYTHONPATH": str(target)}, capture_output=True, text=True, check=False)
+    assert "program is missing" in missing.stderr
+    (target / "bin").mkdir()
+    (target / "bin/gainsay").symlink_to(Path(sysconfig.get_path("scripts"), "gainsay"))
+    assert subprocess.check_output(script, env={"PYTHONPATH": str(target)}, text=True) == "2\n"
+
+
+def test_a_tilde_is_the_home_folder_in_every_path(home):
+    (home / "nim.toml").write_text(NIM)
+    (home / "heaps.csv").write_text("object\n2\n3\n")
+    (home / "even.toml").write_text('domain = "nim.toml"\nclaim = "size % 2 == 0"\nbounds.max_size = 20')
+    assert gainsay.run("~/even.toml", out="~/res").counterexamples["object"][0] == "1"
+    for objects in ["~/heaps.csv", {"path": Path("~/heaps.csv")}]:
+        listed = {"domain": "~/nim.toml", "claim": "size == 2", "objects": objects}
+        assert list(gainsay.run(listed, out=Path("~/res")).counterexamples["object"]) == ["3"]
+    assert list(gainsay.load("~/res")) == ["conjecture", "even"]
+    assert len(gainsay.table("~/nim.toml", "size", max_size=3)) == 3
+    assert gainsay.eval("3", "size", file="~/even.toml") == gainsay.eval("3", "size", domain="~/nim.toml") == 3
+    assert Path(gainsay.guess("~/even.toml", out="~/guesses", effort=1)["file"][0]).parent == home / "guesses"
+    assert not list(Path().iterdir())
+
+
+def test_a_folder_named_tilde_is_not_mistaken_for_home(home):
+    gainsay.run(SMALL, out="~/res")
+    assert gainsay.run(SMALL | {"claim": "true"}, out="./~/res").counterexamples.empty
+    assert gainsay.load("./~/res").counterexamples.empty
+
+
+def test_results_hold_their_conjectures_by_name():
+    results = gainsay.run(SMALL | {"rules": {"take": [[1], [2]]}}, SMALL | {"name": "other"})
+    assert "other" in results and "another" not in results and 0 not in results
+    assert (list(results), len(results)) == (["conjecture", "other"], 2)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_cut_list_is_marked():
+    whole = gainsay.run(SMALL)
+    assert whole.counterexamples.attrs == {"total": 4, "cut": False} and "only" not in repr(whole)
+    cut = gainsay.run(SMALL, keep=2)
+    with pytest.warns(UserWarning, match="only 2 of 4; `keep`"):
+        assert cut.counterexamples.attrs == {"total": 4, "cut": True}
+    assert "only 2 of 4" in repr(cut) and not cut.undecided.attrs["cut"]
+    unproved = {"domain": "dice", "claim": "converges", "objects": ["(1,4) (2,5) (4,5)"]}
+    with pytest.warns(UserWarning, match="`undecided` lists only 0 of 1"):
+        assert gainsay.run(unproved, keep=0).undecided.attrs["cut"]
+
+
+def test_an_empty_boolean_column_is_boolean():
+    named = {"one": "stacks == 1"}
+    results = gainsay.run(SMALL | {"assume": "boxes > 9", "record": named, "tally": named})
+    assert results.counterexamples["one"].dtype == results.tally["value"].dtype == bool
+    assert results.counterexamples["size"].dtype == object
+
+
+def test_a_replaced_run_is_listed_and_comes_back(home):
+    first = gainsay.run(SMALL, out="~/res", max_boxes=6)
+    gainsay.run(SMALL | {"claim": "true"}, SMALL | {"name": "other"}, out="~/res")
+    runs = gainsay.status("~/res")
+    (replaced,) = runs[~runs["current"]].to_dict("records")
+    assert (len(runs), replaced["claim"], replaced["complete_through"]) == (3, SMALL["claim"], 6)
+    again = gainsay.resume(replaced["id"], out="~/res")
+    assert again.summary.equals(first.summary) and again.counterexamples.equals(first.counterexamples)
+    assert list(gainsay.resume(out="~/res")) == ["conjecture", "other"]
+    with pytest.raises(gainsay.Error, match="nonesuch"):
+        gainsay.resume("nonesuch", out="~/res")
+
+
+def test_a_stopped_run_goes_on_without_its_file():
+    stopped = gainsay.run(ENDLESS, time_limit="1s", threads=1)
+    further = gainsay.resume(time_limit="2s", threads=1)
+    assert further.verdict == "incomplete"
+    assert further.summary["objects"][0] > stopped.summary["objects"][0]
+
+
 def test_a_refutation_is_a_result():
     results = gainsay.run(SMALL, keep=1, out="-night")
     assert results.verdict == "refuted"
@@ -70,6 +155,8 @@ def test_records_and_tallies_keep_their_types():
         "1/3**300000": Fraction(1, 3**300000),
         "[[1/2], []]": ((Fraction(1, 2),), ()),
         '["1", "2"]': "[1,2]",
+        '[game("{1,1*|-1}"), game("-1*"), 1/2]': ("{1,1*|-1}", "-1*", Fraction(1, 2)),
+        "[[nim(2)], [nim(3), nim(4)]]": (("nim(2)",), ("nim(3)", "nim(4)")),
     }
     for text in ["12", "true", "-1/2", "=A1", "'tis", "NA", "", " a\r\n", "é"]:
         cells[json.dumps(text, ensure_ascii=False)] = text
@@ -87,6 +174,16 @@ def test_rulesets_are_told_apart():
     assert gainsay.run(ENDLESS, take=[2, 3], max_boxes=9).summary["rules"][0] == "take=2,3"
 
 
+def test_a_list_of_a_rules_values_sweeps_over_them():
+    Path("tame.toml").write_text('domain = "endnim"\nclaim = "tame(row)"\nbounds.max_boxes = 9')
+    results = gainsay.run("tame.toml", take=[[1, 2], range(2, 4)])
+    assert results.summary[["rules", "verdict"]].to_numpy().tolist() == [["take=1,2", "holds"], ["take=2,3", "refuted"]]
+    table = gainsay.table("heap", "g=nim_value(heaps)", code=["0.77", "0.07"], where="heap == 3", max_heap=3)
+    assert dict(zip(table["rules"], table["g"], strict=True)) == {"code=0.77": 3, "code=0.07": 1}
+    dice = {"domain": "dice", "claim": "p(1) == 1", "objects": ["(1,2)"]}
+    assert list(gainsay.run(dice, play=["normal", "misere"]).summary["verdict"]) == ["holds", "refuted"]
+
+
 @pytest.mark.parametrize("objects", ["rows.csv", Path("rows.csv"), {"path": "rows.csv"}])
 def test_a_dict_finds_its_list_from_the_current_folder(objects):
     Path("rows.csv").write_text('object\n"[3,3]"\n[2]\n')
@@ -95,7 +192,7 @@ def test_a_dict_finds_its_list_from_the_current_folder(objects):
 
 
 def test_a_dict_finds_its_game_from_the_current_folder():
-    Path("nim.toml").write_text('[game]\npositions = "[size]"\nsize = "position"\nmoves = "range(position)"\n')
+    Path("nim.toml").write_text(NIM)
     assert gainsay.run({"domain": "nim.toml", "claim": "nim_value(position) == size"}, max_size=5).verdict == "holds"
 
 

@@ -26,6 +26,9 @@ DOCS = Path(__file__).parents[2] / "docs"
         ("[(p(5), false)]", ((Fraction(5, 8), False),)),
         ('["1", "a"]', "[1,a]"),
         ('["1", "2"]', "[1,2]"),
+        ('game("{1,1*|-1}")', "{1,1*|-1}"),
+        ('[1, game("{{3|1}|{-1,-1*|-3}}"), game("^*")]', (1, "{{3|1}|{-1,-1*|-3}}", "^*")),
+        ('[(true, [game("*2")], nim(12))]', ((True, ("*2",), "nim(12)"),)),
     ],
     ids=lambda case: type(case).__name__,
 )
@@ -65,7 +68,8 @@ def test_a_table_has_a_row_for_each_object_or_value():
     assert table["big"].sum() == 6 * 2**62
     counts = gainsay.table("endnim", by="stacks", ordered=True, max_boxes=3)
     assert counts.to_numpy().tolist() == [[1, 3], [2, 3], [3, 1]]
-    assert gainsay.table("endnim", "boxes", where=["boxes > 1", "boxes < 2"], max_boxes=3).shape == (0, 3)
+    empty = gainsay.table("endnim", "one=stacks == 1", where=["boxes > 1", "boxes < 2"], max_boxes=3)
+    assert (empty.shape, list(empty.dtypes)) == ((0, 3), [object, object, bool])
 
 
 def test_a_failing_expression_raises_the_programs_message():
