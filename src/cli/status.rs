@@ -49,13 +49,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let mut parts = vec![format!("{}: {state}", args.dir.display())];
     if !records.is_empty() {
-        let line = |(_, record): &(PathBuf, RunRecord)| Line {
-            row: record.summary.clone(),
-            is_listed: record.is_listed(),
-            is_one_of_many: record.one_of_many_rules,
-            is_finished: record.finished,
-            shard: record.shard.clone(),
-        };
+        let line = |(_, record): &(PathBuf, RunRecord)| Line::from(record);
         parts.push(terminal::verdicts(&records.iter().map(line).collect_vec()));
     }
     if !live.is_empty() {
