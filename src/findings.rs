@@ -102,10 +102,11 @@ impl Findings {
         self.sizes.values().map(|totals| totals.counts).sum()
     }
 
-    /// Whether the counts are of every object within the bounds, or in the shard.
-    pub fn is_whole(&self) -> bool {
+    /// As `RunRecord::is_whole`, for a run with or without `--first`.
+    pub fn is_whole(&self, first: bool) -> bool {
         let largest = self.conjecture.space.largest_size();
-        self.is_finished && (self.is_shard || self.complete_through >= Some(largest))
+        let may_be_cut = first && self.conjecture.is_listed() && self.verdict() == Verdict::Refuted;
+        self.is_finished && (self.is_shard || !may_be_cut && self.complete_through >= Some(largest))
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -236,10 +236,8 @@ fn counts_after_first_never_stand_beside_the_whole_bound() {
     assert!(page.contains("part of max_boxes=9; done through size 3"));
     let (terminal, page) = shown("objects = [[1], [3], [4]]");
     assert!(terminal.contains("part of listed objects") && page.contains("part of the list"));
-    for nothing_left_out in ["bounds.max_boxes = 3", "objects = [[1], [3]]"] {
-        let (terminal, page) = shown(nothing_left_out);
-        assert!(!terminal.contains("part") && !page.contains(">part of"), "{terminal}");
-    }
+    let (terminal, page) = shown("bounds.max_boxes = 3");
+    assert!(!terminal.contains("part") && !page.contains("part of max"), "{terminal}");
     let (terminal, page) = shown("bounds.max_boxes = 9\nrules.take = [[1], [2]]");
     assert_eq!(terminal.matches("refuted (done through size 3)").count(), 2);
     assert!(page.contains("part of max_boxes=9; done through size 3"));

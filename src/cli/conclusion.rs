@@ -58,7 +58,7 @@ fn announce(sweeps: &mut [Sweep]) -> Result<u8> {
         row: results::summary_row(findings),
         is_listed: findings.conjecture.is_listed(),
         is_one_of_many: findings.conjecture.is_one_of_many,
-        is_finished: findings.is_whole(),
+        is_finished: findings.is_whole(plan.first),
         shard: plan.shard.map(|shard| shard.to_string()),
     };
     print_result!("{}", terminal::verdicts(&sweeps.iter().map(line).collect_vec()))?;

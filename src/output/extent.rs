@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::record::RunRecord;
+use super::record::{RunRecord, SummaryRow};
 use crate::conjecture::{self, pairs};
 use crate::domain::{Bound, Domain, Scope};
 
@@ -15,18 +15,25 @@ impl RunRecord {
     }
 
     fn met_every_object(&self) -> bool {
-        match (&self.listed, self.summary.complete_through.parse::<u32>()) {
-            (Some(table), _) => self.summary.objects == table.len().saturating_sub(1).to_string(),
-            (None, Ok(size)) => conjecture::restore(&self.stored())
-                .is_ok_and(|conjecture| size >= conjecture.space.largest_size()),
-            (None, Err(_)) => false,
-        }
+        self.summary.complete_through.parse().is_ok_and(|size: u32| {
+            conjecture::restore(&self.stored())
+                .is_ok_and(|conjecture| size >= conjecture.space.largest_size())
+        })
     }
 
     /// Whether the counts of this size are known to be of all its objects.
     pub fn completed(&self, size: u32) -> bool {
         self.finished && self.shard.is_none()
             || self.summary.complete_through.parse().is_ok_and(|through: u32| size <= through)
+    }
+}
+
+/// What goes before the bounds. The results of a list do not show whether `--first` left any out.
+pub fn part_of(row: &SummaryRow, is_whole: bool) -> &'static str {
+    match is_whole {
+        true => "",
+        false if row.verdict == "refuted" && row.complete_through.is_empty() => "all or part of ",
+        false => "part of ",
     }
 }
 

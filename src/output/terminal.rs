@@ -7,6 +7,7 @@ use std::time::Duration;
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
 use itertools::Itertools;
 
+use super::extent::part_of;
 use super::record::{RunRecord, SummaryRow};
 use crate::limits::grouped;
 
@@ -123,7 +124,7 @@ impl Line {
             (Some(shard), true, _) => format!("{} (shard {shard} done)", self.row.verdict),
             (Some(shard), false, _) => format!("{} (part of shard {shard})", self.row.verdict),
             (None, true, _) => self.row.verdict.clone(),
-            (None, false, "") if self.row.verdict == "refuted" => "refuted (partial counts)".into(),
+            (None, false, "") if self.row.verdict == "refuted" => "refuted (may be partial)".into(),
             (None, false, "") => self.row.verdict.clone(),
             (None, false, size) => format!("{} (done through size {size})", self.row.verdict),
         }
@@ -183,7 +184,7 @@ pub fn verdicts(lines: &[Line]) -> String {
     let mut tables = Vec::new();
     if !plain.is_empty() {
         tables.push(verdict_table(&plain, "conjecture", |line| {
-            let part = if line.is_finished && line.shard.is_none() { "" } else { "part of " };
+            let part = part_of(&line.row, line.is_finished && line.shard.is_none());
             (line.row.conjecture.clone(), Some(format!("{part}{}", line.scope(true))))
         }));
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::limits::grouped;
-use crate::output::extent::advice_on_unknown;
+use crate::output::extent::{advice_on_unknown, part_of};
 use crate::output::record::{RunRecord, SummaryRow};
 
 pub struct Badge {
@@ -21,7 +21,7 @@ impl Badge {
                 Badge::new(word, format!("{word} in shard {shard}"))
             }
             (Some(shard), _) => Badge::new("incomplete", format!("shard {shard} only")),
-            (None, "refuted") if !record.is_whole() => {
+            (None, "refuted") if !record.finished => {
                 Badge::new(word, "refuted, stopped early".into())
             }
             (None, _) => Badge::new(word, word.into()),
@@ -58,7 +58,7 @@ pub fn scope(record: &RunRecord) -> String {
         ),
     ];
     let parts = parts.into_iter().filter_map(|(is_shown, part)| is_shown.then_some(part));
-    format!("{}{}", if is_whole { "" } else { "part of " }, parts.format("; "))
+    format!("{}{}", part_of(&record.summary, is_whole), parts.format("; "))
 }
 
 /// One sentence on what the verdict means.
