@@ -7,14 +7,13 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
+use gainsay_domain::Method;
+use gainsay_domain::totals::List;
+use gainsay_engine::conjecture::{self, Example, Loaded, Overrides, Setting, pairs};
+use gainsay_engine::findings::{self, Verdict};
+use gainsay_engine::run::{self, Cancel, Event};
+use gainsay_math::limits;
 use itertools::Itertools;
-
-use crate::conjecture::{self, Example, Loaded, Overrides, Setting, pairs};
-use crate::domain::Method;
-use crate::findings::{self, Verdict};
-use crate::limits;
-use crate::run::{Event, Runner};
-use crate::totals::List;
 
 /// Why something could not be loaded, run or evaluated. It displays as `gainsay` would print it.
 #[derive(Clone, thiserror::Error)]
@@ -36,6 +35,7 @@ impl Error {
 
 /// Deep expressions need more stack than the caller's thread may have.
 fn with_full_stack<T: Send>(work: impl FnOnce() -> anyhow::Result<T> + Send) -> Result<T, Error> {
+    crate::games::install();
     let done = limits::with_full_stack(work).context("gainsay itself failed; please report this");
     done.flatten().map_err(Error::of)
 }
@@ -122,12 +122,42 @@ pub fn refuse_stray_settings(settings: &[Setting], files: &[Loaded]) -> anyhow::
 /// Finds out before any time is spent whether the solver works, if a file needs it.
 pub fn require_solver(files: &[Loaded]) -> anyhow::Result<()> {
     match files.iter().map(|file| &file.conjectures[0]).find(|first| first.needs_solver()) {
-        Some(first) => crate::smt::require().with_context(|| first.statement.name.clone()),
+        Some(first) => gainsay_domain::smt::require().with_context(|| first.statement.name.clone()),
         None => Ok(()),
     }
 }
 
+/// How to run a conjecture. By default it uses every core, and is never cancelled.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Runner(run::Runner);
+
 impl Runner {
+    /// A runner with the defaults of `gainsay run`.
+    pub fn new() -> Runner {
+        Runner::default()
+    }
+
+    /// Uses this many threads. The findings do not depend on it.
+    pub fn threads(self, threads: usize) -> Runner {
+        Runner(self.0.threads(threads))
+    }
+
+    /// Lists this many counterexamples, rather than 1,000. The counts are exact regardless.
+    pub fn keep(self, keep: usize) -> Runner {
+        Runner(self.0.keep(keep))
+    }
+
+    /// Whether to finish the least size that has a counterexample, and report no larger one.
+    pub fn first(self, first: bool) -> Runner {
+        Runner(self.0.first(first))
+    }
+
+    /// Stops once this token is cancelled.
+    pub fn cancelled_by(self, cancel: &Cancel) -> Runner {
+        Runner(self.0.cancelled_by(cancel))
+    }
+
     /// Sweeps a conjecture in memory, and gives findings for each of its rulesets. Unless the file
     /// sweeps over rules, that is one.
     ///
@@ -138,7 +168,7 @@ impl Runner {
         conjecture: &Conjecture,
         mut on_event: impl FnMut(Event<'_>),
     ) -> Result<Vec<Findings>, Error> {
-        let run = self.in_memory(&conjecture.0.conjectures, &mut on_event).map_err(Error::of)?;
+        let run = self.0.in_memory(&conjecture.0.conjectures, &mut on_event).map_err(Error::of)?;
         let sweeps = run.sweeps.into_iter();
         Ok(sweeps.map(|sweep| Findings { all: sweep.findings, keep: sweep.plan.keep }).collect())
     }

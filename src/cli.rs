@@ -4,7 +4,7 @@
 macro_rules! say {
     ($($format:tt)*) => {{
         use std::io::Write;
-        let message = $crate::output::terminal::printable(&format!($($format)*));
+        let message = gainsay_domain::terminal::printable(&format!($($format)*));
         let _ = writeln!(std::io::stderr(), "{message}");
     }};
 }
@@ -46,8 +46,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::limits;
+use gainsay_math::limits;
 
 const UNEXPECTED: u8 = 1;
 const ERROR: u8 = 2;
@@ -108,6 +107,7 @@ enum Command {
 
 /// Runs the `gainsay` program on this process's arguments.
 pub fn main() -> ExitCode {
+    crate::games::install();
     let command = Arguments::parse().command;
     let result = limits::with_full_stack(|| dispatch(command));
     let result = result.context("gainsay itself failed; please report this").flatten();
@@ -178,6 +178,6 @@ struct Threads {
 
 impl Threads {
     fn count(&self) -> usize {
-        self.threads.unwrap_or_else(crate::run::cores)
+        self.threads.unwrap_or_else(gainsay_engine::run::cores)
     }
 }

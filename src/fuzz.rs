@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use crate::conjecture::{self, Example, Overrides};
-use crate::domain::{Method, Settings};
-use crate::exact::Number;
-use crate::input::{table, text};
+use gainsay_domain::input::table;
+use gainsay_domain::{Method, Settings};
+use gainsay_engine::conjecture::{self, Example, Overrides};
+use gainsay_math::exact::Number;
+use gainsay_math::text;
 
 /// The parser and the type checker, with the rendering of their mistakes.
 pub fn expression(bytes: &[u8]) {
-    for domain in crate::games::all() {
+    for domain in gainsay_domain::registry::all() {
         let object = domain.spec().least_object.clone();
         let example = Example { domain: domain.clone(), settings: Settings::default(), object };
         drop(example.compile(&String::from_utf8_lossy(bytes)));
@@ -49,7 +50,7 @@ pub fn objects(bytes: &[u8]) {
 }
 
 fn read_back(text: &str) {
-    for domain in crate::games::all() {
+    for domain in gainsay_domain::registry::all() {
         if let Ok(object) = domain.read(text) {
             assert_eq!(domain.read(&object.text).map(|again| again.key), Ok(object.key));
         }

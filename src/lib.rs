@@ -41,34 +41,12 @@
 #![warn(missing_docs)]
 
 mod api;
-mod certificate;
-mod claim;
 mod cli;
-mod conjecture;
-mod domain;
-mod durable;
-mod exact;
-mod findings;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod games;
-mod guess;
-mod input;
-mod language;
-mod limits;
-mod misere;
-mod output;
-mod partizan;
-mod picture;
-mod run;
-mod smt;
-mod sweep;
-mod table;
-mod totals;
-mod vacuity;
-mod verify;
 
-pub use api::{Conjecture, Error, Findings, evaluate};
+pub use api::{Conjecture, Error, Findings, Runner, evaluate};
 pub use cli::main;
-pub use findings::Verdict;
-pub use run::{Cancel, Event, Progress, Runner};
+pub use gainsay_engine::findings::Verdict;
+pub use gainsay_engine::run::{Cancel, Event, Progress};

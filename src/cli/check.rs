@@ -6,15 +6,15 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use gainsay_domain::sampling::stand_ins;
+use gainsay_domain::{Effort, Sample};
+use gainsay_engine::conjecture::{Conjecture, pairs};
+use gainsay_engine::output::terminal::{self, counted, rough_time};
+use gainsay_math::limits::{self, grouped};
 use itertools::Itertools;
 
 use super::Threads;
 use super::files::Files;
-use crate::conjecture::{Conjecture, pairs};
-use crate::domain::sampling::stand_ins;
-use crate::domain::{Effort, Sample};
-use crate::limits::{self, grouped};
-use crate::output::terminal::{self, counted, rough_time};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,19 +5,19 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use gainsay_domain::input::document;
+use gainsay_engine::conjecture::Statement;
+use gainsay_engine::findings::{Findings, Verdict, is_as_expected};
+use gainsay_engine::output::extent::advice_on_unknown;
+use gainsay_engine::output::terminal::{self, Line, counted, exact_time};
+use gainsay_engine::output::{report, results};
+use gainsay_engine::run::{Cancel, Ending, Run, Sweep};
+use gainsay_engine::sweep::Plan;
+use gainsay_engine::vacuity;
+use gainsay_math::limits::grouped;
 use itertools::Itertools;
 
 use super::{ERROR, STOPPED, UNEXPECTED};
-use crate::conjecture::Statement;
-use crate::findings::{Findings, Verdict, is_as_expected};
-use crate::input::document;
-use crate::limits::grouped;
-use crate::output::extent::advice_on_unknown;
-use crate::output::terminal::{self, Line, counted, exact_time};
-use crate::output::{report, results};
-use crate::run::{Cancel, Ending, Run, Sweep};
-use crate::sweep::Plan;
-use crate::vacuity;
 
 /// For all the vacuous files of a run together.
 const TIME_TO_EXPLAIN_VACUITY: Duration = Duration::from_secs(1);

@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use gainsay_domain::{Bound, Domain, Scope, Settings};
+use gainsay_engine::conjecture::{NamedExpression, Overrides, Question};
+use gainsay_engine::output::extent::advice_on_unknown;
 
 use super::{object, warn};
-use crate::conjecture::{NamedExpression, Overrides, Question};
-use crate::domain::{Bound, Domain, Scope, Settings};
-use crate::output::extent::advice_on_unknown;
 
 const UNKNOWN: &str = "unknown";
 

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
+use gainsay_domain::sheet::Style;
+use gainsay_domain::totals::Outcome;
+use gainsay_domain::{Method, Object, ObjectEvaluator, Scope};
+use gainsay_engine::conjecture::{Conjecture, pairs, read_object};
+use gainsay_engine::output::terminal::printable;
+use gainsay_language::{Evaluator, Trace};
 use itertools::Itertools;
 
 use super::ERROR;
 use super::files::Changes;
-use crate::conjecture::{Conjecture, pairs, read_object};
-use crate::domain::sheet::Style;
-use crate::domain::{Method, Object, ObjectEvaluator, Scope};
-use crate::language::{Evaluator, Trace};
-use crate::output::terminal::printable;
-use crate::totals::Outcome;
 
 const LONGEST_VALUE: usize = 400;
 

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use gainsay_domain::Method;
+use gainsay_engine::conjecture::{self, Conjecture, Loaded, Overrides, Setting};
+use gainsay_engine::output::terminal::counted;
 use itertools::Itertools;
 
 use super::inputs::{self, traps_in_reading_back};
 use crate::api::{refuse_stray_settings, require_solver};
-use crate::conjecture::{self, Conjecture, Loaded, Overrides, Setting};
-use crate::domain::Method;
-use crate::output::terminal::counted;
 
 const DEFAULT_FOLDER: &str = "conjectures";
 const NO_FILES: &str = "`gainsay init` writes the ones that come with gainsay, \

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use gainsay_domain::sheet::Sheet;
+use gainsay_engine::conjecture::Example;
 
 use super::{UNEXPECTED, object};
-use crate::conjecture::Example;
-use crate::domain::sheet::Sheet;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 with a proof; 1 without one; 2 bad input or an error.")]

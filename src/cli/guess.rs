@@ -8,15 +8,16 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use gainsay_engine::conjecture::{Conjecture, NamedExpression, Question};
+use gainsay_engine::guess::{Answer, Listener, Proposal, Request, USUAL_EFFORT, guess, percent};
+use gainsay_engine::output::terminal::{self, exact_time};
+use gainsay_engine::run::Cancel;
 use itertools::Itertools;
 use serde_json::json;
 
 use super::{STOPPED, Threads, UNEXPECTED, question, stop, within};
-use crate::conjecture::{Conjecture, NamedExpression, Question};
-use crate::guess::{Answer, Listener, Proposal, Request, USUAL_EFFORT, guess, percent};
-use crate::output::terminal::{self, exact_time};
-use crate::run::Cancel;
-use crate::{durable, limits};
+use gainsay_engine::durable;
+use gainsay_math::limits;
 
 const TICK: Duration = Duration::from_millis(50);
 const FIRST_PROGRESS: Duration = Duration::from_secs(2);
@@ -126,13 +127,15 @@ enum News {
     End(Result<Answer>),
 }
 
-impl Listener for Sender<News> {
+struct Reporter(Sender<News>);
+
+impl Listener for Reporter {
     fn progress(&self, activity: String) {
-        let _ = self.send(News::Progress(activity));
+        let _ = self.0.send(News::Progress(activity));
     }
 
     fn interim(&self, proposals: Vec<Proposal>) {
-        let _ = self.send(News::Interim(proposals));
+        let _ = self.0.send(News::Interim(proposals));
     }
 }
 
@@ -141,7 +144,7 @@ fn search(request: Request, cancel: &Cancel) -> Result<(Answer, bool)> {
     let (sender, news) = mpsc::channel();
     let searcher = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
     searcher
-        .spawn(move || drop(sender.send(News::End(guess(request, &sender)))))
+        .spawn(move || drop(sender.send(News::End(guess(request, &Reporter(sender.clone()))))))
         .context("cannot start a thread")?;
     let mut interim = Answer::default();
     let mut activity = String::from("counting the objects");

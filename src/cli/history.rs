@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
+use gainsay_engine::conjecture::pairs;
+use gainsay_engine::output::terminal::{self, counted};
+use gainsay_engine::run::{History, KeptRun};
+use gainsay_math::limits::grouped;
 use itertools::Itertools;
 use serde_json::json;
 
 use super::warn;
-use crate::conjecture::pairs;
-use crate::limits::grouped;
-use crate::output::terminal::{self, counted};
-use crate::run::{History, KeptRun};
 
 /// A cell of the table is cut to this many characters. The JSON has it whole.
 const LONGEST_CELL: usize = 60;

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-
-use crate::conjecture::{Loaded, pairs};
-use crate::limits::grouped;
-use crate::output::record::{self, RunRecord};
-use crate::output::results::{self, COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
+use gainsay_engine::conjecture::{Loaded, pairs};
+use gainsay_engine::output::record::{self, RunRecord};
+use gainsay_engine::output::results::{self, COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
+use gainsay_math::limits::grouped;
 
 /// What is easily missed when a file takes its objects from the results of another.
 pub fn traps_in_reading_back(file: &Loaded) -> Vec<String> {

@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use gainsay_engine::conjecture::{self, Conjecture};
+use gainsay_engine::output::record::{self, RunRecord};
+use gainsay_engine::output::results;
+use gainsay_engine::run::{Folder, Runner};
+use gainsay_engine::sweep::{self, Job, Merged, Plan, Shard, Snapshot, Store};
 use itertools::Itertools;
 
 use super::{Threads, history, stop, warn};
-use crate::conjecture::{self, Conjecture};
-use crate::output::record::{self, RunRecord};
-use crate::output::results;
-use crate::run::{Folder, Runner};
-use crate::sweep::{self, Job, Merged, Plan, Shard, Snapshot, Store};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,7 +69,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let joined: Vec<_> = joined.try_collect()?;
     let conjectures = joined.iter().map(|(conjecture, ..)| conjecture.clone()).collect_vec();
     if conjectures.iter().any(|conjecture| conjecture.needs_solver()) {
-        crate::smt::require()?;
+        gainsay_domain::smt::require()?;
     }
     let mut folder = Folder::open(&args.out, &conjectures, warn)?;
     let jobs: Vec<Job> = joined

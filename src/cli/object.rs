@@ -1,8 +1,7 @@
 //! An object on the command line, with the settings to read it under.
 
 use anyhow::Result;
-
-use crate::conjecture::{Example, Setting};
+use gainsay_engine::conjecture::{Example, Setting};
 
 #[derive(clap::Args)]
 #[group(id = "chosen")]

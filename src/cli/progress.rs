@@ -5,13 +5,12 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use gainsay_engine::output::terminal::{MOST_RULESETS, printable, rough_count, rough_time};
+use gainsay_engine::run::{Event, Progress};
+use gainsay_engine::sweep::{Glance, Job, Store};
+use gainsay_math::limits::grouped;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde::{Deserialize, Serialize};
-
-use crate::limits::grouped;
-use crate::output::terminal::{MOST_RULESETS, printable, rough_count, rough_time};
-use crate::run::{Event, Progress};
-use crate::sweep::{Glance, Job, Store};
 
 const MOST_LINES: usize = 12;
 const FIRST_BAR: Duration = Duration::from_millis(300);
@@ -122,7 +121,7 @@ impl Display {
     pub fn show(&mut self, event: Event) {
         match event {
             Event::Counterexample { sweep, .. } if self.sweeps[sweep].is_in_a_crowd => {}
-            Event::Counterexample { sweep, object } => {
+            Event::Counterexample { sweep, object, .. } => {
                 let label = &self.sweeps[sweep].label;
                 self.announce(&format!("{label}: found the counterexample {object}"));
             }

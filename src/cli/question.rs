@@ -1,12 +1,12 @@
 //! A domain or a file on the command line, with the settings and conditions to read it under.
 
 use anyhow::Result;
+use gainsay_engine::conjecture::{Loaded, Overrides, Question, Setting};
+use gainsay_engine::output::terminal::counted;
 
 use super::inputs::traps_in_reading_back;
 use super::warn;
 use crate::api::require_solver;
-use crate::conjecture::{Loaded, Overrides, Question, Setting};
-use crate::output::terminal::counted;
 
 #[derive(clap::Args)]
 #[group(id = "question")]

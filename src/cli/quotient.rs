@@ -7,11 +7,12 @@ mod text;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use super::{STOPPED, UNEXPECTED, print_bytes};
-use crate::conjecture::Setting;
-use crate::misere::quotient::{self, Budget, Limit};
+use gainsay_engine::conjecture::Setting;
+use gainsay_math::misere::quotient::{self, Budget, Limit};
 use game::Game;
 use report::Report;
+
+use super::{STOPPED, UNEXPECTED, print_bytes};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-
-use crate::output::report;
+use gainsay_engine::output::report;
 
 #[derive(clap::Args)]
 pub struct Args {

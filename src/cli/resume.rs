@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use gainsay_engine::run::{Folder, History, KeptRun, Runner};
+use gainsay_engine::sweep::Job;
 use itertools::Itertools;
 
 use super::run::{sweep, take_up, time_limit};
 use super::{STOPPED, Threads, stop, warn};
-use crate::run::{Folder, History, KeptRun, Runner};
-use crate::sweep::Job;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,7 +56,7 @@ fn prepare(args: &Args) -> Result<Option<(Folder, Vec<Job>)>> {
         return Ok(None);
     }
     if sweeps.iter().any(|(conjecture, _)| conjecture.needs_solver()) {
-        crate::smt::require()?;
+        gainsay_domain::smt::require()?;
     }
     take_up(&args.out, sweeps, false).map(Some)
 }

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use gainsay_engine::conjecture::Conjecture;
+use gainsay_engine::output::terminal::counted;
+use gainsay_engine::run::{Folder, Runner, USUAL_KEEP};
+use gainsay_engine::sweep::{Job, Plan, Shard};
+use gainsay_math::limits;
 use itertools::Itertools;
 
 use super::files::Files;
 use super::progress::Display;
 use super::{STOPPED, Threads, conclusion, history, stop, warn, within};
-use crate::conjecture::Conjecture;
-use crate::limits;
-use crate::output::terminal::counted;
-use crate::run::{Folder, Runner, USUAL_KEEP};
-use crate::sweep::{Job, Plan, Shard};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use gainsay_domain::sheet::{LEFT_OUT, Style};
+use gainsay_engine::conjecture::Example;
 
 use super::object;
-use crate::conjecture::Example;
-use crate::domain::sheet::{LEFT_OUT, Style};
 
 const OTHER_PICTURES: [&str; 5] = ["png", "pdf", "eps", "jpg", "jpeg"];
 

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use gainsay_engine::conjecture::{domain_named, names_a_file};
+use gainsay_engine::output::terminal::counted;
+use gainsay_rules::file;
 use include_dir::{Dir, File, include_dir};
-
-use crate::conjecture::{domain_named, names_a_file};
-use crate::games::file::{self, shipped};
-use crate::output::terminal::counted;
 
 static CONJECTURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/conjectures");
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
@@ -73,7 +72,7 @@ pub fn init(args: InitArgs) -> Result<ExitCode> {
     say!("wrote {} in {}; `gainsay run` tests them", counted(written, "file"), folder.display());
 
     let folder = args.dir.join("games");
-    let written = unpack(shipped::FILES.files(), &folder)?;
+    let written = unpack(crate::games::FILES.files(), &folder)?;
     say!(
         "wrote {} in {}, to copy for games of your own",
         counted(written, "file"),

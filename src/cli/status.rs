@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use gainsay_engine::output::record::{self, RunRecord};
+use gainsay_engine::output::report;
+use gainsay_engine::output::terminal::{self, Line, counted, rough_count};
+use gainsay_engine::run::History;
+use gainsay_engine::sweep::Store;
+use gainsay_math::limits::grouped;
 use itertools::Itertools;
 
 use super::progress::Live;
-use crate::limits::grouped;
-use crate::output::record::{self, RunRecord};
-use crate::output::report;
-use crate::output::terminal::{self, Line, counted, rough_count};
-use crate::run::History;
-use crate::sweep::Store;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,14 +1,12 @@
 //! Turns signals and time limits into a stop.
 
-use std::fmt;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use gainsay_engine::run::Cancel;
+use gainsay_math::limits;
 use signal_hook::consts::{SIGINT, SIGTERM};
-
-use crate::limits;
-use crate::run::{Cancel, Interruption};
 
 /// Most loading is over in a moment, and a run that gets past it leaves results.
 const GRACE_TO_LOAD: Duration = Duration::from_millis(800);
@@ -27,16 +25,6 @@ pub fn listen(time_limit: Option<Duration>) -> Result<Cancel> {
     #[cfg(unix)]
     register(signal_hook::consts::SIGXFSZ, Default::default())?;
     Ok(cancel)
-}
-
-/// As it follows "stopped". On the command line, only a signal cancels.
-impl fmt::Display for Interruption {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Interruption::Cancelled => "by a signal",
-            Interruption::TimeLimit => "at the time limit",
-        })
-    }
 }
 
 /// Does work that changes no result on a thread of its own, and leaves it behind at a stop.

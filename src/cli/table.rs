@@ -8,13 +8,13 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use gainsay_engine::conjecture::{NamedExpression, Question};
+use gainsay_engine::output::terminal::rough_count;
+use gainsay_engine::run::Cancel;
+use gainsay_engine::table::{Format, Output, Table};
+use gainsay_math::limits;
 
 use super::{STOPPED, Threads, question, stop};
-use crate::conjecture::{NamedExpression, Question};
-use crate::limits;
-use crate::output::terminal::rough_count;
-use crate::run::Cancel;
-use crate::table::{Format, Output, Table};
 
 const TICK: Duration = Duration::from_millis(50);
 /// At a stop, the lines that are on their way get this long to arrive whole.

@@ -8,13 +8,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use gainsay_engine::output::record;
+use gainsay_engine::output::terminal::printable;
+use gainsay_engine::run::Cancel;
+use gainsay_engine::verify::audit::{self, Audit, Effort, Ledger};
+use gainsay_math::limits;
 
 use super::{STOPPED, Threads, UNEXPECTED, stop, within};
-use crate::limits;
-use crate::output::record;
-use crate::output::terminal::printable;
-use crate::run::Cancel;
-use crate::verify::audit::{self, Audit, Effort, Ledger};
 
 const TICK: Duration = Duration::from_millis(50);
 /// The pauses between lines of progress double from the first to the longest.

@@ -1,16 +1,13 @@
 //! `gainsay words`
 
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::Result;
+use gainsay_domain::{Domain, Rules, registry};
+use gainsay_engine::conjecture::domain_named;
+use gainsay_engine::output::terminal;
+use gainsay_language::FUNCTIONS;
 use itertools::Itertools;
-
-use crate::conjecture::domain_named;
-use crate::domain::{Domain, Rules};
-use crate::games::{self, file::FileGame};
-use crate::language::FUNCTIONS;
-use crate::output::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +21,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let chosen = match &args.domain {
         Some(name) => vec![domain_named(name)?],
-        None => [games::all(), &[Arc::new(FileGame::specimen())]].concat(),
+        None => [registry::all(), &[registry::specimen()]].concat(),
     };
     let table = |header: &[&str], rows: Vec<Vec<String>>| {
         if args.markdown { markdown(header, &rows) } else { terminal::table(header, &[], rows) }

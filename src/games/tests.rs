@@ -5,6 +5,13 @@ use std::ops::ControlFlow;
 use dashu_ratio::RBig;
 use fastrand::Rng;
 use itertools::Itertools;
+use gainsay_domain::plain::{Deadline};
+use gainsay_math::exact::{Number};
+use gainsay_domain::impartial::plain::{PlainSolver, PlainTake};
+use gainsay_math::misere::{Class, Classes, Search};
+use gainsay_domain::impartial::{Take};
+use gainsay_engine::sweep::tests::{plain_sweep};
+use gainsay_domain::totals::{Tallied};
 
 use super::dice::plain::game::PlainChances;
 use super::dice::prover::convergence::{self, Convergence};
@@ -15,12 +22,6 @@ use super::endnim::row::Row;
 use super::endnim::solver::{Group, Kernel, Layout, PackedSolver, Tables};
 use super::heap::plain::{HeapMoves, PlainNimValues};
 use super::heap::rules::HeapRules;
-use crate::domain::plain::Deadline;
-use crate::exact::Number;
-use crate::misere::plain::{PlainSolver, PlainTake};
-use crate::misere::{Class, Classes, Search, Take};
-use crate::sweep::tests::plain_sweep;
-use crate::totals::Tallied;
 
 fn random_set(random: &mut Rng, largest_face: u32, most_sides: usize) -> DiceSet {
     let die = |random: &mut Rng| {
@@ -289,7 +290,7 @@ fn outcomes_from_the_genus_and_from_the_search_agree_with_the_plain_solver() {
     for amounts in TAKES {
         let (take, mut plain) = both_rules(amounts);
         let mut tables = Tables::new(take.clone());
-        let mut search = Search::new(take);
+        let mut search = Search::new(RowRules(take));
         for _ in 0..80 {
             let mut row =
                 || Row::new((0..random.usize(..4)).map(|_| random.u32(1..7)).collect()).normal();
@@ -341,7 +342,7 @@ fn the_limit_on_states_counts_distinct_rows() {
     assert!(Tables::new(Take::any()).class(&[5000, 5000]).is_err());
     for (row, value) in [(vec![10_000], 10_000), (vec![9_999, 1], 9_998), (vec![1; 4_601], 1)] {
         assert_eq!(
-            crate::limits::with_full_stack(|| class_under(&[], &row).nim_value),
+            gainsay_math::limits::with_full_stack(|| class_under(&[], &row).nim_value),
             Some(value)
         );
     }
@@ -350,13 +351,13 @@ fn the_limit_on_states_counts_distinct_rows() {
 #[test]
 fn a_search_past_the_limit_is_refused_but_many_small_heaps_are_not() {
     let rows = [29, 30, 31, 32].map(|height| Row::new(vec![height; 3]));
-    assert!(Search::new(Take::any()).is_p(&rows, &[]).is_err());
+    assert!(Search::new(RowRules(Take::any())).is_p(&rows, &[]).is_err());
     assert!(
         Search::new(HeapRules::octal("0.77").unwrap())
             .class(&[200], &mut Classes::default())
             .is_err()
     );
-    assert!(Search::new(Take::any()).is_p(&[], &[4, 5, 6, 7, 8, 9, 10, 11]).unwrap());
+    assert!(Search::new(RowRules(Take::any())).is_p(&[], &[4, 5, 6, 7, 8, 9, 10, 11]).unwrap());
 }
 
 #[test]

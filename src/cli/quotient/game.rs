@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
+use gainsay_domain::impartial::take::{self, TAKE};
+use gainsay_domain::{Domain, Rules, Settings, registry};
+use gainsay_engine::conjecture::{Setting, domain_named, names_a_file};
+use gainsay_math::misere::quotient::AtomSource;
 use itertools::Itertools;
-
-use crate::conjecture::{Setting, domain_named, names_a_file};
-use crate::domain::{Domain, Rules, Settings};
-use crate::games;
-use crate::misere::quotient::AtomSource;
-use crate::misere::take::{self, TAKE};
 
 const HELP: &str = "use endnim, nim, an octal code such as 0.77 (Kayles), or a game file";
 
@@ -54,10 +52,10 @@ fn find(name: &str) -> Result<(Arc<dyn Domain>, Rules)> {
     if names_a_file(name) {
         return Ok((domain_named(name)?, Rules::new()));
     }
-    match games::all().iter().find_map(|domain| Some((domain, domain.ruleset_named(name)?))) {
+    match registry::all().iter().find_map(|domain| Some((domain, domain.ruleset_named(name)?))) {
         Some((domain, rules)) => Ok((domain.clone(), rules.map_err(anyhow::Error::msg)?)),
         None => {
-            let shipped = games::named(name).ok().filter(|domain| domain.text().is_some());
+            let shipped = registry::named(name).ok().filter(|domain| domain.text().is_some());
             Ok((shipped.ok_or_else(|| anyhow!("unknown game `{name}`: {HELP}"))?, Rules::new()))
         }
     }

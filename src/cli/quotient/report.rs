@@ -1,11 +1,11 @@
 //! What `gainsay quotient` found, in the shape of its JSON.
 
+use gainsay_domain::Rules;
+use gainsay_math::misere::quotient::{AtomSource, Element, Found, Growth, Limit, Presentation};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::game::Game;
-use crate::domain::Rules;
-use crate::misere::quotient::{AtomSource, Element, Found, Growth, Limit, Presentation};
 
 const FORMAT: u32 = 1;
 const MAX_LISTED_POSITIONS: usize = 100_000;

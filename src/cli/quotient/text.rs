@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use comfy_table::{Table, presets};
+use gainsay_math::misere::quotient::{AtomSource, Layout};
 use itertools::Itertools;
 
 use super::report::{Description, ElementRow, Report};
-use crate::misere::quotient::{AtomSource, Layout};
 
 const MAX_LISTED: usize = 200;
 const MAX_TABLE_ORDER: usize = 20;

@@ -1,0 +1,56 @@
+//! The piles, dice and sets that words are given, checked.
+
+use gainsay_language::{Eval, Fault, NoValue, Value};
+use gainsay_math::exact::Number;
+use itertools::Itertools;
+
+use super::limits;
+use super::set::{DiceSet, Die};
+
+#[inline(always)]
+pub fn pile(value: &Value) -> Eval<i64> {
+    Some(value.whole()?)
+        .filter(|&pile| pile <= limits::HORIZON.into())
+        .ok_or_else(|| bad_pile(value))
+}
+
+#[inline(always)]
+pub fn occupied_pile(value: &Value) -> Eval<usize> {
+    Some(pile(value)?)
+        .filter(|&pile| pile >= 1)
+        .map(|pile| pile as usize)
+        .ok_or_else(|| bad_pile(value))
+}
+
+#[cold]
+fn bad_pile(value: &Value) -> NoValue {
+    match value.number() {
+        Ok(pile) if *pile < Number::ONE => {
+            format!("no die is rolled on a pile of {}", pile.abridged()).into()
+        }
+        Ok(pile) => Fault::limit(format!(
+            "the pile {} is past the limit of {}",
+            pile.abridged(),
+            limits::grouped(limits::HORIZON)
+        ))
+        .into(),
+        Err(stop) => stop,
+    }
+}
+
+pub fn seat(value: &Value, players: u32) -> Eval<usize> {
+    let seat = value.whole()?;
+    if (0..i64::from(players)).contains(&seat) {
+        return Ok(seat as usize);
+    }
+    let seat = value.number()?.abridged();
+    Err(format!("with {players} players the seats are 0 to {}, not {seat}", players - 1).into())
+}
+
+pub fn die(value: &Value) -> Eval<Die> {
+    Ok(Die::checked(value.wholes()?)?)
+}
+
+pub fn set(value: &Value) -> Eval<DiceSet> {
+    Ok(DiceSet::new(value.items()?.iter().map(die).try_collect()?)?)
+}

@@ -1,0 +1,125 @@
+//! Which methods are tried, and in what order.
+
+use gainsay_domain::smt::{self, Answer, SolverError};
+use itertools::Itertools;
+
+use super::history::{History, Recurrence};
+use super::invariant::{self, Invariant};
+use super::{induction, obligation, patterns};
+use crate::certificate::Proof;
+use crate::set::{DiceSet, Die, Play};
+use crate::solver::Game;
+
+/// Up to here induction is quick and gives the plainest certificate. Beyond, an invariant is
+/// usually the quicker.
+const SHALLOW: u32 = 4;
+
+/// How far the orbit is watched before an invariant is guessed. A long horizon earns a second,
+/// later guess.
+const FIRST_LOOK: u32 = 512;
+const LAST_LOOK: u32 = 4_096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// How late an invariant may begin. No proof relies on the piles up to it having been checked.
+    pub horizon: u32,
+    /// The greatest depth of plain induction.
+    pub proof_depth: u32,
+    /// The longest run of best dice that an invariant remembers; 0 tries no invariant.
+    pub invariant_depth: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { horizon: 100, proof_depth: 24, invariant_depth: 128 }
+    }
+}
+
+/// A proof that `die` is strictly best at no pile at all, or None if none was found.
+pub fn prove_never_strictly_best(
+    set: &DiceSet,
+    die: &Die,
+    play: Play,
+    limits: Limits,
+) -> Result<Option<Proof>, SolverError> {
+    let Some(place) = set.dice().iter().position(|other| other == die) else {
+        return Ok(None);
+    };
+    let Some(depth) = induction::feasible_depth(set, limits.proof_depth) else {
+        return Ok(None);
+    };
+    // The base case of every induction below. Pile 1 is always tried, which settles a set of one
+    // die.
+    let mut game = Game::new(set, play);
+    if (1..=depth.max(1) as usize).any(|pile| game.best(pile) == [place as u32]) {
+        return Ok(None);
+    }
+    if let Some(proof) = induction::prove(set, die, 0..=depth.min(SHALLOW))? {
+        return Ok(Some(proof));
+    }
+    if let Some(recurrence) = recurrence(set, Some(die), limits) {
+        for piles in looks(limits) {
+            let Some(history) = History::play(&recurrence, play, piles) else { return Ok(None) };
+            let found = invariant::find(&recurrence, &[], &history, limits.invariant_depth);
+            let proof = found.map(|Invariant { pile, cones }| Proof::Invariant {
+                die: die.to_string(),
+                pile,
+                cones,
+            });
+            if let Some(proof) = confirmed(set, proof)? {
+                return Ok(Some(proof));
+            }
+        }
+    }
+    induction::prove(set, die, SHALLOW + 1..=depth)
+}
+
+/// A proof that p(k) tends to 1/2, for a set that the sign rules leave open; None if none was
+/// found.
+pub fn prove_convergence(
+    set: &DiceSet,
+    play: Play,
+    limits: Limits,
+) -> Result<Option<Proof>, SolverError> {
+    let Some(recurrence) = recurrence(set, None, limits) else { return Ok(None) };
+    let patterns = patterns::lasting(set).into_iter().collect_vec();
+    for history in looks(limits).filter_map(|piles| History::play(&recurrence, play, piles)) {
+        let found = invariant::find(&recurrence, &patterns, &history, limits.invariant_depth);
+        let proof =
+            found.map(|Invariant { pile, cones }| Proof::ConvergenceInvariant { pile, cones });
+        if let Some(proof) = confirmed(set, proof)? {
+            return Ok(Some(proof));
+        }
+    }
+    Ok(None)
+}
+
+/// None where no invariant is to be sought.
+fn recurrence(set: &DiceSet, idle: Option<&Die>, limits: Limits) -> Option<Recurrence> {
+    let wanted = limits.invariant_depth > 0 && set.largest_face() <= invariant::LARGEST_FACE;
+    wanted.then(|| Recurrence::new(set, idle))?
+}
+
+fn looks(limits: Limits) -> impl Iterator<Item = usize> {
+    [FIRST_LOOK, limits.horizon.clamp(FIRST_LOOK, LAST_LOOK)]
+        .into_iter()
+        .dedup()
+        .map(|piles| piles as usize)
+}
+
+/// The proof, if z3 accepts the very file that its certificate will have.
+fn confirmed(set: &DiceSet, proof: Option<Proof>) -> Result<Option<Proof>, SolverError> {
+    let Some(file) = proof.as_ref().and_then(|proof| obligation::text(set, proof)) else {
+        return Ok(None);
+    };
+    match smt::ask(&file)? {
+        Answer::Unsat => Ok(proof),
+        Answer::OutOfSteps => Ok(None),
+        Answer::Sat => Err(SolverError::Failed(format!(
+            "it refuted the invariant found for {set}: a bug in gainsay or in z3"
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests;

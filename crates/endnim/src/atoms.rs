@@ -1,0 +1,52 @@
+//! Rows as the atoms of a misère quotient.
+
+use gainsay_domain::impartial::Take;
+use gainsay_math::misere::quotient::{AtomSource, Layout, QuotientBuilder};
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::row::Row;
+
+pub struct RowAtoms {
+    take: Take,
+    rows: IndexSet<Row, FxBuildHasher>,
+}
+
+impl RowAtoms {
+    pub fn new(take: Take) -> RowAtoms {
+        RowAtoms { take, rows: IndexSet::default() }
+    }
+}
+
+impl AtomSource for RowAtoms {
+    fn add_size(&mut self, boxes: u32, builder: &mut QuotientBuilder) -> anyhow::Result<()> {
+        // At least half of the 2^(boxes - 1) rows are in normal form.
+        builder.check_room((1 << (boxes - 1)) / 2)?;
+        let mut rows: Vec<Row> = Row::all_of_size(boxes)
+            .map(|row| builder.budget.check().map(|()| row))
+            .try_collect()?;
+        rows.sort_unstable_by(|x, y| {
+            (x.stacks().len(), x.stacks()).cmp(&(y.stacks().len(), y.stacks()))
+        });
+        for row in rows {
+            // Only the empty row has no number, and it is the empty sum.
+            let number = |option: &Row| self.rows.get_index_of(option).map(|number| number as u32);
+            builder.add(row.options(&self.take).iter().map(number))?;
+            self.rows.insert(row);
+        }
+        Ok(())
+    }
+
+    fn spell(&self, position: usize) -> String {
+        self.rows[position].to_string()
+    }
+
+    fn spell_size(&self, boxes: u32) -> String {
+        if boxes == 1 { "1 box".into() } else { format!("{boxes} boxes") }
+    }
+
+    fn layout(&self) -> Layout {
+        Layout::ByElement("rows")
+    }
+}

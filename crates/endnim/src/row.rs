@@ -1,0 +1,168 @@
+//! Rows of stacks, their moves, and the order that "smallest" means.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+
+use gainsay_domain::impartial::Take;
+use gainsay_domain::totals::Key;
+use gainsay_language::Fault;
+use gainsay_math::limits;
+use itertools::Itertools;
+
+/// Heights from left to right, none of them zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Row(Vec<u32>);
+
+impl Row {
+    /// Its place in the order that "smallest" means. A row and its mirror have the same.
+    pub fn key(&self) -> Key {
+        [&[self.boxes(), self.stacks().len() as u32], self.normal().stacks()].concat()
+    }
+
+    pub fn identify(&self) -> (Key, String) {
+        (self.key(), self.to_string())
+    }
+
+    pub fn new(mut stacks: Vec<u32>) -> Row {
+        stacks.retain(|&height| height > 0);
+        Row(stacks)
+    }
+
+    pub fn checked(heights: impl IntoIterator<Item = i64>) -> Result<Row, Fault> {
+        let (mut stacks, mut boxes) = (Vec::new(), 0i64);
+        for height in heights {
+            if height < 0 {
+                return Err(format!("a stack cannot have {height} boxes").into());
+            }
+            boxes = boxes.saturating_add(height);
+            if boxes > limits::BOXES.into() {
+                return Err(Fault::limit(format!(
+                    "the row is past the limit of {} boxes",
+                    limits::grouped(limits::BOXES)
+                )));
+            }
+            stacks.push(height as u32);
+        }
+        Ok(Row::new(stacks))
+    }
+
+    /// The row of `boxes` boxes in which bit `i` of `cuts` says that a new stack starts after box
+    /// `i`.
+    #[inline]
+    pub fn set_cuts(&mut self, boxes: u32, mut cuts: u64) {
+        // The last box ends a stack too.
+        cuts |= (1 << boxes) >> 1;
+        self.0.clear();
+        let mut placed = 0;
+        self.0.extend((0..cuts.count_ones()).map(|_| {
+            let end = cuts.trailing_zeros() + 1;
+            cuts &= cuts - 1;
+            end - std::mem::replace(&mut placed, end)
+        }));
+    }
+
+    /// The same, or its mirror if that is the normal form.
+    #[inline]
+    pub fn set_normal_cuts(&mut self, boxes: u32, cuts: u64) {
+        self.set_cuts(boxes, Row::normal_cuts(boxes, cuts));
+    }
+
+    #[inline(always)]
+    pub fn normal_cuts(boxes: u32, cuts: u64) -> u64 {
+        let mirrored = cuts.reverse_bits().unbounded_shr(65 - boxes);
+        // Where they first differ, the one that has no cut yet has the taller stack.
+        let difference = cuts ^ mirrored;
+        if cuts & difference & difference.wrapping_neg() == 0 { cuts } else { mirrored }
+    }
+
+    /// Refills the row from heights that are not zero.
+    pub fn set_stacks(&mut self, stacks: impl IntoIterator<Item = u32>) {
+        self.0.clear();
+        self.0.extend(stacks);
+    }
+
+    /// Every row of this many boxes, up to 63, once in normal form and in no stated order.
+    pub fn all_of_size(boxes: u32) -> impl Iterator<Item = Row> {
+        (0..1u64 << boxes.saturating_sub(1)).filter_map(move |cuts| {
+            let mut row = Row::default();
+            row.set_cuts(boxes, cuts);
+            row.against_mirror().is_ge().then_some(row)
+        })
+    }
+
+    pub fn stacks(&self) -> &[u32] {
+        &self.0
+    }
+
+    pub fn boxes(&self) -> u32 {
+        self.0.iter().sum()
+    }
+
+    pub fn against_mirror(&self) -> Ordering {
+        self.0.iter().cmp(self.0.iter().rev())
+    }
+
+    pub fn turn_round(&mut self) {
+        self.0.reverse();
+    }
+
+    /// Turns the row round if its mirror is the greater.
+    pub fn normalise(&mut self) {
+        if self.against_mirror().is_lt() {
+            self.turn_round();
+        }
+    }
+
+    pub fn normal(&self) -> Row {
+        let mut row = self.clone();
+        row.normalise();
+        row
+    }
+
+    /// The distinct rows one move away, in normal form and order.
+    pub fn options(&self, take: &Take) -> Vec<Row> {
+        let mut options = Vec::new();
+        for end in [0, self.0.len().saturating_sub(1)] {
+            for amount in
+                (1..=self.0.get(end).copied().unwrap_or(0)).filter(|&amount| take.allows(amount))
+            {
+                let mut stacks = self.0.clone();
+                stacks[end] -= amount;
+                let mut option = Row::new(stacks);
+                option.normalise();
+                options.push(option);
+            }
+        }
+        options.sort_unstable();
+        options.dedup();
+        options
+    }
+}
+
+/// For rows in normal form, this is the order of "smallest".
+impl Ord for Row {
+    fn cmp(&self, other: &Row) -> Ordering {
+        (self.boxes(), self.0.len(), &self.0).cmp(&(other.boxes(), other.0.len(), &other.0))
+    }
+}
+
+impl PartialOrd for Row {
+    fn partial_cmp(&self, other: &Row) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}]", self.0.iter().format(","))
+    }
+}
+
+impl FromStr for Row {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Row, String> {
+        Ok(Row::checked(gainsay_domain::input::object::numbers(text)?.into_iter().map(i64::from))?)
+    }
+}

@@ -1,0 +1,130 @@
+//! Proposes conjectures about an expression, the *target*, and refutes most of them itself.
+//!
+//! A `census` has the target's value on as many objects as the effort allows. `features` are what
+//! can be read off an object, and a `sample` has their values on some small ones. From those come
+//! `conditions`, `formulas` and a `period`. Each guess stands `trial` on the whole census, and its
+//! counterexamples join the sample for the next round of the `search`. `ranking` picks the best.
+
+mod arithmetic;
+mod atoms;
+mod census;
+mod conditions;
+mod effort;
+mod features;
+mod formulas;
+mod period;
+mod phrase;
+mod proposal;
+mod ranking;
+mod reach;
+mod reader;
+mod roots;
+mod sample;
+mod search;
+mod target;
+mod trial;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+
+use self::census::Census;
+use self::effort::Effort;
+pub use self::effort::USUAL_EFFORT;
+use self::phrase::Phrase;
+pub use self::proposal::{Proposal, percent};
+
+use gainsay_language::{Type, TypeName};
+use gainsay_math::limits::grouped;
+
+use self::reader::Reader;
+use self::roots::Roots;
+use self::search::Search;
+use self::target::Target;
+use crate::conjecture::Conjecture;
+
+pub struct Request {
+    /// Those of one `Question`, whose one column is the target.
+    pub rulesets: Vec<Arc<Conjecture>>,
+    pub target: String,
+    /// More that guesses may read. Each has been checked.
+    pub using: Vec<String>,
+    pub effort: usize,
+    pub threads: usize,
+}
+
+#[derive(Default)]
+pub struct Answer {
+    /// Best first.
+    pub proposals: Vec<Proposal>,
+    pub notes: Vec<String>,
+    /// Why there can be none, if the search did not even begin.
+    pub obstacle: Option<String>,
+}
+
+/// Hears how a search is going, from its thread.
+pub trait Listener: Sync {
+    fn progress(&self, activity: String);
+
+    /// What has survived so far.
+    fn interim(&self, proposals: Vec<Proposal>);
+}
+
+pub fn guess(request: Request, listener: &dyn Listener) -> Result<Answer> {
+    let reader = Reader::new(request.rulesets, request.threads)?;
+    let phrase = Phrase::written(&request.target);
+    let found = reader.type_of(&phrase).context("the target has no type")?;
+    let kind = TypeName::from(&found);
+    ensure!(
+        kind != TypeName::Text || found == Type::Text,
+        "the target is {found}; ask about a boolean, a number or a text, such as one of its items"
+    );
+    let using = request.using.iter().map(|offer| Phrase::written(offer)).collect_vec();
+    let roots = Roots::new(&reader, &phrase, &using);
+    let mut answer = Answer::default();
+    let mut has_interim = false;
+    for effort in Effort::stages(request.effort) {
+        let counted = |objects| listener.progress(format!("solved {} objects", grouped(objects)));
+        let census = Census::take(&reader.rulesets, effort, reader.threads(), &counted)?;
+        let notes = roots.notes.iter().chain(&census.notes).cloned().collect();
+        answer = Answer { proposals: Vec::new(), notes, obstacle: obstacle(&census, &phrase) };
+        if answer.obstacle.is_some() {
+            continue;
+        }
+        let target = Target::new(phrase.clone(), kind, &census);
+        let mut search = Search::new(&target, &roots, &reader, effort);
+        for round in 1..=effort.rounds() {
+            let objects = grouped(census.examples.len());
+            listener.progress(format!("round {round} of guesses, each tried on {objects} objects"));
+            let has_more_to_learn = search.round();
+            if !has_interim {
+                listener.interim(search.proposals());
+            }
+            if !has_more_to_learn {
+                break;
+            }
+        }
+        answer.proposals = search.proposals();
+        has_interim = !answer.proposals.is_empty();
+        listener.interim(search.proposals());
+    }
+    Ok(answer)
+}
+
+fn obstacle(census: &Census, target: &Phrase) -> Option<String> {
+    let within = census.within();
+    let values = census.within_bounds().iter().map(|example| census.spelling(example));
+    match values.dedup().take(2).collect_vec()[..] {
+        [] if census.examples.is_empty() => {
+            Some(format!("no object within {within} meets the assumptions"))
+        }
+        [] => {
+            Some("the least size has too many objects; narrow the bounds, or raise --effort".into())
+        }
+        [value] => {
+            Some(format!("`{}` is constant: it is {value} within {within}", target.on_one_line()))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,91 @@
+//! Evaluates expressions on examples, exactly and on many threads.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use gainsay_language::{Evaluator, Node, Program, Type, Value};
+use gainsay_math::limits;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::census::Example;
+use super::phrase::Phrase;
+use crate::conjecture::Conjecture;
+
+/// Fewer examples are not worth an evaluator of their own.
+const SHORTEST_SHARE: usize = 64;
+
+pub struct Reader {
+    pub rulesets: Vec<Arc<Conjecture>>,
+    threads: rayon::ThreadPool,
+}
+
+/// An expression that makes no sense here has no node.
+struct Compiled {
+    program: Program,
+    nodes: Vec<Option<Node>>,
+}
+
+impl Reader {
+    pub fn new(rulesets: Vec<Arc<Conjecture>>, threads: usize) -> Result<Reader> {
+        let builder = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES);
+        let threads = builder.num_threads(threads).build();
+        Ok(Reader { rulesets, threads: threads.map_err(|_| anyhow!("cannot start a thread"))? })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.current_num_threads()
+    }
+
+    pub fn type_of(&self, phrase: &Phrase) -> Option<Type> {
+        self.rulesets[0].compiler().typed(&phrase.text).ok().map(|(_, found)| found)
+    }
+
+    /// For each example, what `read` makes of each phrase's value there, or of its lack of one.
+    pub fn read<T: Send>(
+        &self,
+        phrases: &[&Phrase],
+        examples: &[&Example],
+        read: impl Fn(usize, &Example, Option<Value>) -> T + Sync,
+    ) -> Vec<Vec<T>> {
+        let by_ruleset = |&place: &usize| examples[place].ruleset;
+        let order = (0..examples.len()).sorted_by_key(by_ruleset).collect_vec();
+        let share = examples.len().div_ceil(self.threads()).max(SHORTEST_SHARE);
+        let read_share = |places: &[usize]| {
+            let mut rows = Vec::new();
+            let mut last: Option<(Vec<_>, Compiled)> = None;
+            for places in places.chunk_by(|a, b| by_ruleset(a) == by_ruleset(b)) {
+                let ruleset = &self.rulesets[by_ruleset(&places[0]) as usize];
+                let defines = ruleset.domain.defines(&ruleset.settings.rules);
+                last.take_if(|(known, _)| *known != defines);
+                let (_, compiled) =
+                    last.get_or_insert_with(|| (defines, compile(ruleset, phrases)));
+                let mut evaluator = ruleset.domain.evaluator(&compiled.program, &ruleset.settings);
+                for &place in places {
+                    let example = examples[place];
+                    if let Some((listed, place)) = ruleset.listed.as_ref().zip(example.place) {
+                        evaluator.given = listed.given(place as usize);
+                    }
+                    let is_loaded = evaluator.change().load(&example.object).is_ok();
+                    let evaluator: &mut Evaluator = &mut *evaluator;
+                    let row = compiled.nodes.iter().enumerate().map(|(phrase, node)| {
+                        let node = node.as_ref().filter(|_| is_loaded);
+                        read(phrase, example, node.and_then(|node| evaluator.value(node).ok()))
+                    });
+                    rows.push((place, row.collect_vec()));
+                }
+            }
+            rows
+        };
+        let mut rows: Vec<_> =
+            self.threads.install(|| order.par_chunks(share).flat_map_iter(read_share).collect());
+        rows.sort_by_key(|&(place, _)| place);
+        rows.into_iter().map(|(_, row)| row).collect()
+    }
+}
+
+fn compile(ruleset: &Conjecture, phrases: &[&Phrase]) -> Compiled {
+    let mut compiler = ruleset.compiler();
+    let nodes = phrases.iter().map(|phrase| compiler.expression(&phrase.text).ok()).collect();
+    Compiled { program: compiler.program, nodes }
+}

@@ -1,0 +1,173 @@
+//! `run.json`: what one sweep was and how it ended. The summary, the report and `verify` all start
+//! from it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use gainsay_domain::{Domain, registry};
+use gainsay_language::TypeName;
+use serde::{Deserialize, Serialize};
+
+use crate::conjecture::stored_game;
+
+pub const FILE: &str = "run.json";
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunRecord {
+    pub format: u32,
+    pub program_version: String,
+    /// What `z3 --version` says, if the claim needs z3.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub z3_version: Option<String>,
+    pub title: Option<String>,
+    pub source: Option<String>,
+    pub notes: Option<String>,
+    pub assume: Vec<String>,
+    pub claim: String,
+    /// The whole conjecture file.
+    pub text: String,
+    /// The whole file that defines the game, unless that is built in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<String>,
+    /// Spelled as for `--set`, so `take` is `2,3`.
+    pub rules: BTreeMap<String, String>,
+    pub bounds: BTreeMap<String, u64>,
+    /// The header and rows of the listed objects, if the file lists them.
+    pub listed: Option<Vec<Vec<String>>>,
+    /// Whether the file generates its objects, which its text then stands for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub generated: bool,
+    /// Whether the file sweeps over rules, of which these are one choice.
+    #[serde(default)]
+    pub one_of_many_rules: bool,
+    #[serde(default)]
+    pub types: Types,
+    pub keep: usize,
+    pub first: bool,
+    /// `I/N`, if these are the results of one shard.
+    pub shard: Option<String>,
+    pub summary: SummaryRow,
+    /// What went wrong, if the verdict is `error`.
+    pub error: Option<String>,
+    pub finished: bool,
+    /// Time spent sweeping, summed over threads and over resumed runs.
+    pub seconds: f64,
+}
+
+/// The type of each record and tally by name, since a CSV spells the text "12" as it does 12.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Types {
+    pub record: BTreeMap<String, TypeName>,
+    pub tally: BTreeMap<String, TypeName>,
+}
+
+/// A row of `summary.csv`. Counts are text, since JSON readers round large numbers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SummaryRow {
+    pub conjecture: String,
+    pub domain: String,
+    pub verdict: String,
+    pub expected: String,
+    pub objects: String,
+    pub checked: String,
+    pub passed: String,
+    pub failed: String,
+    pub undecided: String,
+    pub smallest_counterexample: String,
+    pub complete_through: String,
+    pub bounds: String,
+    pub rules: String,
+}
+
+impl RunRecord {
+    /// Whether the file names its objects, in a list or by `each`.
+    pub fn is_listed(&self) -> bool {
+        self.listed.is_some() || self.generated
+    }
+
+    /// `None` if this release does not know the game.
+    pub fn domain(&self) -> Option<Arc<dyn Domain>> {
+        match &self.game {
+            Some(text) => stored_game(&self.summary.domain, text).ok(),
+            None => registry::named(&self.summary.domain).ok(),
+        }
+    }
+
+    pub fn read(folder: &Path) -> Result<RunRecord> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let path = folder.join(FILE);
+        let text =
+            fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let damaged = || format!("{} is damaged", path.display());
+        let Version { format } = serde_json::from_str(&text).with_context(damaged)?;
+        ensure!(
+            format <= FORMAT,
+            "{} has format {format}, which needs a newer gainsay",
+            path.display()
+        );
+        serde_json::from_str(&text).with_context(damaged)
+    }
+}
+
+/// The folders under `results` that hold a sweep: `NAME`, or `NAME/RULES` in a sweep over rules.
+pub fn folders(results: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for conjecture in subfolders(results)? {
+        if conjecture.join(FILE).is_file() {
+            found.push(conjecture);
+        } else {
+            found.extend(
+                ruleset_folders(&conjecture)
+                    .into_iter()
+                    .filter(|folder| folder.join(FILE).is_file()),
+            );
+        }
+    }
+    Ok(found)
+}
+
+/// The `key=value` folders of one conjecture's sweep over rules, even those that a kill left
+/// without a record.
+pub fn ruleset_folders(conjecture: &Path) -> Vec<PathBuf> {
+    let names_rules =
+        |folder: &Path| folder.file_name().is_some_and(|name| name.to_string_lossy().contains('='));
+    let mut found = subfolders(conjecture).unwrap_or_default();
+    found.retain(|folder| names_rules(folder));
+    found
+}
+
+/// Every sweep under `results` with its folder, in the order of `summary.csv`.
+pub fn read_all(results: &Path) -> Result<Vec<(PathBuf, RunRecord)>> {
+    let read = |folder: PathBuf| RunRecord::read(&folder).map(|record| (folder, record));
+    let mut records = folders(results)?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+    ensure!(
+        !records.is_empty(),
+        "{} holds no results; `gainsay run` writes them",
+        results.display()
+    );
+    records.sort_by_cached_key(|(_, record)| record.summary.order());
+    Ok(records)
+}
+
+impl SummaryRow {
+    /// By name, then shorter rules first.
+    pub fn order(&self) -> (String, usize, String) {
+        (self.conjecture.clone(), self.rules.len(), self.rules.clone())
+    }
+}
+
+fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder)
+        .with_context(|| format!("cannot read the folder {}", folder.display()))?;
+    let mut found: Vec<PathBuf> =
+        entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+    found.sort();
+    Ok(found)
+}

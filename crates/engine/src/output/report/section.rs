@@ -1,0 +1,188 @@
+//! All that the page says about one conjecture.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use gainsay_math::limits::grouped;
+use itertools::Itertools;
+
+use super::chart::Chart;
+use super::gallery::Gallery;
+use super::list::{self, List};
+use super::table::Table;
+use super::verdict::{self, Badge};
+use super::{counts, tally};
+use crate::output::record::RunRecord;
+
+pub struct Section {
+    /// In a sweep over rules, the first ruleset's record, for the statement that all share.
+    pub record: RunRecord,
+    pub defines: Vec<(String, String)>,
+    /// The expressions of its game, unless that is built in.
+    pub game: Vec<(String, String)>,
+    /// One for each verdict that occurs.
+    pub verdicts: Vec<Badge>,
+    pub expected: Option<String>,
+    pub meaning: String,
+    pub cautions: Vec<String>,
+    pub scope: String,
+    pub rules: String,
+    pub checked: String,
+    pub smallest: String,
+    pub facts: Vec<(&'static str, String)>,
+    pub gallery: Gallery,
+    pub lists: Vec<List>,
+    pub charts: Vec<Chart>,
+}
+
+impl Section {
+    /// Takes the sweeps of one conjecture: a single one, or one for each ruleset.
+    pub fn read(sweeps: &[(PathBuf, RunRecord)]) -> Result<Section> {
+        let (folder, record) = &sweeps[0];
+        let mut section = Section::outline(record);
+        if sweeps.len() > 1 {
+            section.compare_rules(&sweeps.iter().map(|(_, record)| record).collect_vec());
+        } else {
+            section.add_details(folder, record)?;
+        }
+        Ok(section)
+    }
+
+    fn outline(record: &RunRecord) -> Section {
+        Section {
+            record: record.clone(),
+            defines: [expressions(record, "define"), expressions(record, "recurrence")].concat(),
+            game: record.game.as_deref().map(game_entries).unwrap_or_default(),
+            verdicts: vec![Badge::of(record)],
+            expected: verdict::missed_expectation(&[record]).map(String::from),
+            meaning: verdict::meaning(record),
+            cautions: verdict::cautions(record),
+            scope: verdict::scope(record),
+            rules: record.summary.rules.clone(),
+            checked: grouped(&record.summary.checked),
+            smallest: record.summary.smallest_counterexample.clone(),
+            facts: Vec::new(),
+            gallery: Gallery::default(),
+            lists: Vec::new(),
+            charts: Vec::new(),
+        }
+    }
+
+    fn add_details(&mut self, folder: &Path, record: &RunRecord) -> Result<()> {
+        let summary = &record.summary;
+        self.facts = vec![
+            ("objects", grouped(&summary.objects)),
+            ("checked", grouped(&summary.checked)),
+            ("passed", grouped(&summary.passed)),
+            ("failed", grouped(&summary.failed)),
+            ("undecided", grouped(&summary.undecided)),
+            ("complete through size", summary.complete_through.clone()),
+        ];
+        self.facts.retain(|(_, value)| !value.is_empty());
+        // A run that met an error may have left nothing but its record.
+        if record.error.is_some() && !folder.join("statistics.csv").exists() {
+            return Ok(());
+        }
+
+        let failed = list::read(
+            &folder.join("counterexamples.csv"),
+            "Counterexamples",
+            &summary.failed,
+            record,
+        )?;
+        let undecided = list::read(
+            &folder.join("undecided.csv"),
+            "Undecided objects",
+            &summary.undecided,
+            record,
+        )?;
+        let smallest = failed.iter().flat_map(|list| &list.table.rows).unique_by(|row| &row[0]);
+        self.gallery = Gallery::draw(smallest.map(|row| (record, &*row[0], &*row[2])));
+        self.lists =
+            failed.into_iter().chain(undecided).map(List::without_blank_witnesses).collect();
+
+        let size_name = record.domain().map_or("size", |domain| domain.spec().size_name);
+        self.charts.extend(counts::read(folder, record, size_name)?);
+        self.charts.extend(tally::read(folder, record, size_name, &expressions(record, "tally"))?);
+        Ok(())
+    }
+
+    fn compare_rules(&mut self, records: &[&RunRecord]) {
+        let counted =
+            records.iter().map(|record| Badge::of(record).word).sorted().dedup_with_count();
+        self.verdicts = counted
+            .map(|(n, word)| Badge { label: format!("{word}: {}", grouped(n)), word })
+            .collect();
+        self.expected = verdict::missed_expectation(records).map(String::from);
+        self.meaning =
+            "Each ruleset has its own verdict, which says nothing beyond the bounds.".into();
+        let stopped = records.iter().filter(|record| record.error.is_none());
+        self.cautions = stopped.flat_map(|record| verdict::cautions(record)).unique().collect();
+        self.rules = format!("{} rulesets", grouped(records.len()));
+        (self.checked, self.smallest) = Default::default();
+
+        let same_scope = records.iter().map(|record| verdict::scope(record)).all_equal();
+        if !same_scope {
+            self.scope = "differ by ruleset".into();
+        }
+        type Column = (&'static str, fn(&RunRecord) -> String);
+        let mut columns: Vec<Column> = vec![
+            ("rules", |record| record.summary.rules.clone()),
+            ("verdict", |record| Badge::of(record).label),
+            ("smallest counterexample", |record| record.summary.smallest_counterexample.clone()),
+            ("checked", |record| grouped(&record.summary.checked)),
+            ("failed", |record| grouped(&record.summary.failed)),
+            ("undecided", |record| grouped(&record.summary.undecided)),
+            ("complete through", |record| record.summary.complete_through.clone()),
+            ("error", |record| record.error.clone().unwrap_or_default()),
+        ];
+        columns.extend(
+            (!same_scope).then_some(("bounds", verdict::scope as fn(&RunRecord) -> String)),
+        );
+        let says_something = |cell: String| !cell.is_empty() && cell != "0";
+        columns.retain(|(name, cell)| {
+            *name == "rules" || records.iter().map(|record| cell(record)).any(says_something)
+        });
+        let table = Table {
+            columns: columns.iter().map(|(name, _)| name.to_string()).collect(),
+            rows: records
+                .iter()
+                .map(|record| columns.iter().map(|(_, cell)| cell(record)).collect())
+                .collect(),
+            interactive: true,
+            verdicts: true,
+        };
+        let extent =
+            "Each ruleset’s lists and tallies are in its own folder of the results.".into();
+        self.lists = vec![List { heading: "Verdicts by ruleset", table, extent }];
+
+        let refuted =
+            records.iter().filter(|record| !record.summary.smallest_counterexample.is_empty());
+        self.gallery = Gallery::draw(
+            refuted.map(|&record| (record, &*record.summary.smallest_counterexample, "")),
+        );
+    }
+}
+
+/// The names and expressions in one table of the conjecture file, such as `[define]`.
+fn expressions(record: &RunRecord, table: &str) -> Vec<(String, String)> {
+    let file: toml::Table = record.text.parse().unwrap_or_default();
+    let entries = file.get(table).and_then(toml::Value::as_table).into_iter().flatten();
+    entries
+        .filter_map(|(name, text)| Some((name.clone(), text.as_str()?.trim().to_string())))
+        .collect()
+}
+
+/// The entries of `[game]` that decide the game, and then its defines and its parameters' defaults.
+fn game_entries(text: &str) -> Vec<(String, String)> {
+    let file: toml::Table = text.parse().unwrap_or_default();
+    let game = file.get("game").and_then(toml::Value::as_table).into_iter().flatten();
+    let entries = game
+        .filter(|(key, _)| *key != "picture")
+        .flat_map(|entry| entry.1.as_table().map_or(vec![entry], |inner| inner.iter().collect()));
+    let spelled = |value: &toml::Value| match value.as_str() {
+        Some(expression) => expression.trim().to_string(),
+        None => value.to_string(),
+    };
+    entries.map(|(key, value)| (key.clone(), spelled(value))).collect()
+}

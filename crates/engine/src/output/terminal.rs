@@ -1,0 +1,177 @@
+//! Tables and figures for people.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+pub use gainsay_domain::terminal::{printable, table};
+use gainsay_math::limits::grouped;
+use itertools::Itertools;
+
+use super::extent::part_of;
+use super::record::{RunRecord, SummaryRow};
+
+/// A count with more digits would push a table off the screen. The CSVs have it whole.
+const LONGEST_COUNT: usize = 15;
+
+/// A sweep over more rulesets than this is summed up, with a few of each verdict.
+pub const MOST_RULESETS: usize = 24;
+const EXAMPLES: usize = 3;
+
+/// Such as `3 min` or `4 years`: the precision that an estimate deserves.
+pub fn rough_time(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 4] =
+        [(31_557_600.0, "years"), (86_400.0, "days"), (3_600.0, "h"), (60.0, "min")];
+    match UNITS.into_iter().find(|(length, _)| seconds >= 2.0 * length) {
+        Some((length, unit)) => format!("{} {unit}", rough_count(seconds / length)),
+        None if seconds < 1.0 => "under 1 s".into(),
+        None => format!("{seconds:.0} s"),
+    }
+}
+
+pub fn rough_count(count: f64) -> String {
+    match count {
+        ..9.95 => format!("{count:.1}"),
+        ..1e6 => grouped(count.round()),
+        _ => format!("{count:.1e}"),
+    }
+}
+
+fn short_count(count: &str) -> String {
+    match count.parse::<f64>() {
+        Ok(large) if count.len() > LONGEST_COUNT => format!("~{large:.2e}"),
+        _ => grouped(count),
+    }
+}
+
+pub fn exact_time(duration: Duration) -> String {
+    match duration.as_secs() {
+        ..60 => format!("{:.1} s", duration.as_secs_f64()),
+        seconds => humantime::format_duration(Duration::from_secs(seconds)).to_string(),
+    }
+}
+
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// One sweep's line in a table of verdicts.
+pub struct Line {
+    pub row: SummaryRow,
+    pub is_listed: bool,
+    pub is_one_of_many: bool,
+    /// Whether it got to the end of its bounds, or of its shard.
+    pub is_finished: bool,
+    pub shard: Option<String>,
+}
+
+impl From<&RunRecord> for Line {
+    fn from(record: &RunRecord) -> Line {
+        Line {
+            row: record.summary.clone(),
+            is_listed: record.is_listed(),
+            is_one_of_many: record.one_of_many_rules,
+            is_finished: record.is_whole(),
+            shard: record.shard.clone(),
+        }
+    }
+}
+
+impl Line {
+    fn verdict(&self) -> String {
+        match (&self.shard, self.is_finished, self.row.complete_through.as_str()) {
+            (Some(shard), true, _) => format!("{} (shard {shard} done)", self.row.verdict),
+            (Some(shard), false, _) => format!("{} (part of shard {shard})", self.row.verdict),
+            (None, true, _) => self.row.verdict.clone(),
+            (None, false, "") if self.row.verdict == "refuted" => "refuted (may be partial)".into(),
+            (None, false, "") => self.row.verdict.clone(),
+            (None, false, size) => format!("{} (done through size {size})", self.row.verdict),
+        }
+    }
+
+    fn scope(&self, with_rules: bool) -> String {
+        let parts = [
+            (self.is_listed, "listed objects"),
+            (true, &self.row.bounds),
+            (with_rules, &self.row.rules),
+        ];
+        parts
+            .into_iter()
+            .filter(|(shown, text)| *shown && !text.is_empty())
+            .map(|(_, text)| text)
+            .join("; ")
+    }
+}
+
+/// Each line between a first and a last cell of its own. A column of undecided objects is there
+/// only if some are.
+fn verdict_table(
+    lines: &[&Line],
+    first: &str,
+    cells: impl Fn(&Line) -> (String, Option<String>),
+) -> String {
+    let has_undecided = lines.iter().any(|line| line.row.undecided != "0");
+    let counts = 2 + usize::from(has_undecided);
+    let within = cells(lines[0]).1.map(|_| "within");
+    let header = [first, "verdict", "checked", "failed", "undecided"].into_iter().take(2 + counts);
+    let header = header.chain(["smallest counterexample"]).chain(within).collect_vec();
+    let row = |line: &&Line| {
+        let (first, last) = cells(line);
+        let row = &line.row;
+        let counts = [&row.checked, &row.failed, &row.undecided]
+            .into_iter()
+            .take(counts)
+            .map(|count| short_count(count));
+        [first, line.verdict()]
+            .into_iter()
+            .chain(counts)
+            .chain([row.smallest_counterexample.clone()])
+            .chain(last)
+            .collect()
+    };
+    table(&header, &(2..2 + counts).collect_vec(), lines.iter().map(row))
+}
+
+pub fn shown_per_verdict(rulesets: usize) -> usize {
+    if rulesets > MOST_RULESETS { EXAMPLES } else { rulesets }
+}
+
+/// One table for the plain conjectures, and one for each sweep over rules.
+pub fn verdicts(lines: &[Line]) -> String {
+    let (rulesets, plain): (Vec<&Line>, Vec<&Line>) =
+        lines.iter().partition(|line| line.is_one_of_many);
+    let mut tables = Vec::new();
+    if !plain.is_empty() {
+        tables.push(verdict_table(&plain, "conjecture", |line| {
+            let part = part_of(&line.row, line.is_finished && line.shard.is_none());
+            (line.row.conjecture.clone(), Some(format!("{part}{}", line.scope(true))))
+        }));
+    }
+    for sweep in rulesets.chunk_by(|a, b| a.row.conjecture == b.row.conjecture) {
+        let tally = sweep
+            .iter()
+            .map(|line| &line.row.verdict)
+            .sorted()
+            .dedup_with_count()
+            .map(|(count, verdict)| format!("{verdict} {count}"));
+        let title = format!(
+            "{} within {}: {}",
+            printable(&sweep[0].row.conjecture),
+            sweep[0].scope(false),
+            tally.format(", ")
+        );
+        let mut seen = HashMap::<&str, usize>::new();
+        let mut shown = sweep.to_vec();
+        shown.retain(|&line| {
+            let seen = seen.entry(&line.row.verdict).or_default();
+            *seen += 1;
+            *seen <= shown_per_verdict(sweep.len())
+        });
+        let mut body = verdict_table(&shown, "rules", |line| (line.row.rules.clone(), None));
+        if let more @ 1.. = sweep.len() - shown.len() {
+            body += &format!("\nand {}; summary.csv has them all", counted(more, "more ruleset"));
+        }
+        tables.push(format!("{title}\n{body}"));
+    }
+    tables.join("\n\n")
+}

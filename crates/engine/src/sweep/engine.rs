@@ -1,0 +1,119 @@
+//! The worker threads.
+
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use gainsay_math::limits;
+
+use super::Job;
+use super::board::Board;
+use super::turn::{TURN, Workers};
+use super::work::Work;
+
+/// A turn is this short if other threads may be waiting for what is left of its task.
+const SHORT_TURN: Duration = Duration::from_millis(2);
+
+#[derive(Default)]
+struct Shared {
+    board: Mutex<Board>,
+    work_arrived: Condvar,
+    job_finished: Condvar,
+}
+
+/// Sweeps in the background until it is dropped. It never waits for its threads: a task in their
+/// hands is in every snapshot as still to do, so a slow one cannot hold up a stop.
+pub struct Engine {
+    shared: Arc<Shared>,
+    _pool: rayon::ThreadPool,
+}
+
+impl Engine {
+    pub fn start(threads: usize) -> Result<Engine> {
+        let shared = Arc::new(Shared::default());
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(limits::STACK_BYTES)
+            .build();
+        let pool = pool
+            .with_context(|| format!("cannot start {threads} threads; try fewer with --threads"))?;
+        let for_workers = shared.clone();
+        pool.spawn_broadcast(move |thread| for_workers.work(thread.index()));
+        Ok(Engine { shared, _pool: pool })
+    }
+
+    /// The jobs. Workers wait for as long as this is held.
+    pub fn board(&self) -> MutexGuard<'_, Board> {
+        self.shared.lock()
+    }
+
+    pub fn admit(&self, jobs: impl IntoIterator<Item = (usize, Job)>) {
+        self.board().jobs.extend(jobs);
+        self.shared.work_arrived.notify_all();
+    }
+
+    /// Waits until a job finishes, or for so long.
+    pub fn wait(&self, longest: Duration) {
+        let board = self.board();
+        if !board.jobs.values().any(Job::is_finished) {
+            drop(self.shared.job_finished.wait_timeout(board, longest));
+        }
+    }
+
+    /// Stops sweeping, and gives the lists so long to be described.
+    pub fn wind_down(&self, grace: Duration) {
+        self.board().winding_down = true;
+        self.shared.work_arrived.notify_all();
+        let start = Instant::now();
+        while start.elapsed() < grace && !self.board().jobs.values().all(Job::is_described) {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.board().closed = true;
+        self.shared.work_arrived.notify_all();
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Board> {
+        self.board.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    fn work(&self, thread: usize) {
+        let mut workers = Workers::default();
+        let mut board = self.lock();
+        while !board.closed {
+            let turn = board.take(thread);
+            if board.jobs.values().any(Job::is_finished) {
+                self.job_finished.notify_all();
+            }
+            workers
+                .retain(|index| board.jobs.get(&index).is_some_and(|job| job.has_room_for(thread)));
+            let Some(turn) = turn else {
+                board =
+                    self.work_arrived.wait(board).unwrap_or_else(|poisoned| poisoned.into_inner());
+                continue;
+            };
+            let has_queue = board.jobs[&turn.leader().index].has_queue();
+            let length =
+                if has_queue || rayon::current_num_threads() == 1 { TURN } else { SHORT_TURN };
+            if matches!(turn.work, Work::Describe(_)) || board.jobs.values().any(Job::has_queue) {
+                self.work_arrived.notify_one();
+            }
+            drop(board);
+
+            let outcomes = turn.perform(&mut workers, Instant::now() + length);
+
+            board = self.lock();
+            board.complete(&turn, outcomes);
+            // Some threads must now give up their tables, and others take over their work.
+            if turn.leader().conjecture.domain.most_threads() < rayon::current_num_threads() {
+                self.work_arrived.notify_all();
+            }
+        }
+    }
+}

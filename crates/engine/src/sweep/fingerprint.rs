@@ -1,0 +1,96 @@
+//! Names saved progress after all that decides a sweep's totals. The bound on size is left out:
+//! raising it keeps what is done.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gainsay_language::Compiler;
+use serde_json::{Value, json};
+
+use super::{Plan, digest};
+use crate::conjecture::Conjecture;
+
+/// Raise it when a fix changes what some sweep counts, so that old progress is not mixed with new.
+const SEMANTICS: u32 = 1;
+
+pub fn fingerprint(conjecture: &Conjecture, plan: &Plan) -> String {
+    let essence = conjecture.statement.tidy_essence.joined();
+    of(conjecture, plan, &essence, each(conjecture).map(Compiler::tidy))
+}
+
+/// The name that version 0.1 gave, to which the layout of expressions mattered, if it is another.
+pub fn as_typed(conjecture: &Conjecture, plan: &Plan) -> Option<String> {
+    let (statement, each) = (&conjecture.statement, each(conjecture));
+    let is_tidy = statement.essence == statement.tidy_essence.joined()
+        && each.is_none_or(|each| each == Compiler::tidy(each));
+    (!is_tidy).then(|| of(conjecture, plan, &statement.essence, each.map(String::from)))
+}
+
+/// The name for progress that serves only this bound on size.
+pub fn for_one_bound(fingerprint: &str, conjecture: &Conjecture, plan: &Plan) -> String {
+    digest(json!([fingerprint, conjecture.space.largest_size(), plan.first]).to_string())[..32]
+        .into()
+}
+
+fn of(conjecture: &Conjecture, plan: &Plan, essence: &str, each: Option<String>) -> String {
+    let all = json!([
+        SEMANTICS,
+        domain(conjecture),
+        essence,
+        conjecture.rules(),
+        bounds(conjecture),
+        objects(conjecture, each),
+        plan.keep,
+        plan.shard.map(|shard| shard.to_string())
+    ]);
+    digest(all.to_string())[..32].into()
+}
+
+/// What keeps one sweep from using the progress of another, in the user's words.
+pub fn differences(sweeps: [(&Conjecture, Plan); 2]) -> Vec<&'static str> {
+    let [own, others] = sweeps.map(|(conjecture, plan)| {
+        let essence = &conjecture.statement.tidy_essence;
+        let mut parts = BTreeMap::from([
+            ("the game", json!([domain(conjecture), essence.game])),
+            ("[define] or [recurrence]", essence.defines.clone()),
+            ("`assume`", essence.assume.clone()),
+            ("the claim", essence.claim.clone()),
+            ("[tally]", essence.tallies.clone()),
+            ("the rules", json!(conjecture.rules())),
+            ("the objects", objects(conjecture, each(conjecture).map(Compiler::tidy))),
+            ("--keep", json!(plan.keep)),
+            ("--shard", json!(plan.shard.map(|shard| shard.to_string()))),
+        ]);
+        parts.extend(bounds(conjecture).into_iter().map(|(name, value)| (name, json!(value))));
+        parts
+    });
+    let names: BTreeSet<_> = own.keys().chain(others.keys()).copied().collect();
+    names.into_iter().filter(|name| own.get(name) != others.get(name)).collect()
+}
+
+/// A game in a file is known by its essence, whatever the file is called.
+fn domain(conjecture: &Conjecture) -> Option<&str> {
+    conjecture.domain.text().is_none().then_some(&conjecture.domain.spec().name)
+}
+
+/// Only those off their defaults, so that a release can add a bound without orphaning saved
+/// progress.
+fn bounds(conjecture: &Conjecture) -> BTreeMap<&'static str, Option<u32>> {
+    let spec = conjecture.domain.spec();
+    let others = spec.bounds.iter().filter(|bound| bound.name != spec.size_bound);
+    others
+        .map(|bound| (bound.name, conjecture.settings.get(bound), bound.default))
+        .filter_map(|(name, value, default)| (value != default).then_some((name, value)))
+        .collect()
+}
+
+fn each(conjecture: &Conjecture) -> Option<&str> {
+    conjecture.generated.as_ref().map(|space| space.generator.text())
+}
+
+fn objects(conjecture: &Conjecture, each: Option<String>) -> Value {
+    match (&conjecture.listed, each) {
+        (Some(listed), _) => json!([listed.table(), listed.sorts()]),
+        (None, Some(each)) => json!({ "each": each }),
+        (None, None) => Value::Null,
+    }
+}

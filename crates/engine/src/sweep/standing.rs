@@ -1,0 +1,102 @@
+//! A sweep's totals, and what they mean: which sizes are still needed, and what can be reported.
+
+use std::sync::Arc;
+
+use gainsay_domain::Cutoffs;
+use gainsay_domain::totals::{List, Totals};
+
+use super::Plan;
+use super::descriptions::Shown;
+use super::tallies::TallyLimits;
+use crate::conjecture::Conjecture;
+use crate::findings::Findings;
+
+pub struct Standing {
+    pub conjecture: Arc<Conjecture>,
+    pub plan: Plan,
+    totals: Totals,
+    tally_limits: TallyLimits,
+}
+
+impl Standing {
+    pub fn new(conjecture: Arc<Conjecture>, plan: Plan) -> Standing {
+        let totals = Totals::new(plan.keep);
+        Standing { conjecture, plan, totals, tally_limits: TallyLimits::default() }
+    }
+
+    pub fn totals(&self) -> &Totals {
+        &self.totals
+    }
+
+    pub fn add(&mut self, totals: Totals) {
+        self.tally_limits.merge(&mut self.totals, totals);
+    }
+
+    pub fn cutoffs(&self) -> Cutoffs {
+        let mut cutoffs = Cutoffs::of(&self.totals);
+        // Tasks of generated objects hold every size, so `needed_below` cannot keep a tally small.
+        if let Some(size) = self.tally_limits.passed_at()
+            && self.conjecture.generated.is_some()
+        {
+            cutoffs.end_at(size);
+        }
+        cutoffs
+    }
+
+    /// The size at which the sweep met an error, and how to say it.
+    pub fn error(&self) -> Option<(u32, String)> {
+        let on_an_object = self
+            .totals
+            .failure
+            .iter()
+            .map(|error| (error.key[0], format!("on {}: {}", error.object, error.message)));
+        let overflow = self.tally_limits.error(&self.conjecture.claim);
+        on_an_object.chain(overflow).min().filter(|&(size, _)| size < self.wanted_below())
+    }
+
+    /// Sizes below this are asked for.
+    fn wanted_below(&self) -> u32 {
+        let first = self.totals.list(List::Failed).first().filter(|_| self.plan.first);
+        first.map_or(u32::MAX, |first| first.size()).min(self.conjecture.space.largest_size()) + 1
+    }
+
+    /// Sizes below this must be swept. An error's size is among them, to find its smallest object.
+    pub fn needed_below(&self) -> u32 {
+        let past_error = self.totals.failure.as_ref().map_or(u32::MAX, |error| error.key[0] + 1);
+        self.wanted_below().min(past_error).min(self.tally_limits.passed_at().unwrap_or(u32::MAX))
+    }
+
+    /// From the size of an error on, the counts are not whole.
+    fn reported_below(&self) -> u32 {
+        self.error().map_or(self.wanted_below(), |(size, _)| size)
+    }
+
+    pub fn shown(&self) -> Shown<'_> {
+        Shown { totals: &self.totals, below_size: self.reported_below(), keep: self.plan.keep }
+    }
+
+    /// The findings so far, if `open_size` is the least size with work left.
+    pub fn findings(&self, open_size: Option<u32>, is_finished: bool, seconds: f64) -> Findings {
+        let below = self.reported_below();
+        let mut errors = Vec::new();
+        let lists = List::ALL.map(|list| {
+            let (found, error) = self.shown().found(list);
+            errors.extend(error);
+            found
+        });
+        let in_a_list = errors.into_iter().min().map(|(_, message)| message);
+        let sizes = self.totals.sizes.range(..below);
+        let whole_below = open_size.map_or(below, |open| open.min(below));
+        let is_shard = self.plan.shard.is_some();
+        Findings {
+            conjecture: self.conjecture.clone(),
+            sizes: sizes.map(|(size, totals)| (*size, totals.clone())).collect(),
+            lists,
+            error: self.error().map(|(_, message)| message).or(in_a_list),
+            is_finished,
+            complete_through: whole_below.checked_sub(1).filter(|_| !is_shard),
+            is_shard,
+            seconds,
+        }
+    }
+}

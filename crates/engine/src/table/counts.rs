@@ -1,0 +1,189 @@
+//! A line for each value of one column, with how many objects have it.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, bail, ensure};
+use gainsay_domain::totals::{Counts, Outcome, Tallied};
+use gainsay_language::TypeName;
+use gainsay_math::limits::{self, grouped};
+use itertools::{Itertools, chain};
+use rustc_hash::FxHashMap;
+
+use super::format::{Format, Heading, Layout};
+use super::reader::Row;
+use super::stream::Gather;
+use super::{Output, Table, bfile, rules_cell};
+use crate::conjecture::Conjecture;
+use crate::findings::Findings;
+use crate::run::{Cancel, Event, Runner};
+
+/// So many rulesets are swept, and then written, at a time.
+const RULESETS_AT_ONCE: usize = 64;
+
+pub type Tally = BTreeMap<Tallied, Counts>;
+
+/// The counts of one ruleset.
+struct Count<'a> {
+    conjecture: &'a Conjecture,
+    tally: Tally,
+    /// All the sizes within the bounds, if each object's value was its size.
+    sizes: Option<RangeInclusive<u32>>,
+}
+
+type Take<'a> = dyn FnMut(Count, &mut dyn Output) -> Result<()> + 'a;
+
+impl Table {
+    pub fn write_counts(&self, out: &mut dyn Output) -> Result<()> {
+        let first = &self.conjectures[0];
+        let count = match self.is_ordered && first.joins_mirrors() {
+            true => Table::count_each_way,
+            false => Table::count_in_sweeps,
+        };
+        if self.format == Format::Bfile {
+            self.admit_bfile()?;
+            return count(self, out, &mut |count, out| {
+                out.write(&bfile::counts(&count.tally, count.sizes)?)
+            });
+        }
+        let value = Heading::new("value", self.type_of_value());
+        let names = ["objects", "passed", "failed", "undecided"];
+        let counts = &names[..if first.claim.tallies_each_outcome { names.len() } else { 1 }];
+        let counts = counts.iter().map(|name| Heading::new(name, TypeName::Number));
+        let layout = self.layout(chain([value], counts));
+        layout
+            .frame(out, |out| count(self, out, &mut |count, out| out.write(&count.lines(&layout))))
+    }
+
+    fn type_of_value(&self) -> TypeName {
+        let claim = &self.conjectures[0].claim;
+        claim.program.type_of(&claim.tallies[0].1)
+    }
+
+    fn count_in_sweeps(&self, out: &mut dyn Output, take: &mut Take) -> Result<()> {
+        let cancel = Cancel::new();
+        let runner = Runner::new().threads(self.threads).keep(0).cancelled_by(&cancel);
+        let mut done = 0u128;
+        for conjectures in self.conjectures.chunks(RULESETS_AT_ONCE) {
+            let mut refusal = None;
+            let run = runner.in_memory(conjectures, &mut |event| {
+                if let Event::Progress(progress) = event
+                    && let Err(error) = out.progress(done.saturating_add(progress.objects()))
+                {
+                    refusal = Some(error);
+                    cancel.cancel();
+                }
+            })?;
+            refusal.map_or(Ok(()), Err)?;
+            for sweep in &run.sweeps {
+                let findings = &sweep.findings;
+                done = done.saturating_add(findings.counts().objects());
+                take(count_of(findings)?, out)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A sweep would count an object and its mirror as one.
+    fn count_each_way(&self, out: &mut dyn Output, take: &mut Take) -> Result<()> {
+        let kind = self.type_of_value();
+        let mut current = 0;
+        let mut count = Count::empty(&self.conjectures[0]);
+        self.stream::<Counter>(
+            u64::MAX,
+            |_| Counter::default(),
+            &mut |ruleset, counter, objects| {
+                if ruleset != current {
+                    let next = Count::empty(&self.conjectures[ruleset]);
+                    take(std::mem::replace(&mut count, next), out)?;
+                    current = ruleset;
+                }
+                count.sizes.take_if(|_| counter.differs_from_size);
+                for (value, counts) in counter.values {
+                    let number = value.parse().ok().filter(|_| kind.spells_number(&value));
+                    let value = number.map_or(Tallied::Spelled(value), Tallied::Number);
+                    let sum = count.tally.entry(value).or_default();
+                    *sum = [*sum, counts].into_iter().sum();
+                }
+                ensure!(
+                    count.tally.len() <= limits::TALLY_VALUES,
+                    "--by is past the limit of {} distinct values",
+                    grouped(limits::TALLY_VALUES)
+                );
+                out.progress(objects)
+            },
+        )?;
+        take(count, out)
+    }
+}
+
+fn count_of(findings: &Findings) -> Result<Count<'_>> {
+    let conjecture = &findings.conjecture;
+    if let Some(error) = &findings.error {
+        let rules = rules_cell(conjecture).map(|rules| format!("({rules}) "));
+        bail!("{}{error}", rules.unwrap_or_default());
+    }
+    ensure!(findings.is_finished, "the count did not finish");
+    let mut tally = Tally::new();
+    let ends = findings.sizes.keys().minmax().into_option();
+    let mut sizes = ends.map(|(&least, &largest)| least..=largest);
+    for (size, totals) in &findings.sizes {
+        for outcome in [Outcome::Failed, Outcome::Undecided, Outcome::Passed] {
+            if outcome == Outcome::Passed || conjecture.claim.tallies_each_outcome {
+                let values = totals.tallies.get(conjecture.claim.first_tally(outcome));
+                for (value, &objects) in values.into_iter().flat_map(|values| values.iter()) {
+                    tally.entry(value.clone()).or_default().add(outcome, objects);
+                    sizes.take_if(|_| value.to_string() != size.to_string());
+                }
+            }
+        }
+    }
+    Ok(Count { conjecture, tally, sizes })
+}
+
+impl Count<'_> {
+    fn empty(conjecture: &Conjecture) -> Count<'_> {
+        let mut least = None;
+        // An error is how a visit is ended.
+        let _ = conjecture.space.in_order(&mut |item| {
+            least = Some(item.size());
+            bail!("the first object is enough")
+        });
+        let sizes = least.map(|least| least..=conjecture.space.largest_size());
+        Count { conjecture, tally: Tally::new(), sizes }
+    }
+
+    fn lines(&self, layout: &Layout) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for (value, counts) in &self.tally {
+            let counts = [counts.checked(), counts.passed, counts.failed, counts.undecided];
+            let start = chain(rules_cell(self.conjecture), [value.to_string()]);
+            let cells = start.chain(counts.map(|count| count.to_string())).collect_vec();
+            layout.line(cells[..layout.headings.len()].iter().map(String::as_str), &mut bytes);
+        }
+        bytes
+    }
+}
+
+#[derive(Clone, Default)]
+struct Counter {
+    values: FxHashMap<String, Counts>,
+    differs_from_size: bool,
+}
+
+impl Gather for Counter {
+    type Piece = Counter;
+
+    fn add(&mut self, row: &Row) {
+        self.differs_from_size |= row.cells[0] != row.size;
+        self.values.entry(row.cells[0].clone()).or_default().add(row.outcome, 1);
+    }
+
+    fn is_full(&self) -> bool {
+        false
+    }
+
+    fn take(&mut self) -> Counter {
+        std::mem::take(self)
+    }
+}

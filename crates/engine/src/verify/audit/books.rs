@@ -1,0 +1,226 @@
+//! One sweep's CSVs as they stand on disk, and whether they agree with each other.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use gainsay_domain::input::table::unguard;
+use gainsay_domain::spreadsheet::guarded;
+use itertools::Itertools;
+
+use crate::conjecture::{Conjecture, pairs};
+use crate::output::record::{self, RunRecord};
+use crate::output::results::{COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
+
+pub struct Row {
+    /// The file and the line.
+    pub place: String,
+    pub cells: Vec<String>,
+}
+
+/// Objects, checked, passed, failed and undecided.
+pub type Columns = [u128; 5];
+
+/// The failed and the undecided rows, by their size as it is written.
+pub type ListsBySize<'a> = [HashMap<String, Vec<&'a Row>>; 2];
+
+pub struct Books {
+    pub folder: String,
+    pub failed: Vec<Row>,
+    pub undecided: Vec<Row>,
+    /// By size, each with its place.
+    pub statistics: BTreeMap<u32, (Columns, String)>,
+    /// By size, then by tally and value.
+    pub tallies: BTreeMap<u32, BTreeMap<(String, String), u128>>,
+}
+
+fn rows(folder: &Path, name: &str, header: &[&str]) -> Result<Vec<Row>> {
+    let path = folder.join(name);
+    let mut reader =
+        csv::Reader::from_path(&path).with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        reader.headers()?.iter().eq(header.iter().map(|name| guarded(name))),
+        "{name} has the wrong columns"
+    );
+    let row = |record: csv::StringRecord| Row {
+        place: format!(
+            "{} line {}",
+            path.display(),
+            record.position().map_or(0, csv::Position::line)
+        ),
+        cells: record.iter().map(String::from).collect(),
+    };
+    reader.records().map_ok(row).try_collect().with_context(|| format!("cannot read {name}"))
+}
+
+/// The rows of a list, with their objects as the domain spells them.
+fn listed_rows(folder: &Path, name: &str, header: &[&str]) -> Result<Vec<Row>> {
+    let mut rows = rows(folder, name, header)?;
+    for row in &mut rows {
+        row.cells[0] = unguard(&row.cells[0], true).into();
+    }
+    Ok(rows)
+}
+
+impl Row {
+    fn number<N: std::str::FromStr>(&self, column: usize) -> Result<N> {
+        self.cells[column]
+            .parse()
+            .ok()
+            .with_context(|| format!("{}: `{}` is not a count", self.place, self.cells[column]))
+    }
+}
+
+fn total(counts: impl IntoIterator<Item = u128>) -> u128 {
+    counts.into_iter().fold(0, u128::saturating_add)
+}
+
+impl Books {
+    pub fn read(folder: &Path, conjecture: &Conjecture) -> Result<Books> {
+        let records = conjecture.claim.records.iter().map(|(name, _)| name.as_str());
+        let listing = ["object", "size", "witness"].into_iter().chain(records).collect_vec();
+        let mut statistics = BTreeMap::new();
+        let mut tallies = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for row in rows(
+            folder,
+            STATISTICS,
+            &["size", "objects", "checked", "passed", "failed", "undecided"],
+        )? {
+            let counts =
+                [row.number(1)?, row.number(2)?, row.number(3)?, row.number(4)?, row.number(5)?];
+            ensure!(
+                statistics.insert(row.number(0)?, (counts, row.place.clone())).is_none(),
+                "{}: the size is repeated",
+                row.place
+            );
+        }
+        for row in rows(folder, TALLY, &["tally", "size", "value", "count"])? {
+            let count: &mut u128 = tallies
+                .entry(row.number(1)?)
+                .or_default()
+                .entry((row.cells[0].clone(), row.cells[2].clone()))
+                .or_default();
+            *count = count.saturating_add(row.number(3)?);
+        }
+        let failed = listed_rows(folder, COUNTEREXAMPLES, &listing)?;
+        let undecided = listed_rows(folder, UNDECIDED, &listing)?;
+        Ok(Books { folder: folder.display().to_string(), failed, undecided, statistics, tallies })
+    }
+
+    pub fn lists_by_size(&self) -> ListsBySize<'_> {
+        [&self.failed, &self.undecided]
+            .map(|rows| rows.iter().into_group_map_by(|row| row.cells[1].clone()))
+    }
+
+    /// What can be seen to be wrong at any size, without solving anything.
+    pub fn inconsistencies(&self, record: &RunRecord, conjecture: &Conjecture) -> Vec<String> {
+        let mut found = Vec::new();
+        let mut require = |holds: bool, place: &str, complaint: String| {
+            found.extend((!holds).then(|| format!("{place}: {complaint}")))
+        };
+        let lists = self.lists_by_size();
+        let mut room = [record.keep as u128; 2];
+        for (size, ([objects, checked, passed, failed, undecided], place)) in &self.statistics {
+            require(
+                total([*passed, *failed, *undecided]) == *checked && checked <= objects,
+                place,
+                format!("the counts of size {size} do not add up"),
+            );
+            for ((rows, count), room) in lists.iter().zip([failed, undecided]).zip(&mut room) {
+                let listed = rows.get(&size.to_string()).map_or(0, Vec::len) as u128;
+                require(
+                    listed == *count.min(room),
+                    place,
+                    format!("size {size} has {count} to list, but {listed} are listed"),
+                );
+                *room = room.saturating_sub(*count);
+            }
+            for (name, _) in &conjecture.claim.tallies {
+                let counts = self
+                    .tallies
+                    .get(size)
+                    .into_iter()
+                    .flatten()
+                    .filter(|((tally, _), _)| *tally == guarded(name));
+                let sum = total(counts.map(|(_, count)| *count));
+                require(
+                    sum == *checked,
+                    place,
+                    format!(
+                        "size {size} has {checked} checked, but the tally `{name}` adds up to {sum}"
+                    ),
+                );
+            }
+        }
+        let is_counted =
+            |size: &str| size.parse().is_ok_and(|size| self.statistics.contains_key(&size));
+        for row in self.failed.iter().chain(&self.undecided) {
+            require(
+                is_counted(&row.cells[1]),
+                &row.place,
+                format!("{}: no object of its size was counted", row.cells[0]),
+            );
+        }
+        require(
+            self.tallies.keys().all(|size| self.statistics.contains_key(size)),
+            &self.folder,
+            "a tally has a size that was not counted".into(),
+        );
+
+        let summary = &record.summary;
+        let place = format!("{}/{}", self.folder, record::FILE);
+        let sums: Columns = std::array::from_fn(|column| {
+            total(self.statistics.values().map(|(counts, _)| counts[column]))
+        });
+        let stated = [
+            &summary.objects,
+            &summary.checked,
+            &summary.passed,
+            &summary.failed,
+            &summary.undecided,
+        ];
+        require(
+            stated.into_iter().cloned().eq(sums.map(|sum| sum.to_string())),
+            &place,
+            format!("its totals are not those of {STATISTICS}"),
+        );
+        let [objects, checked, _, failed, undecided] = sums;
+        let is_whole = record.finished && record.shard.is_none();
+        let verdicts = [
+            (record.error.is_some(), "error"),
+            (failed > 0, "refuted"),
+            (!is_whole, "incomplete"),
+            (checked == 0, "vacuous"),
+            (undecided > 0, "undecided"),
+        ];
+        let verdict =
+            verdicts.into_iter().find(|(fits, _)| *fits).map_or("holds", |(_, verdict)| verdict);
+        require(
+            summary.verdict == verdict,
+            &place,
+            format!("the counts make the verdict {verdict}, not {}", summary.verdict),
+        );
+        let smallest = &summary.smallest_counterexample;
+        let is_first = self.failed.first().map_or(smallest.is_empty() || record.keep == 0, |row| {
+            row.cells[0] == *smallest || smallest.is_empty() && !is_whole
+        });
+        require(is_first, &place, format!("`{smallest}` is not the first counterexample listed"));
+        let is_scope =
+            summary.bounds == pairs(&record.bounds) && summary.rules == pairs(&record.rules);
+        require(
+            is_scope,
+            &place,
+            "its summary states other bounds or rules than it was run with".into(),
+        );
+        let is_all = is_whole && record.error.is_none() && !(record.first && failed > 0);
+        // Generated objects are counted by the census.
+        if is_all && conjecture.generated.is_none() {
+            require(
+                conjecture.space.objects() == Some(objects),
+                &place,
+                format!("the bounds do not hold {objects} objects"),
+            );
+        }
+        found
+    }
+}

@@ -1,0 +1,498 @@
+//! Resolves names, checks types, and marks the parts that need not be computed again and again.
+
+mod names;
+mod recurrences;
+
+use std::sync::Arc;
+
+use gainsay_math::exact::Number;
+use gainsay_math::limits;
+use itertools::Itertools;
+
+use self::names::Defines;
+use self::recurrences::Inference;
+use super::functions::Function;
+use super::lower::Lowering;
+use super::operators::{Arithmetic, Comparison};
+use super::program::{Clause, Kind, Loop, Node, Program, Target};
+use super::syntax::{self, Expr, Form};
+use super::types::Type;
+use super::vocabulary::NamedTypes;
+use super::{Mistake, Sort, Span, Word, signatures};
+
+/// Defines are checked again for each new list of argument types, which can multiply a file's size.
+const MOST_NODES: usize = 2_000_000;
+const MOST_TYPE_PARTS: usize = 1_000;
+
+/// A column of the listed objects.
+#[derive(Clone)]
+pub struct Given {
+    pub name: String,
+    pub sort: Sort,
+    /// What a column can be declared to be.
+    pub choices: &'static [Sort],
+}
+
+impl Given {
+    fn has_plain_name(&self) -> bool {
+        self.name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && self.name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    }
+
+    /// How an expression reads it.
+    fn usage(&self) -> String {
+        if self.has_plain_name() {
+            format!("given.{}", self.name)
+        } else {
+            format!("given[{:?}]", self.name)
+        }
+    }
+
+    /// The line under [given] that would give it this type.
+    fn declaration(&self, wanted: &Type, named: &NamedTypes) -> Option<String> {
+        let sort = self
+            .choices
+            .iter()
+            .find(|sort| **sort != Sort::Text && sort.to_type(named).fits(wanted))?;
+        let key =
+            if self.has_plain_name() { self.name.clone() } else { format!("{:?}", self.name) };
+        Some(format!("{key} = \"{}\"", sort.name()))
+    }
+}
+
+/// What the value of an expression depends on.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    object: bool,
+    /// It has a loop or a proof, or computes with what it reads of the object.
+    open_ended: bool,
+    /// The place in the scope of the outermost variable that it reads.
+    variable: Option<usize>,
+    depth: usize,
+}
+
+impl Uses {
+    fn add(&mut self, part: Uses) {
+        self.object |= part.object;
+        self.open_ended |= part.open_ended;
+        self.variable = self.variable.into_iter().chain(part.variable).min();
+        self.depth = self.depth.max(part.depth + 1);
+    }
+}
+
+struct Variable {
+    name: String,
+    slot: usize,
+    kind: Type,
+}
+
+type Checked<T = (Node, Type)> = Result<T, Mistake>;
+
+/// Compiles the expressions of one conjecture: its defines first, and then those that use them.
+#[derive(Default)]
+pub struct Compiler {
+    words: Vec<Word>,
+    given: Vec<Given>,
+    /// It must have every `Sort::Named` of the words and columns before anything is compiled.
+    pub named_types: NamedTypes,
+    pub program: Program,
+    defines: Defines,
+    inference: Inference,
+    lowering: Lowering,
+    scope: Vec<Variable>,
+    depth: usize,
+    nodes: usize,
+}
+
+impl Compiler {
+    pub fn new(words: Vec<Word>, given: Vec<Given>) -> Compiler {
+        Compiler { lowering: Lowering::new(&words), words, given, ..Compiler::default() }
+    }
+
+    /// Compiles an expression of any type. Like every text given here, it becomes the next source.
+    pub fn expression(&mut self, text: &str) -> Checked<Node> {
+        self.typed(text).map(|(node, _)| node)
+    }
+
+    /// The same, with its type.
+    pub fn typed(&mut self, text: &str) -> Checked {
+        let expr = self.parse(text)?;
+        let (mut node, found) = self.check(&expr, &mut Uses::default())?;
+        self.lowering.lower(&mut node);
+        self.program.types.insert(node.span, (&found).into());
+        Ok((node, found))
+    }
+
+    /// Compiles an expression that must be a boolean.
+    pub fn condition(&mut self, text: &str) -> Checked<Node> {
+        let mut node = self.plain(text, Type::Truth)?;
+        self.lowering.lower(&mut node);
+        Ok(node)
+    }
+
+    /// An expression that only the plain interpreter will evaluate.
+    pub(super) fn plain(&mut self, text: &str, wanted: Type) -> Checked<Node> {
+        let expr = self.parse(text)?;
+        self.expect(&expr, wanted, &mut Uses::default())
+    }
+
+    fn parse(&mut self, text: &str) -> Checked<Expr> {
+        self.program.sources.push(text.into());
+        syntax::parse(text, self.program.sources.len() as u32 - 1)
+    }
+
+    fn expect(&mut self, expr: &Expr, wanted: Type, uses: &mut Uses) -> Checked<Node> {
+        let (node, found) = self.check(expr, uses)?;
+        if found.fits(&wanted) {
+            return Ok(node);
+        }
+        let mistake =
+            Mistake::new(expr.span, format!("{wanted} is needed here, but this is {found}"));
+        Err(match (&wanted, &found) {
+            (_, Type::Text) if let Some(help) = self.column_hint(expr, &wanted) => {
+                mistake.help(help)
+            }
+            (Type::Truth, Type::Number) => {
+                mistake.help("no value is truthy: compare it, as in `x != 0`")
+            }
+            (Type::Truth, Type::Sequence(item)) if **item == Type::Truth => {
+                mistake.help("put it in `all(...)` or `any(...)`")
+            }
+            (Type::Truth, Type::Mixed(_)) => {
+                mistake.help("a comma makes a sequence; write `and`, or a decimal point")
+            }
+            (Type::Truth, _) => mistake.help("no value is truthy: compare it, as in `len(x) > 0`"),
+            _ => self.with_hint(mistake, [&wanted, &found], [(expr, &wanted)]),
+        })
+    }
+
+    fn check_all(&mut self, exprs: &[Expr], uses: &mut Uses) -> Checked<(Arc<[Node]>, Vec<Type>)> {
+        let checked = exprs.iter().map(|expr| self.check(expr, uses));
+        let (nodes, types): (Vec<_>, _) = checked.collect::<Checked<_>>()?;
+        Ok((nodes.into(), types))
+    }
+
+    /// Checks a part, and adds what it uses to `outer`.
+    fn check(&mut self, expr: &Expr, outer: &mut Uses) -> Checked {
+        let too_deep = || {
+            let limit = limits::grouped(limits::NESTING_THROUGH_DEFINES);
+            Mistake::new(expr.span, format!("nesting through defines is past the limit of {limit}"))
+        };
+        (self.depth, self.nodes) = (self.depth + 1, self.nodes + 1);
+        if self.depth > limits::NESTING_THROUGH_DEFINES {
+            return Err(too_deep());
+        }
+        let mut uses = Uses::default();
+        let (kind, found) = self.form(expr, &mut uses)?;
+        self.depth -= 1;
+        if uses.depth > limits::NESTING_THROUGH_DEFINES {
+            return Err(too_deep());
+        }
+        if self.nodes > MOST_NODES || !found.is_within(&mut { MOST_TYPE_PARTS }) {
+            return Err(Mistake::new(expr.span, "this is too intricate to check")
+                .help("use fewer layers of defines"));
+        }
+        outer.add(Uses { open_ended: uses.open_ended || uses.object, ..uses });
+        Ok((self.hoisted(Node::new(kind, expr.span), uses), found))
+    }
+
+    /// Caches a part that reads no variable, if it would otherwise be computed more than once.
+    fn hoisted(&mut self, node: Node, uses: Uses) -> Node {
+        use Kind::*;
+        let trivial = matches!(
+            node.kind,
+            Truth(_) | Number(_) | Text(_) | Subject | Given(_) | Cached { .. }
+        );
+        // `len` is left bare for comparisons, which can often do without the exact length.
+        let is_length = matches!(node.kind, Function(function, _) if function.name() == "len");
+        let is_constant = !uses.open_ended
+            && (!uses.object
+                || matches!(&node.kind, Word { arguments, .. } if !arguments.is_empty()));
+        if trivial
+            || uses.variable.is_some()
+            || uses.object && !is_constant && (is_length || self.scope.is_empty())
+        {
+            return node;
+        }
+        let (span, body) = (node.span, Arc::new(node));
+        if is_constant && !body.is_lazy() {
+            self.program.constants.push(body.clone());
+        }
+        Node::new(Cached { cache: self.new_cache(), lasting: !uses.object, body }, span)
+    }
+
+    fn new_cache(&mut self) -> usize {
+        self.program.caches += 1;
+        self.program.caches - 1
+    }
+
+    fn form(&mut self, expr: &Expr, uses: &mut Uses) -> Checked<(Kind, Type)> {
+        Ok(match &expr.form {
+            Form::Truth(value) => (Kind::Truth(*value), Type::Truth),
+            Form::Number(value) => (Kind::Number(value.clone()), Type::Number),
+            Form::Text(value) => (Kind::Text(Arc::new(value.clone())), Type::Text),
+            Form::Name(name) => self.name(name, None, expr.span, uses)?,
+            Form::Call(name, arguments) => self.name(name, Some(arguments), expr.span, uses)?,
+            Form::Given(column) => self.column(column, expr.span, uses)?,
+            Form::List(items) => {
+                let (items, types) = self.check_all(items, uses)?;
+                (Kind::List(items), Type::of_items(types))
+            }
+            Form::Comprehension(body, clauses) => {
+                let (comprehension, item) = self.comprehension(body, clauses, None, uses)?;
+                (Kind::Comprehension(comprehension), Type::sequence(item))
+            }
+            Form::Not(operand) => {
+                (Kind::Not(self.expect(operand, Type::Truth, uses)?.into()), Type::Truth)
+            }
+            Form::Connective(is_and, operands) => {
+                let operands = operands
+                    .iter()
+                    .map(|operand| self.expect(operand, Type::Truth, uses))
+                    .try_collect()?;
+                (Kind::Connective(*is_and, operands), Type::Truth)
+            }
+            Form::Arithmetic(first, rest) => {
+                let ((start, mut result), mut steps) = (self.check(first, uses)?, Vec::new());
+                for (operator, operand) in rest {
+                    let (node, found) = self.check(operand, uses)?;
+                    let wanted = [&found, &result].map(|other| match (operator, other) {
+                        (Arithmetic::Plus, Type::Sequence(_)) => other,
+                        _ => &Type::Number,
+                    });
+                    let operands = [(&**first, wanted[0]), (operand, wanted[1])];
+                    result =
+                        signatures::arithmetic(*operator, &result, &found).map_err(|cause| {
+                            self.with_hint(
+                                Mistake::new(expr.span, cause),
+                                [&result, &found],
+                                operands,
+                            )
+                        })?;
+                    steps.push((*operator, node));
+                }
+                (Kind::Arithmetic(start.into(), steps.into()), result)
+            }
+            Form::Comparison(first, rest) => (self.comparison(first, rest, uses)?, Type::Truth),
+            Form::If(parts) => {
+                let test = self.expect(&parts[0], Type::Truth, uses)?;
+                let ((then, one), (otherwise, other)) =
+                    (self.check(&parts[1], uses)?, self.check(&parts[2], uses)?);
+                let unlike = || {
+                    Mistake::new(
+                        expr.span,
+                        format!("one branch is {one}, but the other is {other}"),
+                    )
+                };
+                (Kind::If([test, then, otherwise].into()), one.join(&other).ok_or_else(unlike)?)
+            }
+            Form::Index(parts) => {
+                let (collection, found) = self.check(&parts[0], uses)?;
+                let index = self.expect(&parts[1], Type::Number, uses)?;
+                let item = match (&found, &index.kind) {
+                    (Type::Mixed(items), Kind::Number(Number::Small(place))) => items
+                        .get(
+                            (if *place < 0 { place + items.len() as i64 } else { *place }) as usize,
+                        )
+                        .cloned(),
+                    _ => found.item(),
+                };
+                let item = item.ok_or_else(|| {
+                    Mistake::new(expr.span, format!("cannot take this item of {found}"))
+                })?;
+                (Kind::Index([collection, index].into()), item)
+            }
+            Form::Slice(collection, parts) => {
+                let (collection, found) = self.check(collection, uses)?;
+                found
+                    .item()
+                    .ok_or_else(|| Mistake::new(expr.span, format!("cannot slice {found}")))?;
+                let [start, stop, step] = parts.each_ref().map(|part| {
+                    part.as_ref().map(|part| self.expect(part, Type::Number, uses)).transpose()
+                });
+                (Kind::Slice(collection.into(), [start?, stop?, step?].into()), found.rearranged())
+            }
+        })
+    }
+
+    fn comparison(
+        &mut self,
+        first: &Expr,
+        rest: &[(Comparison, Expr)],
+        uses: &mut Uses,
+    ) -> Checked<Kind> {
+        let (start, found) = self.check(first, uses)?;
+        let (mut left, mut steps) = ((first, found), Vec::new());
+        for (operator, right) in rest {
+            let (node, found) = self.check(right, uses)?;
+            let span = left.0.span.to(right.span);
+            signatures::comparison(*operator, &left.1, &found).map_err(|cause| {
+                let is_inner = (1..rest.len() - 1).contains(&steps.len());
+                let has_test = rest.len() > 1 && [&left.1, &found].contains(&&Type::Truth);
+                if is_inner && operator.is_equality() || has_test {
+                    let help = "comparisons chain; write `iff(a, b)` for \"a if and only if b\"";
+                    return Mistake::new(span, cause).help(help);
+                }
+                let wanted = match operator.is_membership() {
+                    true => [found.item().unwrap_or(Type::Any), Type::sequence(left.1.clone())],
+                    false => [found.clone(), left.1.clone()],
+                };
+                self.with_hint(
+                    Mistake::new(span, cause),
+                    [&left.1, &found],
+                    [(left.0, &wanted[0]), (right, &wanted[1])],
+                )
+            })?;
+            steps.push((*operator, node));
+            left = (right, found);
+        }
+        Ok(Kind::Comparison(start.into(), steps.into()))
+    }
+
+    /// How to declare a column of text that is used as another type.
+    fn column_hint(&self, expr: &Expr, wanted: &Type) -> Option<String> {
+        let Form::Given(name) = &expr.form else { return None };
+        let column = Some(&self.given[self.place_of_column(name)?])
+            .filter(|column| column.sort == Sort::Text)?;
+        Some(format!(
+            "columns are text unless [given] says `{}`",
+            column.declaration(wanted, &self.named_types)?
+        ))
+    }
+
+    /// A mistake of types, with the likely cause if an operand shows it. Each comes with the type
+    /// that would fit.
+    fn with_hint<'e>(
+        &self,
+        mistake: Mistake,
+        clashing: [&Type; 2],
+        operands: impl IntoIterator<Item = (&'e Expr, &'e Type)>,
+    ) -> Mistake {
+        match operands.into_iter().find_map(|(operand, wanted)| self.column_hint(operand, wanted)) {
+            Some(help) => mistake.help(help),
+            None if matches!(
+                clashing,
+                [Type::Number, Type::Sequence(_) | Type::Mixed(_)]
+                    | [Type::Sequence(_) | Type::Mixed(_), Type::Number]
+            ) =>
+            {
+                mistake.help("a sequence of one item is written `[3]` or `(3,)`")
+            }
+            None if clashing.contains(&&Type::Text)
+                && clashing.contains(&&Type::sequence(Type::Text)) =>
+            {
+                mistake.help("`join(...)` makes a text of letters, and `t[::-1]` reverses a text")
+            }
+            None if clashing.contains(&&Type::Game) && clashing.contains(&&Type::Text) => {
+                mistake.help("`game(...)` makes a game of its spelling")
+            }
+            None if clashing == [&Type::Number, &Type::Game] => {
+                mistake.help("`mean_value(g)` is the number that g equals, if `is_number(g)`")
+            }
+            None => mistake,
+        }
+    }
+
+    fn comprehension(
+        &mut self,
+        body: &Expr,
+        clauses: &[syntax::Clause],
+        wanted: Option<Type>,
+        outer: &mut Uses,
+    ) -> Checked<(Arc<Loop>, Type)> {
+        let (outside, mut uses, mut checked) = (self.scope.len(), Uses::default(), Vec::new());
+        for clause in clauses {
+            let (source, found) = self.check(&clause.source, &mut uses)?;
+            let item = found.item().ok_or_else(|| {
+                let mistake = Mistake::new(clause.source.span, format!("cannot loop over {found}"));
+                if found == Type::Number {
+                    mistake.help("`range(1, n + 1)` has the numbers from 1 to n")
+                } else {
+                    mistake
+                }
+            })?;
+            let target = self.target(&clause.target, item)?;
+            let filters = clause
+                .filters
+                .iter()
+                .map(|test| self.expect(test, Type::Truth, &mut uses))
+                .try_collect()?;
+            checked.push(Clause { target, source, filters });
+        }
+        let (body, item) = match wanted {
+            Some(wanted) => (self.expect(body, wanted.clone(), &mut uses)?, wanted),
+            None => self.check(body, &mut uses)?,
+        };
+        self.scope.truncate(outside);
+        let variable = uses.variable.filter(|&place| place < outside);
+        outer.add(Uses { open_ended: true, variable, depth: uses.depth + clauses.len(), ..uses });
+        Ok((Arc::new(Loop { clauses: checked, body }), item))
+    }
+
+    fn target(&mut self, target: &Expr, found: Type) -> Checked<Target> {
+        let parts = match &target.form {
+            Form::Name(name) => return Ok(Target::Variable(self.declare(name, found))),
+            Form::List(parts) => parts,
+            _ => return Err(Mistake::new(target.span, "a loop variable must be a name")),
+        };
+        let types = match (&found, found.item()) {
+            (Type::Mixed(items), _) if items.len() == parts.len() => items.to_vec(),
+            (_, Some(item)) => vec![item; parts.len()],
+            _ => {
+                return Err(Mistake::new(
+                    target.span,
+                    format!("cannot unpack {found} into {} names", parts.len()),
+                ));
+            }
+        };
+        let parts =
+            parts.iter().zip(types).map(|(part, found)| self.target(part, found)).try_collect()?;
+        Ok(Target::Unpack(parts, target.span))
+    }
+
+    fn declare(&mut self, name: &str, kind: Type) -> usize {
+        let slot = self.program.variables.len();
+        self.program.variables.push(name.into());
+        self.scope.push(Variable { name: name.into(), slot, kind });
+        slot
+    }
+
+    fn function(
+        &mut self,
+        function: &'static Function,
+        arguments: &[Expr],
+        span: Span,
+        uses: &mut Uses,
+    ) -> Checked<(Kind, Type)> {
+        // These are written as calls, but evaluate only what they need.
+        match (function.name(), arguments) {
+            (name @ ("all" | "any"), [Expr { form: Form::Comprehension(body, clauses), .. }]) => {
+                let (tests, _) = self.comprehension(body, clauses, Some(Type::Truth), uses)?;
+                return Ok((Kind::Quantifier(name == "all", tests), Type::Truth));
+            }
+            ("implies", [premise, conclusion]) => {
+                let premise = self.expect(premise, Type::Truth, uses)?;
+                let conclusion = self.expect(conclusion, Type::Truth, uses)?;
+                return Ok((Kind::Implies([premise, conclusion].into()), Type::Truth));
+            }
+            ("iff", [one, other]) => {
+                let one = self.expect(one, Type::Truth, uses)?;
+                let link = (Comparison::Equal, self.expect(other, Type::Truth, uses)?);
+                return Ok((Kind::Comparison(one.into(), [link].into()), Type::Truth));
+            }
+            _ => {}
+        }
+        let (nodes, types) = self.check_all(arguments, uses)?;
+        if let Some(result) = (function.rule)(&types) {
+            return Ok((Kind::Function(function, nodes), result));
+        }
+        let fitting = [Type::Number, Type::sequence(Type::Number)]
+            .into_iter()
+            .find(|wanted| (function.rule)(&vec![wanted.clone(); types.len()]).is_some());
+        let hint =
+            arguments.iter().find_map(|argument| self.column_hint(argument, fitting.as_ref()?));
+        let hint = hint.or_else(|| signatures::hint_on_games(function.name(), &types));
+        let message = format!("`{}` cannot take {}", function.name(), signatures::listed(&types));
+        Err(Mistake::new(span, message).help(hint.unwrap_or(format!("write `{}`", function.usage))))
+    }
+}

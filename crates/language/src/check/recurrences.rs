@@ -1,0 +1,107 @@
+//! Infers the types of entries that call themselves and each other.
+//!
+//! At first such an entry is taken to give anything and to read nothing. Its body is then checked
+//! again and again, until that teaches nothing new.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Checked, Compiler, MOST_TYPE_PARTS, Uses};
+use crate::program::{Kind, Node};
+use crate::recurrence::Recurrence;
+use crate::types::Type;
+use crate::{Mistake, Span};
+
+#[derive(Clone, PartialEq)]
+struct Inferred {
+    result: Type,
+    reads_object: bool,
+    words: BTreeMap<usize, Span>,
+}
+
+#[derive(Default)]
+pub struct Inference {
+    /// By the entry's place among the defines, and the types of its arguments. The order is that
+    /// of `Program::recurrences`, which has those that are settled.
+    instances: IndexMap<(usize, Vec<Type>), Inferred>,
+    is_under_way: bool,
+}
+
+impl Compiler {
+    pub(super) fn use_recurrence(
+        &mut self,
+        place: usize,
+        arguments: Arc<[Node]>,
+        types: Vec<Type>,
+        uses: &mut Uses,
+    ) -> Checked<(Kind, Type)> {
+        let entry = self.inference.instances.entry((place, types));
+        let index = entry.index();
+        entry.or_insert(Inferred {
+            result: Type::Any,
+            reads_object: false,
+            words: BTreeMap::new(),
+        });
+        if !self.inference.is_under_way && index >= self.program.recurrences.len() {
+            self.inference.is_under_way = true;
+            self.infer()?;
+            self.inference.is_under_way = false;
+        }
+        let Inferred { result, reads_object, words } = self.inference.instances[index].clone();
+        uses.add(Uses { object: reads_object, open_ended: true, ..Uses::default() });
+        words.into_iter().for_each(|(word, span)| self.note_word(word, span));
+        Ok((Kind::Recurrence { index, arguments, reads_object }, result))
+    }
+
+    /// Settles the instances that are new, and those that they call.
+    fn infer(&mut self) -> Checked<()> {
+        let settled = self.program.recurrences.len();
+        loop {
+            let before: Vec<Inferred> =
+                self.inference.instances[settled..].values().cloned().collect();
+            let mut checked = Vec::new();
+            while settled + checked.len() < self.inference.instances.len() {
+                checked.push(self.refine(settled + checked.len())?);
+            }
+            if self.inference.instances[settled..].values().eq(&before) {
+                for mut recurrence in checked {
+                    self.lowering.lower(&mut recurrence.body);
+                    self.program.recurrences.push(Arc::new(recurrence));
+                }
+                return Ok(());
+            }
+        }
+    }
+
+    /// Checks one instance by what is known so far, and adds what that shows.
+    fn refine(&mut self, index: usize) -> Checked<Recurrence> {
+        let (place, types) = self.inference.instances.keys()[index].clone();
+        let instance = self.check_body(place, &types)?;
+        let name = self.defines.name(place).to_string();
+        let known = &mut self.inference.instances[index];
+        let unlike = |how: String| Mistake::new(instance.body.span, format!("`{name}` {how}"));
+        known.result = known.result.join(&instance.result).ok_or_else(|| {
+            unlike(format!("gives {} in one case and {} in another", known.result, instance.result))
+        })?;
+        // A type that nests deeper at each round would otherwise do so for ever.
+        if !types
+            .iter()
+            .chain([&known.result])
+            .all(|kind| kind.is_within(&mut (MOST_TYPE_PARTS / 10)))
+        {
+            return Err(unlike("has no type, as each call nests a sequence more deeply".into()));
+        }
+        known.reads_object |= instance.uses.object;
+        for &(word, span) in instance.words.iter() {
+            known.words.entry(word).or_insert(span);
+        }
+        Ok(Recurrence {
+            name,
+            body: Node::clone(&instance.body),
+            slots: instance.first_slot..self.program.variables.len(),
+            depth: instance.uses.depth + 1,
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! The sequences that a loop can run through without holding them.
+
+use std::iter;
+
+use itertools::Itertools;
+
+use super::{Generated, Generator};
+use crate::extent::{Extent, limited_sequence, within_item_limit};
+use crate::{Eval, Value};
+
+/// All the items at once. A long sequence is first measured, so that a refusal takes no memory.
+pub fn held(generator: Generator, arguments: &[Value]) -> Eval<Value> {
+    let mut items = generator(arguments)?;
+    within_item_limit(items.size_hint().0)?;
+    let mut kept = Vec::new();
+    let mut extent = Extent::default();
+    for item in items.by_ref() {
+        let item = item?;
+        extent.add(&item)?;
+        kept.push(item);
+        if !extent.is_small() {
+            break;
+        }
+    }
+    if extent.is_small() {
+        return Ok(Value::Sequence(kept.into()));
+    }
+    for item in items {
+        extent.add(&item?)?;
+    }
+    limited_sequence(generator(arguments)?)
+}
+
+pub fn range(arguments: &[Value]) -> Eval<Generated> {
+    let [zero, one] = [0, 1].map(Value::integer);
+    let (start, stop, step) = match arguments {
+        [start, stop, step] => (start, stop, step),
+        [start, stop] => (start, stop, &one),
+        _ => (&zero, &arguments[0], &one),
+    };
+    start.whole()?;
+    stop.whole()?;
+    if step.whole()? == 0 {
+        return Err("the step of a range cannot be 0".into());
+    }
+    let mut next = start.number()?.clone();
+    let step = step.number()?.clone();
+    let count = next.minus(stop.number()?)?.floor_over(&step)?.negated().clamped()?.max(0);
+    within_item_limit(count as usize)?;
+    Ok(Box::new((0..count).map(move |_| {
+        let following = next.plus(&step)?;
+        Ok(Value::Number(std::mem::replace(&mut next, following)))
+    })))
+}
+
+pub fn product(factors: &[Value]) -> Eval<Generated> {
+    let factors: Vec<_> = factors.iter().map(items_of).try_collect()?;
+    Ok(sequences(factors.into_iter().multi_cartesian_product()))
+}
+
+pub fn combinations(arguments: &[Value]) -> Eval<Generated> {
+    let items = items_of(&arguments[0])?;
+    let chosen = count(&arguments[1])?.min(items.len() + 1);
+    Ok(sequences(items.combinations(chosen)))
+}
+
+pub fn subsets(arguments: &[Value]) -> Eval<Generated> {
+    Ok(sequences(items_of(&arguments[0])?.powerset()))
+}
+
+pub fn tuples(arguments: &[Value]) -> Eval<Generated> {
+    let items = arguments[0].items()?;
+    let places = numerals(items.len(), &arguments[1])?;
+    Ok(Box::new(places.generate(move |places| {
+        Ok(Value::sequence(places.iter().map(|&place| items[place].clone())))
+    })))
+}
+
+pub fn words(arguments: &[Value]) -> Eval<Generated> {
+    let letters = arguments[0].items()?;
+    let letters: Vec<String> =
+        letters.iter().map(|letter| letter.as_text().map(String::from)).try_collect()?;
+    let places = numerals(letters.len(), &arguments[1])?;
+    let longest = letters.iter().map(|letter| letter.chars().count()).max().unwrap_or(0);
+    within_item_limit(longest.saturating_mul(count(&arguments[1])?))?;
+    Ok(Box::new(places.generate(move |places| {
+        Ok(Value::text(places.iter().map(|&place| letters[place].as_str()).collect::<String>()))
+    })))
+}
+
+pub fn compositions(arguments: &[Value]) -> Eval<Generated> {
+    parts(&arguments[0], |parts| parts.len().checked_sub(2))
+}
+
+pub fn partitions(arguments: &[Value]) -> Eval<Generated> {
+    parts(&arguments[0], |parts| {
+        (0..parts.len().checked_sub(1)?).rfind(|&at| at == 0 || parts[at - 1] > parts[at])
+    })
+}
+
+/// Ways to write a total as a sum, from all ones upwards. The next adds 1 to the last part that
+/// can grow, and makes ones of what is left after it.
+fn parts(total: &Value, last_to_grow: fn(&[usize]) -> Option<usize>) -> Eval<Generated> {
+    let total = count(total)?;
+    within_item_limit(total)?;
+    let advance = move |parts: &mut Vec<usize>| {
+        let place = last_to_grow(parts)?;
+        let rest: usize = parts.drain(place + 1..).sum();
+        parts[place] += 1;
+        parts.extend(iter::repeat_n(1, rest - 1));
+        Some(())
+    };
+    Ok(Box::new(Steps { next: Some(vec![1; total]), advance }.generate(|parts| {
+        Ok(Value::sequence(parts.iter().map(|&part| Value::integer(part as i64))))
+    })))
+}
+
+/// Every list of so many digits in a base, counting up from zeros.
+fn numerals(base: usize, length: &Value) -> Eval<Steps<impl Advance + use<>>> {
+    let length = count(length)?;
+    within_item_limit(length)?;
+    let advance = move |digits: &mut Vec<usize>| {
+        let place = digits.iter().rposition(|digit| digit + 1 < base)?;
+        digits[place] += 1;
+        digits[place + 1..].fill(0);
+        Some(())
+    };
+    Ok(Steps { next: (base > 0 || length == 0).then(|| vec![0; length]), advance })
+}
+
+/// Changes a list into the one after it, if there is one.
+trait Advance: Fn(&mut Vec<usize>) -> Option<()> {}
+
+impl<F: Fn(&mut Vec<usize>) -> Option<()>> Advance for F {}
+
+/// Lists of numbers, each made from the last in place.
+struct Steps<A> {
+    next: Option<Vec<usize>>,
+    advance: A,
+}
+
+impl<A: Advance> Steps<A> {
+    fn generate(
+        mut self,
+        item: impl Fn(&[usize]) -> Eval<Value>,
+    ) -> impl Iterator<Item = Eval<Value>> {
+        iter::from_fn(move || {
+            let mut list = self.next.take()?;
+            let made = item(&list);
+            self.next = (self.advance)(&mut list).map(|()| list);
+            Some(made)
+        })
+    }
+}
+
+fn items_of(collection: &Value) -> Eval<impl ExactSizeIterator<Item = Value> + Clone + use<>> {
+    let items = collection.items()?;
+    Ok((0..items.len()).map(move |place| items[place].clone()))
+}
+
+fn sequences(lists: impl Iterator<Item = Vec<Value>> + 'static) -> Generated {
+    Box::new(lists.map(|items| Ok(Value::Sequence(items.into()))))
+}
+
+fn count(value: &Value) -> Eval<usize> {
+    match value.whole()? {
+        ..0 => Err(format!("n must be at least 0, not {}", value.number()?.abridged()).into()),
+        count => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
+    }
+}

@@ -1,0 +1,196 @@
+//! The domain of a game that a `[game]` table defines.
+
+mod atoms;
+pub mod definition;
+mod key;
+mod letters;
+mod memory;
+mod packed;
+mod parameter;
+mod picture;
+mod plain;
+pub mod rules;
+mod shape;
+mod sheet;
+mod solver;
+mod source;
+pub mod spelling;
+mod sweep;
+mod table;
+mod words;
+mod world;
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use gainsay_domain::claim::Claim;
+use gainsay_domain::input::document::Complaint;
+use gainsay_domain::plain::PlainGame;
+use gainsay_domain::sheet::{Sheet, Style};
+use gainsay_domain::{
+    Bound, Domain, GameText, InvalidSettings, Object, ObjectEvaluator, Rules, Settings, Space,
+    Spec, Witness,
+};
+use gainsay_language::{Brackets, Compiler, Evaluator, Given, NoValue, Program, Value, Word};
+use gainsay_math::misere::quotient::AtomSource;
+use itertools::Itertools;
+
+use self::definition::Definition;
+use self::rules::GameRules;
+use self::shape::Shape;
+use self::source::Source;
+
+const LARGEST_SIZE: u32 = 1_000_000;
+
+pub const MIN_SIZE: Bound =
+    Bound::sweep("min_size", 0, LARGEST_SIZE, Some(1), "The least size of a position.");
+pub const MAX_SIZE: Bound =
+    Bound::sweep("max_size", 0, LARGEST_SIZE, None, "The largest size. A sweep needs it.");
+
+/// What `gainsay new game` writes.
+pub const STARTER: &str = include_str!("file/starter.toml");
+
+pub struct FileGame {
+    spec: Spec,
+    definition: Arc<Definition>,
+    text: GameText,
+}
+
+impl FileGame {
+    /// The game in the `[game]` table of this text.
+    pub fn new(name: &str, text: &str) -> Result<FileGame, Complaint> {
+        let source = Source::parse(text)?;
+        let text = GameText { whole: text.into(), essence: source.essence() };
+        let rules = source.parameters.iter().map(|parameter| parameter.rule.clone()).collect();
+        let definition = Arc::new(Definition::new(name, source)?);
+        let spec = Spec {
+            name: name.into(),
+            brackets: Brackets::Square,
+            bounds: &[MIN_SIZE, MAX_SIZE],
+            size_bound: MAX_SIZE.name,
+            size_name: "size",
+            rules,
+            least_object: spelling::spell(&rules::first_position(&definition)?),
+            starter: include_str!("file/conjecture.toml"),
+            has_wide_pictures: false,
+            column: None,
+        };
+        Ok(FileGame { spec, definition, text })
+    }
+
+    /// A game that has every word that a game in a file can have, for lists of them.
+    pub fn specimen() -> FileGame {
+        let text = "game = { positions = '[size]', size = 'position', left = '[]', right = '[]' }";
+        FileGame::new("games in files", text).expect("the specimen is a game")
+    }
+
+    fn with_rules<T>(&self, rules: &Rules, work: impl FnOnce(&mut GameRules) -> T) -> T {
+        thread_local! {
+            /// Objects are read by the million, nearly always of one game: by its default rules,
+            /// and by one other ruleset.
+            static LAST: RefCell<[Option<(Rules, GameRules)>; 2]> = const { RefCell::new([None, None]) };
+        }
+        LAST.with_borrow_mut(|last| {
+            let last = &mut last[usize::from(!rules.is_empty())];
+            last.take_if(|(own, game)| {
+                own != rules || !Arc::ptr_eq(&game.definition, &self.definition)
+            });
+            let (_, game) = last.get_or_insert_with(|| {
+                let settings = Settings { rules: rules.clone(), ..Settings::default() };
+                (rules.clone(), GameRules::new(&self.definition, &settings))
+            });
+            work(game)
+        })
+    }
+}
+
+impl Domain for FileGame {
+    fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    fn words(&self) -> Vec<Word> {
+        words::of(&self.definition)
+    }
+
+    fn compiler(&self, columns: Vec<Given>) -> Compiler {
+        let mut compiler = Compiler::new(self.words(), columns);
+        compiler.named_types = self.definition.named_types();
+        compiler
+    }
+
+    fn defines(&self, rules: &Rules) -> Vec<(String, String)> {
+        self.definition.source.defines_under(rules).collect_vec()
+    }
+
+    fn recurrences(&self) -> Range<usize> {
+        self.definition.source.recursive.clone()
+    }
+
+    fn text(&self) -> Option<&GameText> {
+        Some(&self.text)
+    }
+
+    fn read(&self, text: &str) -> Result<Object, String> {
+        let position = spelling::read(&self.definition, text)?;
+        let size = self.with_rules(&Rules::new(), |game| game.size(&position));
+        let key = spelling::key(size.map_err(NoValue::fault)?, &position);
+        Ok(Object { text: spelling::spell(&position), key })
+    }
+
+    fn admit_object(&self, object: &str, rules: &Rules) -> Result<(), String> {
+        let position = spelling::read(&self.definition, object)?;
+        self.with_rules(rules, |game| game.letters.admit(&position))
+    }
+
+    fn write(&self, object: &Value) -> String {
+        match object {
+            Value::Text(spelled) if self.definition.shape != Shape::Text => spelled.to_string(),
+            position => spelling::spell(position),
+        }
+    }
+
+    fn admit_word(&self, word: &str, rules: &Rules) -> Result<(), String> {
+        match words::needs_impartial(word) && !self.definition.is_impartial_under(rules) {
+            true => {
+                Err("the game is partizan; the rule impartial = true gives both players every \
+                 move"
+                    .into())
+            }
+            false => Ok(()),
+        }
+    }
+
+    fn most_threads(&self) -> usize {
+        self.definition.heaviest.most_threads()
+    }
+
+    fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
+        Box::new(Evaluator::new(program, world::FileWorld::new(&self.definition, settings)))
+    }
+
+    fn space(
+        &self,
+        settings: &Settings,
+        claim: &Arc<Claim>,
+    ) -> Result<Box<dyn Space>, InvalidSettings> {
+        Ok(Box::new(sweep::FileSpace::new(&self.definition, settings, claim)?))
+    }
+
+    fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet> {
+        sheet::sheet(self, settings, object, style)
+    }
+
+    fn picture(&self, _: &Settings, object: &str, _: Option<&Witness>) -> Option<String> {
+        picture::draw(&self.definition, &spelling::read(&self.definition, object).ok()?)
+    }
+
+    fn plain(&self, settings: &Settings) -> Box<dyn PlainGame> {
+        plain::of(&self.definition, settings)
+    }
+
+    fn atoms(&self, settings: &Settings) -> Result<Box<dyn AtomSource>, String> {
+        atoms::of(&self.definition, settings)
+    }
+}

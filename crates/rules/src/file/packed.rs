@@ -1,0 +1,93 @@
+//! Positions as bytes, which take a tenth of the room of values and can pass between threads. Equal
+//! positions have equal bytes.
+
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+use gainsay_language::{Eval, Truth, Value};
+use gainsay_math::exact::Number;
+
+const SMALL: u8 = 0;
+const BIG: u8 = 1;
+const TEXT: u8 = 2;
+const SEQUENCE: u8 = 3;
+const FALSE: u8 = 4;
+const TRUE: u8 = 5;
+
+pub fn pack(position: &Value, out: &mut Vec<u8>) -> Eval<()> {
+    match position {
+        Value::Number(Number::Small(number)) => {
+            out.push(SMALL);
+            // The sign goes last, so that a small negative number is short too.
+            put_count(((number << 1) ^ (number >> 63)) as u64, out);
+        }
+        Value::Number(Number::Big(ratio)) => {
+            out.push(BIG);
+            put_bytes(&ratio.numerator().to_le_bytes(), out);
+            put_bytes(&ratio.denominator().to_le_bytes(), out);
+        }
+        Value::Text(text) => {
+            out.push(TEXT);
+            put_bytes(text.as_bytes(), out);
+        }
+        Value::Sequence(items) => {
+            out.push(SEQUENCE);
+            put_count(items.len() as u64, out);
+            items.iter().try_for_each(|item| pack(item, out))?;
+        }
+        Value::Truth(Truth::False) => out.push(FALSE),
+        Value::Truth(Truth::True) => out.push(TRUE),
+        _ => return Err("a position is a number, a text or a sequence".into()),
+    }
+    Ok(())
+}
+
+/// The bytes must come from `pack`.
+pub fn unpack(mut bytes: &[u8]) -> Value {
+    take_value(&mut bytes)
+}
+
+/// Seven bits to a byte, whose top bit says that more follow.
+fn put_count(mut count: u64, out: &mut Vec<u8>) {
+    while count >= 0x80 {
+        out.push(count as u8 | 0x80);
+        count >>= 7;
+    }
+    out.push(count as u8);
+}
+
+fn put_bytes(bytes: &[u8], out: &mut Vec<u8>) {
+    put_count(bytes.len() as u64, out);
+    out.extend_from_slice(bytes);
+}
+
+fn take<'a>(length: usize, rest: &mut &'a [u8]) -> &'a [u8] {
+    let (taken, left) = rest.split_at(length);
+    *rest = left;
+    taken
+}
+
+fn take_count(rest: &mut &[u8]) -> u64 {
+    let length = 1 + rest.iter().take_while(|&&byte| byte >= 0x80).count();
+    take(length, rest).iter().rfold(0, |count, byte| (count << 7) | u64::from(byte & 0x7f))
+}
+
+fn take_bytes<'a>(rest: &mut &'a [u8]) -> &'a [u8] {
+    take(take_count(rest) as usize, rest)
+}
+
+fn take_value(rest: &mut &[u8]) -> Value {
+    match take(1, rest)[0] {
+        SMALL => {
+            let folded = take_count(rest);
+            Value::integer((folded >> 1) as i64 ^ -((folded & 1) as i64))
+        }
+        BIG => {
+            let numerator = IBig::from_le_bytes(take_bytes(rest));
+            let denominator = UBig::from_le_bytes(take_bytes(rest));
+            Value::Number(RBig::from_parts(numerator, denominator).into())
+        }
+        TEXT => Value::text(String::from_utf8_lossy(take_bytes(rest))),
+        SEQUENCE => Value::sequence((0..take_count(rest)).map(|_| take_value(rest))),
+        tag => Value::truth(tag == TRUE),
+    }
+}

@@ -1,0 +1,185 @@
+//! Positions as the results spell them and as people type them.
+
+use itertools::Itertools;
+
+use super::definition::Definition;
+pub use super::key::key;
+
+use gainsay_domain::input::object::numbers;
+use gainsay_language::{Brackets, Value};
+use gainsay_math::text::{SAVE_AS_UTF_8, excerpt, is_damaged};
+
+use super::shape::Shape;
+
+const QUOTES: [char; 2] = ['"', '\''];
+const PUNCTUATION: [char; 5] = [',', '[', ']', '(', ')'];
+
+/// As values are spelled. A text has quotes only if it would otherwise not read back.
+pub fn spell(position: &Value) -> String {
+    spell_among(position, &[])
+}
+
+fn spell_among(value: &Value, punctuation: &[char]) -> String {
+    match value {
+        Value::Text(text) => {
+            let is_odd = |c: char| c.is_control() || punctuation.contains(&c);
+            let needs_quotes = text.is_empty()
+                || text.trim().len() < text.len()
+                || text.starts_with(QUOTES)
+                || text.contains(is_odd);
+            if needs_quotes { serde_json::json!(text).to_string() } else { text.to_string() }
+        }
+        Value::Sequence(items) => {
+            format!("[{}]", items.iter().map(|item| spell_among(item, &PUNCTUATION)).format(","))
+        }
+        _ => value.spelled(Brackets::Square),
+    }
+}
+
+pub fn read(definition: &Definition, text: &str) -> Result<Value, String> {
+    let is_bare = definition.shape == Shape::Text && !text.trim().starts_with(QUOTES);
+    if definition.keeps_spaces && is_bare && !is_damaged(text) {
+        return Ok(Value::text(text.trim_matches(char::is_control)));
+    }
+    read_as(&definition.shape, text)
+}
+
+fn read_as(shape: &Shape, text: &str) -> Result<Value, String> {
+    let text = text.trim();
+    if is_damaged(text) {
+        return Err(format!("it has bytes that are not UTF-8 text; {SAVE_AS_UTF_8}"));
+    }
+    if *shape == Shape::Text && !text.starts_with(QUOTES) {
+        return Ok(Value::text(text));
+    }
+    let mut reader = Reader(text);
+    let read = reader.value(shape).and_then(|value| match reader.0.trim() {
+        "" => Ok(value),
+        rest => Err(format!("`{}` is left over", excerpt(rest))),
+    });
+    read.or_else(|cause| match shape {
+        Shape::Sequence(item)
+            if **item == Shape::Number
+                && let Ok(row) = numbers(text) =>
+        {
+            Ok(Value::integers(&row))
+        }
+        _ => Err(format!("{cause}; a position is {}", shape.to_type())),
+    })
+}
+
+/// What is still to be read.
+struct Reader<'a>(&'a str);
+
+impl<'a> Reader<'a> {
+    fn value(&mut self, shape: &Shape) -> Result<Value, String> {
+        self.0 = self.0.trim_start();
+        match shape {
+            Shape::Truth => match self.word()?.to_lowercase().parse::<bool>() {
+                Ok(truth) => Ok(Value::truth(truth)),
+                Err(_) => Err("a boolean is true or false".into()),
+            },
+            Shape::Number => number(self.word()?),
+            Shape::Text if self.0.starts_with(QUOTES) => self.quoted().map(Value::text),
+            Shape::Text => self.word().map(Value::text),
+            Shape::Sequence(item) => self.items(std::iter::repeat(&**item)).map(Value::sequence),
+            Shape::Mixed(shapes) => match self.items(shapes.iter())? {
+                items if items.len() == shapes.len() => Ok(Value::sequence(items)),
+                _ => Err("it has too few items".into()),
+            },
+        }
+    }
+
+    fn takes(&mut self, mark: char) -> bool {
+        self.0.trim_start().strip_prefix(mark).map(|rest| self.0 = rest).is_some()
+    }
+
+    fn lack(&self, what: &str) -> String {
+        match self.0.trim() {
+            "" => format!("{what} is missing at the end"),
+            rest => format!("{what} is needed at `{}`", excerpt(rest)),
+        }
+    }
+
+    fn word(&mut self) -> Result<&'a str, String> {
+        let (word, rest) = self.0.split_at(self.0.find(PUNCTUATION).unwrap_or(self.0.len()));
+        if word.trim().is_empty() {
+            return Err(self.lack("a single value"));
+        }
+        self.0 = rest;
+        Ok(word.trim())
+    }
+
+    fn quoted(&mut self) -> Result<String, String> {
+        let unclosed = "a quote is never closed";
+        if let Some(rest) = self.0.strip_prefix('\'') {
+            let (text, rest) = rest.split_once('\'').ok_or(unclosed)?;
+            self.0 = rest;
+            return Ok(text.into());
+        }
+        let mut texts = serde_json::Deserializer::from_str(self.0).into_iter::<String>();
+        let text = texts.next().and_then(Result::ok).ok_or(unclosed)?;
+        self.0 = &self.0[texts.byte_offset()..];
+        Ok(text)
+    }
+
+    fn items<'s>(
+        &mut self,
+        mut shapes: impl Iterator<Item = &'s Shape>,
+    ) -> Result<Vec<Value>, String> {
+        let brackets = [('[', ']'), ('(', ')')].into_iter().find(|(open, _)| self.takes(*open));
+        let (_, close) = brackets.ok_or_else(|| self.lack("a `[`"))?;
+        let mut items = Vec::new();
+        while !self.takes(close) {
+            items.push(self.value(shapes.next().ok_or("it has too many items")?)?);
+            if !self.takes(',') && !self.0.trim_start().starts_with(close) {
+                return Err(self.lack(&format!("a comma or `{close}`")));
+            }
+        }
+        Ok(items)
+    }
+}
+
+fn number(word: &str) -> Result<Value, String> {
+    // `[1,000]` may be one thousand.
+    if matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+        return Err(format!("`{}` starts with a zero", excerpt(word)));
+    }
+    word.parse().map(Value::Number).map_err(|_| format!("`{}` is not a number", excerpt(word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use gainsay_math::exact::Number;
+
+    /// A text, and fractions near each size at which keys change their form.
+    fn position() -> impl Strategy<Value = Value> {
+        let middle = prop::sample::select(vec![0, 1 << 30, -(1 << 30), 1 << 40, -(1 << 40)]);
+        let number = (middle, -6i64..6, 1u64..6).prop_map(|(middle, top, bottom)| {
+            Value::Number(Number::fraction(top, bottom).plus(&Number::Small(middle)).unwrap())
+        });
+        (r#"[a ,"'\]\\]{0,2}"#, prop::collection::vec(number, 0..3)).prop_map(|(text, numbers)| {
+            Value::sequence([Value::sequence(numbers), Value::text(text)])
+        })
+    }
+
+    proptest! {
+        #[test]
+        fn keys_order_as_sorted_does(one in position(), other in position()) {
+            let keys = [&one, &other].map(|position| key(1, position));
+            prop_assert_eq!(keys[0].cmp(&keys[1]), one.order(&other));
+            prop_assert_eq!(keys[0].starts_with(&keys[1]), one.equals(&other));
+        }
+
+        #[test]
+        fn a_spelling_reads_back(position in position()) {
+            let shape = Shape::Mixed(vec![Shape::Sequence(Shape::Number.into()), Shape::Text]);
+            prop_assert!(read_as(&shape, &spell(&position)).unwrap().equals(&position));
+            let text = &position.items().unwrap()[1];
+            prop_assert!(read_as(&Shape::Text, &spell(text)).unwrap().equals(text));
+        }
+    }
+}

@@ -1,0 +1,348 @@
+//! The positions that play has reached, each with a number and its moves, which are evaluated once.
+//!
+//! A position is explored with all its followers before anything is asked of it, so that play which
+//! loops or never ends is always found. Nothing here recurses, however long the play.
+
+use std::convert::Infallible;
+use std::hash::BuildHasher;
+use std::ops::{Index, Range};
+
+use gainsay_language::{Fault, NoValue, Value};
+use gainsay_math::limits;
+use gainsay_math::text::excerpt;
+use indexmap::IndexMap;
+use indexmap::map::RawEntryApiV1;
+use indexmap::map::raw_entry_v1::RawEntryMut;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::memory::{Room, Share};
+use super::packed::{pack, unpack};
+use super::rules::{GameRules, Player};
+use super::spelling::spell;
+
+pub type Id = u32;
+
+/// Stands for an option that leaves nothing. It has no moves, and is no position.
+const NOTHING: Id = 0;
+/// Marks each part of an option but its last.
+const MORE: u32 = 1 << 31;
+/// What a position takes beside its own bytes and its moves, with room for what is noted of it.
+const BYTES_OF_A_NODE: usize = 128;
+const MOST_STEPS_SHOWN: usize = 8;
+
+pub enum Obstacle {
+    /// The table has grown past the room that it was given.
+    Full,
+    /// The memory is needed for another thread's question first.
+    Crowded,
+    Other(NoValue),
+}
+
+impl From<NoValue> for Obstacle {
+    fn from(cause: NoValue) -> Obstacle {
+        Obstacle::Other(cause)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Progress {
+    #[default]
+    Unseen,
+    OnThePath,
+    Explored,
+}
+
+#[derive(Clone, Default)]
+struct Node {
+    /// In `Table::moves`. They are the same for both players of an impartial game.
+    options: [Range<u32>; 2],
+    /// The longest chain of positions below it.
+    height: u32,
+    hash: u32,
+    progress: Progress,
+    /// Whether its size is known not to be negative.
+    is_admitted: bool,
+}
+
+impl Node {
+    fn all_options(&self) -> Range<usize> {
+        self.options[0].start as usize..self.options[1].end as usize
+    }
+}
+
+/// The sum that one move leaves.
+#[derive(Clone, Copy)]
+pub struct Parts<'a>(&'a [u32]);
+
+impl<'a> Parts<'a> {
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Id> + 'a {
+        self.0.iter().map(|part| part & !MORE)
+    }
+
+    /// The only one, in a game that does not split.
+    pub fn first(self) -> Id {
+        self.0[0] & !MORE
+    }
+}
+
+pub struct Table {
+    /// The bytes of all positions. Unlike many small blocks, one large one goes back to the system
+    /// when it is freed, and so can serve another thread.
+    packed: Vec<u8>,
+    /// Where each is in `packed`, found by the hash of its bytes.
+    positions: IndexMap<Range<usize>, (), FxBuildHasher>,
+    nodes: Vec<Node>,
+    moves: Vec<u32>,
+    bytes: usize,
+    share: Share,
+    scratch: Vec<u8>,
+}
+
+impl Default for Table {
+    fn default() -> Table {
+        Table {
+            packed: Vec::new(),
+            positions: IndexMap::from_iter([(0..0, ())]),
+            nodes: vec![Node { progress: Progress::Explored, ..Node::default() }],
+            moves: Vec::new(),
+            bytes: 0,
+            share: Share::default(),
+            scratch: Vec::new(),
+        }
+    }
+}
+
+impl Table {
+    /// About how much memory its positions take, in whatever order they came.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn position(&self, id: Id) -> Value {
+        unpack(&self.packed[self.positions.keys()[id as usize].clone()])
+    }
+
+    pub fn has_moves(&self, id: Id) -> bool {
+        self.nodes[id as usize].height > 0
+    }
+
+    /// An order of positions, short games first. Unlike that of their numbers, it does not depend
+    /// on what was explored before.
+    pub fn rank(&self, id: Id) -> (u32, u32) {
+        let node = &self.nodes[id as usize];
+        (node.height, node.hash)
+    }
+
+    pub fn options(&self, id: Id, player: Player) -> impl Iterator<Item = Parts<'_>> {
+        self.options_after(id, player, 0)
+    }
+
+    /// The options that follow those with so many parts in all.
+    pub fn options_after(
+        &self,
+        id: Id,
+        player: Player,
+        parts: usize,
+    ) -> impl Iterator<Item = Parts<'_>> {
+        let Range { start, end } = self.nodes[id as usize].options[player as usize];
+        let moves = &self.moves[start as usize + parts..end as usize];
+        moves.split_inclusive(|part| part & MORE == 0).map(Parts)
+    }
+
+    /// The parts of the options of both players.
+    pub fn children(&self, id: Id) -> impl ExactSizeIterator<Item = Id> {
+        Parts(&self.moves[self.nodes[id as usize].all_options()]).iter()
+    }
+
+    /// Adds a position and its followers, as far as there is room. After an obstacle,
+    /// nothing more may be explored.
+    pub fn explore(
+        &mut self,
+        rules: &mut GameRules,
+        position: &Value,
+        room: &mut Room,
+    ) -> Result<Id, Obstacle> {
+        let root = self.number(position)?;
+        if self.nodes[root as usize].progress == Progress::Explored {
+            return Ok(root);
+        }
+        let mut path = vec![(root, self.open(rules, root, position, room)?)];
+        while let Some((id, unvisited)) = path.last_mut() {
+            let child = unvisited
+                .map(|place| self.moves[place] & !MORE)
+                .find(|&child| self.nodes[child as usize].progress != Progress::Explored);
+            let depth = match child {
+                None => {
+                    let height = self.close(*id);
+                    path.pop();
+                    path.len() + height as usize
+                }
+                Some(child) if self.nodes[child as usize].progress == Progress::OnThePath => {
+                    let cycle = path.iter().map(|(id, _)| *id).skip_while(|&id| id != child);
+                    let steps = self.steps(&cycle.chain([child]).collect_vec());
+                    return Err(NoValue::from(format!("play can loop: {steps}")).into());
+                }
+                Some(child) => {
+                    path.push((child, self.open(rules, child, &self.position(child), room)?));
+                    path.len() - 1
+                }
+            };
+            if depth > limits::LONGEST_PLAY {
+                return Err(too_long(position).into());
+            }
+        }
+        Ok(root)
+    }
+
+    fn number(&mut self, position: &Value) -> Result<Id, NoValue> {
+        self.scratch.clear();
+        pack(position, &mut self.scratch)?;
+        let hash = FxBuildHasher.hash_one(&self.scratch);
+        let is_same = |place: &Range<usize>| self.packed[place.clone()] == self.scratch;
+        let vacancy = match self.positions.raw_entry_mut_v1().from_hash(hash, is_same) {
+            RawEntryMut::Occupied(known) => return Ok(known.index() as Id),
+            RawEntryMut::Vacant(vacancy) => vacancy,
+        };
+        let start = self.packed.len();
+        reserve_sparingly(&mut self.packed, self.scratch.len());
+        self.packed.extend_from_slice(&self.scratch);
+        vacancy.insert_hashed_nocheck(hash, start..self.packed.len(), ());
+        self.nodes.push(Node { hash: hash as u32, ..Node::default() });
+        self.bytes += BYTES_OF_A_NODE + self.scratch.len();
+        Ok(self.nodes.len() as Id - 1)
+    }
+
+    /// Evaluates the moves of a position, and says where they are.
+    fn open(
+        &mut self,
+        rules: &mut GameRules,
+        id: Id,
+        position: &Value,
+        room: &mut Room,
+    ) -> Result<Range<usize>, Obstacle> {
+        let left = self.store(rules, position, Player::Left, room)?;
+        let right = match rules.is_impartial() {
+            true => left.clone(),
+            false => self.store(rules, position, Player::Right, room)?,
+        };
+        let node = &mut self.nodes[id as usize];
+        node.options = [left, right];
+        node.progress = Progress::OnThePath;
+        Ok(node.all_options())
+    }
+
+    fn store(
+        &mut self,
+        rules: &mut GameRules,
+        position: &Value,
+        player: Player,
+        room: &mut Room,
+    ) -> Result<Range<u32>, Obstacle> {
+        let start = self.moves.len() as u32;
+        for option in rules.unchecked_options(position, player)? {
+            reserve_sparingly(&mut self.moves, option.len().max(1));
+            for (place, part) in option.iter().enumerate() {
+                let id = self.number(part)?;
+                if !std::mem::replace(&mut self.nodes[id as usize].is_admitted, true) {
+                    rules.admit_move(position, part)?;
+                }
+                self.moves.push(if place + 1 < option.len() { id | MORE } else { id });
+            }
+            if option.is_empty() {
+                self.moves.push(NOTHING);
+            }
+            self.bytes += size_of::<u32>() * option.len().max(1);
+            room.admit(self.bytes, &mut self.share)?;
+        }
+        Ok(start..self.moves.len() as u32)
+    }
+
+    /// Marks a position whose followers are all explored, and gives its height.
+    fn close(&mut self, id: Id) -> u32 {
+        let heights = self.children(id).map(|child| self.nodes[child as usize].height + 1);
+        let height = heights.max().unwrap_or(0);
+        let node = &mut self.nodes[id as usize];
+        node.height = height;
+        node.progress = Progress::Explored;
+        height
+    }
+
+    fn steps(&self, ids: &[Id]) -> String {
+        let spelled =
+            |ids: &[Id]| ids.iter().map(|&id| excerpt(&spell(&self.position(id)))).join(" -> ");
+        if ids.len() <= MOST_STEPS_SHOWN {
+            return spelled(ids);
+        }
+        let start = spelled(&ids[..MOST_STEPS_SHOWN - 2]);
+        let end = spelled(&ids[ids.len() - 2..]);
+        format!("{start} -> ... -> {end}, in {} moves", limits::grouped(ids.len() - 1))
+    }
+}
+
+/// Doubling would ask for twice the limit.
+fn reserve_sparingly<T>(items: &mut Vec<T>, more: usize) {
+    if items.capacity() - items.len() < more {
+        items.reserve_exact(more + items.len() / 8);
+    }
+}
+
+fn too_long(position: &Value) -> NoValue {
+    let message = format!(
+        "play from {} goes on past the limit of {} moves",
+        excerpt(&spell(position)),
+        limits::grouped(limits::LONGEST_PLAY)
+    );
+    Fault::limit(message).into()
+}
+
+/// Something about each position of a table, which follows from the same about its options.
+pub struct Notes<T>(Vec<Option<T>>);
+
+impl<T> Default for Notes<T> {
+    fn default() -> Notes<T> {
+        Notes(Vec::new())
+    }
+}
+
+impl<T> Notes<T> {
+    /// Notes an explored position, and first its followers. `rule` may read the notes on the parts
+    /// of the options of the position that it is given.
+    pub fn try_fill<E>(
+        &mut self,
+        table: &Table,
+        root: Id,
+        mut rule: impl FnMut(Id, &Notes<T>) -> Result<T, E>,
+    ) -> Result<&T, E> {
+        self.0.resize_with(table.nodes.len(), || None);
+        let mut path = Vec::new();
+        path.extend(self.0[root as usize].is_none().then(|| (root, table.children(root))));
+        while let Some((id, children)) = path.last_mut() {
+            if let Some(child) = children.find(|&child| self.0[child as usize].is_none()) {
+                path.push((child, table.children(child)));
+            } else {
+                self.0[*id as usize] = Some(rule(*id, self)?);
+                path.pop();
+            }
+        }
+        Ok(&self[root])
+    }
+
+    pub fn fill(
+        &mut self,
+        table: &Table,
+        root: Id,
+        mut rule: impl FnMut(Id, &Notes<T>) -> T,
+    ) -> &T {
+        let Ok(note) = self.try_fill(table, root, |id, notes| Ok::<T, Infallible>(rule(id, notes)));
+        note
+    }
+}
+
+impl<T> Index<Id> for Notes<T> {
+    type Output = T;
+
+    fn index(&self, id: Id) -> &T {
+        self.0[id as usize].as_ref().expect("followers are noted first")
+    }
+}

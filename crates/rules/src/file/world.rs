@@ -1,0 +1,122 @@
+//! A position of a game in a file, as the claim language sees it.
+
+use std::sync::Arc;
+
+use gainsay_domain::impartial::words::Classified;
+use gainsay_domain::{ObjectWorld, Settings};
+use gainsay_language::{Entry, Eval, Sort, Value, World};
+use gainsay_math::misere::Class;
+use rustc_hash::FxHashMap;
+
+use super::definition::Definition;
+use super::rules::GameRules;
+use super::solver::{Solver, Sum};
+use super::{spelling, words};
+
+/// Claims often list the same small sizes for every object.
+const MOST_KEPT_POSITIONS: usize = 100_000;
+
+pub struct FileWorld {
+    pub position: Value,
+    pub solver: Solver,
+    /// The position's, if it is known.
+    size: Option<u32>,
+    words: Vec<Entry<FileWorld>>,
+    /// Whether the word being called has a sequence of positions in place of each position.
+    is_given_sums: bool,
+    listed: FxHashMap<u32, Value>,
+    listed_positions: usize,
+}
+
+impl FileWorld {
+    pub fn new(definition: &Arc<Definition>, settings: &Settings) -> FileWorld {
+        FileWorld {
+            position: Value::sequence([]),
+            solver: Solver::new(GameRules::new(definition, settings), settings.method),
+            size: None,
+            words: words::entries(definition),
+            is_given_sums: false,
+            listed: FxHashMap::default(),
+            listed_positions: 0,
+        }
+    }
+
+    pub fn enter(&mut self, position: Value, size: Option<u32>) {
+        self.position = position;
+        self.size = size;
+    }
+
+    pub fn size(&mut self) -> Eval<u32> {
+        let size = self.size.map_or_else(|| self.solver.rules.size(&self.position), Ok)?;
+        Ok(*self.size.insert(size))
+    }
+
+    pub fn positions(&mut self, size: u32) -> Eval<Value> {
+        if let Some(known) = self.listed.get(&size) {
+            return Ok(known.clone());
+        }
+        if self.listed_positions > MOST_KEPT_POSITIONS {
+            self.listed.clear();
+            self.listed_positions = 0;
+        }
+        let positions = self.solver.rules.positions(size)?;
+        self.listed_positions += positions.len() + 1;
+        Ok(self.listed.entry(size).or_insert(Value::Sequence(positions.into())).clone())
+    }
+
+    /// The sum that these arguments of the word being called stand for.
+    pub fn sum<'a>(&self, arguments: &'a [Value]) -> Eval<Sum<'a>> {
+        let mut sum = Sum::default();
+        for argument in arguments {
+            match argument {
+                Value::Nimber(counters) => sum.nimbers.push(*counters),
+                Value::Sequence(parts) if self.is_given_sums => sum.positions.extend(parts.iter()),
+                _ if self.is_given_sums => return Err("a sequence is needed here".into()),
+                position => sum.positions.push(position),
+            }
+        }
+        Ok(sum)
+    }
+
+    pub fn require_impartial(&self) -> Eval<()> {
+        match self.solver.rules.is_impartial() {
+            true => Ok(()),
+            false => Err("this game is partizan, unless the rule `impartial` is set".into()),
+        }
+    }
+}
+
+impl Classified for FileWorld {
+    const POSITION: &'static [(&'static str, Sort)] = words::OF_POSITION;
+    const POSITION_AND_TERM: &'static [(&'static str, Sort)] = words::OF_POSITION_AND_TERM;
+
+    fn class(&mut self, position: &Value) -> Eval<&Class> {
+        self.require_impartial()?;
+        self.solver.class(&self.sum(std::slice::from_ref(position))?)
+    }
+
+    fn nim_value(&mut self, position: &Value) -> Eval<u32> {
+        self.require_impartial()?;
+        // With no Nim heaps in it, this is an xor of values that each fit.
+        Ok(self.solver.nim_value(&self.sum(std::slice::from_ref(position))?)? as u32)
+    }
+}
+
+impl World for FileWorld {
+    fn call(&mut self, word: usize, arguments: &[Value]) -> Eval<Value> {
+        let Entry { word, code } = &self.words[word];
+        self.is_given_sums = words::takes_sums(word);
+        code(self, arguments)
+    }
+
+    fn subject(&mut self) -> Value {
+        self.position.clone()
+    }
+}
+
+impl ObjectWorld for FileWorld {
+    fn load(&mut self, text: &str) -> Result<(), String> {
+        self.enter(spelling::read(&self.solver.rules.definition, text)?, None);
+        Ok(())
+    }
+}

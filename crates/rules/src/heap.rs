@@ -1,0 +1,113 @@
+//! The domain of heap games: Nim, subtraction games and octal games.
+
+mod atoms;
+pub mod plain;
+pub mod position;
+pub mod rules;
+pub mod settings;
+mod sums;
+mod sweep;
+mod world;
+
+use std::sync::Arc;
+
+use gainsay_domain::claim::Claim;
+use gainsay_domain::impartial::{self, take::TAKE};
+use gainsay_domain::picture::heaps;
+use gainsay_domain::plain::PlainGame;
+use gainsay_domain::sheet::{Sheet, Style};
+use gainsay_domain::{
+    Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Rules, Settings, Space, Spec, Witness,
+};
+use gainsay_language::{Brackets, Evaluator, Program, Word};
+use gainsay_math::misere::quotient::AtomSource;
+
+use self::position::Heaps;
+use self::settings::{CODE, MAX_HEAP, MAX_HEAPS, MIN_HEAP, MIN_HEAPS};
+use self::world::HeapWorld;
+
+pub struct Heap(Spec);
+
+impl Heap {
+    pub fn new() -> Heap {
+        Heap(Spec {
+            name: "heap".into(),
+            brackets: Brackets::Square,
+            bounds: &[MIN_HEAP, MAX_HEAP, MIN_HEAPS, MAX_HEAPS],
+            size_bound: MAX_HEAP.name,
+            size_name: "size",
+            rules: vec![TAKE, CODE],
+            least_object: "[]".into(),
+            starter: include_str!("heap/starter.toml"),
+            has_wide_pictures: false,
+            column: None,
+        })
+    }
+}
+
+impl Domain for Heap {
+    fn spec(&self) -> &Spec {
+        &self.0
+    }
+
+    fn words(&self) -> Vec<Word> {
+        world::WORDS.iter().map(|entry| entry.word).collect()
+    }
+
+    fn read(&self, text: &str) -> Result<Object, String> {
+        let (key, text) = text.parse::<Heaps>()?.identify();
+        Ok(Object { text, key })
+    }
+
+    fn recognise(&self, _: &str, keys: &[&str]) -> Option<Clue> {
+        keys.contains(&&*CODE.name).then_some(Clue::Rule)
+    }
+
+    fn settle(&self, rules: &mut Rules) -> Result<(), String> {
+        match CODE.of(rules).and(TAKE.of(rules)) {
+            Some(_) => Err("`code` and `take` each name a game, so only one can be set".into()),
+            None => Ok(()),
+        }
+    }
+
+    fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
+        Box::new(Evaluator::new(program, HeapWorld::new(settings)))
+    }
+
+    fn space(
+        &self,
+        settings: &Settings,
+        claim: &Arc<Claim>,
+    ) -> Result<Box<dyn Space>, InvalidSettings> {
+        Ok(Box::new(sweep::HeapSpace::new(settings, claim)?))
+    }
+
+    fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet> {
+        impartial::sheet::sheet(self, settings, object, style)
+    }
+
+    fn picture(&self, _: &Settings, object: &str, _: Option<&Witness>) -> Option<String> {
+        Some(heaps::heaps(object.parse::<Heaps>().ok()?.sizes()))
+    }
+
+    fn plain(&self, settings: &Settings) -> Box<dyn PlainGame> {
+        Box::new(plain::PlainHeaps::new(settings))
+    }
+
+    fn ruleset_named(&self, name: &str) -> Option<Result<Rules, String>> {
+        let mut rules = Rules::new();
+        if name.starts_with(|first: char| first == '.' || first.is_ascii_digit()) {
+            return Some(CODE.set(&mut rules, name).map(|()| rules));
+        }
+        (name == "nim").then_some(Ok(rules))
+    }
+
+    fn atoms(&self, settings: &Settings) -> Result<Box<dyn AtomSource>, String> {
+        match (CODE.of(&settings.rules), TAKE.of(&settings.rules)) {
+            (Some(code), Some(_)) => {
+                Err(format!("`take` does not apply: the code {code} already fixes its moves"))
+            }
+            _ => Ok(Box::new(settings::game(settings))),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! All positions of heaps within bounds.
+
+mod order;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use gainsay_domain::claim::Claim;
+use gainsay_domain::worker::{Task, Worker, halves};
+use gainsay_domain::{AnyWorker, InvalidSettings, Settings, Sink, Space, StoredTask, Visit};
+use gainsay_language::{Evaluator, NoValue};
+use gainsay_math::exact::{binomial, rough_binomial};
+use gainsay_math::limits;
+use serde::{Deserialize, Serialize};
+
+use super::position::Heaps;
+use super::settings::{MAX_HEAP, MAX_HEAPS, MIN_HEAP, MIN_HEAPS};
+use super::world::HeapWorld;
+
+pub struct HeapSpace {
+    settings: Settings,
+    claim: Arc<Claim>,
+    sizes: (u32, u32),
+    counts: (u32, u32),
+    /// Whether it has the empty position, as one heap of 0. `sizes` starts above that.
+    has_empty: bool,
+}
+
+impl HeapSpace {
+    pub fn new(settings: &Settings, claim: &Arc<Claim>) -> Result<HeapSpace, InvalidSettings> {
+        let sizes = settings.range(&MIN_HEAP, &MAX_HEAP, settings.required(&MAX_HEAP)?)?;
+        let counts = settings.range(&MIN_HEAPS, &MAX_HEAPS, MAX_HEAPS.most)?;
+        if sizes.1 * counts.1 > limits::BOXES {
+            let message = format!(
+                "these bounds are past the limit of {} counters in a position",
+                limits::grouped(limits::BOXES)
+            );
+            return Err(InvalidSettings::new(&[MAX_HEAP.name], message));
+        }
+        let has_empty = sizes.0 == 0 && counts.0 == 1;
+        let sizes = (sizes.0.max(1), sizes.1);
+        Ok(HeapSpace { settings: settings.clone(), claim: claim.clone(), sizes, counts, has_empty })
+    }
+}
+
+impl Space for HeapSpace {
+    fn largest_size(&self) -> u32 {
+        self.sizes.1
+    }
+
+    fn objects(&self) -> Option<u128> {
+        let multisets = |largest: u32, heaps: u32| {
+            if largest == 0 {
+                Some(0)
+            } else {
+                binomial((largest + heaps - 1).into(), heaps.into())
+            }
+        };
+        (self.counts.0..=self.counts.1).try_fold(u128::from(self.has_empty), |sum, heaps| {
+            sum.checked_add(multisets(self.sizes.1, heaps)? - multisets(self.sizes.0 - 1, heaps)?)
+        })
+    }
+
+    fn tasks(&self, from_size: u32) -> Vec<StoredTask> {
+        let of_size = |size| Positions {
+            heaps: self.counts.0..self.counts.1 + 1,
+            chosen: Vec::new(),
+            next: size..size + 1,
+        };
+        let empty = Positions { heaps: 1..2, ..of_size(0) };
+        let empty = (self.has_empty && from_size == 0).then_some(empty);
+        let others = (from_size.max(self.sizes.0)..=self.sizes.1).map(of_size);
+        empty.into_iter().chain(others).map(|task| StoredTask::new(&task)).collect()
+    }
+
+    fn in_order(&self, visit: &mut Visit) -> anyhow::Result<()> {
+        order::positions(self, visit)
+    }
+
+    fn worker(&self) -> Box<dyn AnyWorker> {
+        let evaluator = Evaluator::new(&self.claim.program, HeapWorld::new(&self.settings));
+        Box::new(HeapWorker { claim: self.claim.clone(), evaluator })
+    }
+}
+
+/// The positions with some number of heaps that start as chosen, largest first, and go on with one
+/// from `next`.
+#[derive(Clone, Serialize, Deserialize)]
+struct Positions {
+    heaps: Range<u32>,
+    chosen: Vec<u32>,
+    next: Range<u32>,
+}
+
+impl Task for Positions {
+    fn size(&self) -> u32 {
+        self.chosen.first().copied().unwrap_or(self.next.start)
+    }
+}
+
+struct HeapWorker {
+    claim: Arc<Claim>,
+    evaluator: Evaluator<HeapWorld>,
+}
+
+impl Worker for HeapWorker {
+    type Task = Positions;
+
+    fn explore(&mut self, task: Positions, sink: &mut Sink, rest: &mut Vec<Positions>) {
+        let (claim, key_start) = (self.claim.clone(), [task.size(), task.heaps.start]);
+        if sink.is_past_error(&[&key_start, &task.chosen[..], &[task.next.start]].concat()) {
+            return;
+        }
+        let Some(mut only) = self.divide(task, rest) else { return };
+        only.chosen.push(only.next.start);
+        self.evaluator.change().heaps = Heaps::new(only.chosen);
+        let result = claim
+            .outcome(&mut self.evaluator)
+            .and_then(|outcome| claim.judgement(&mut self.evaluator, outcome, false));
+        sink.record(&claim, key_start, result.map_err(NoValue::fault), || {
+            self.evaluator.world.heaps.identify()
+        });
+    }
+
+    fn divide(&mut self, mut task: Positions, rest: &mut Vec<Positions>) -> Option<Positions> {
+        if task.heaps.len() > 1 {
+            rest.extend(
+                halves(task.heaps.clone()).map(|heaps| Positions { heaps, ..task.clone() }),
+            );
+        } else if task.next.len() > 1 {
+            rest.extend(halves(task.next.clone()).map(|next| Positions { next, ..task.clone() }));
+        } else if task.chosen.len() + 1 < task.heaps.start as usize {
+            task.chosen.push(task.next.start);
+            rest.push(Positions { next: 1..task.next.end, ..task });
+        } else {
+            return Some(task);
+        }
+        None
+    }
+
+    fn weight(&self, task: &Positions) -> f64 {
+        let later = u64::from(task.heaps.end - 2) - task.chosen.len() as u64;
+        (task.next.len() * task.heaps.len()) as f64
+            * rough_binomial(u64::from(task.next.end.saturating_sub(2)) + later, later)
+    }
+}

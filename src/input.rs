@@ -1,6 +1,0 @@
-//! Reads what people type and save.
-
-pub mod document;
-pub mod object;
-pub mod table;
-pub mod text;
