@@ -132,6 +132,7 @@ impl Display {
                 self.print_lines(progress);
                 self.write_status(progress);
             }
+            _ => {}
         }
     }
 
