@@ -117,7 +117,13 @@ impl Compiler {
     /// The same, with its type.
     pub fn typed(&mut self, text: &str) -> Checked {
         let expr = self.parse(text)?;
-        let (mut node, found) = self.check(&expr, &mut Uses::default())?;
+        self.tree(&expr)
+    }
+
+    /// Compiles a tree that was parsed or built elsewhere. To be quoted, it needs spans in a text
+    /// of `Program::sources`.
+    pub fn tree(&mut self, expr: &Expr) -> Checked {
+        let (mut node, found) = self.check(expr, &mut Uses::default())?;
         self.lowering.lower(&mut node);
         self.program.types.insert(node.span, (&found).into());
         Ok((node, found))
