@@ -4,12 +4,10 @@
 //! saved under that name. A `console` block is run by `trycmd`, and `...` in it stands for any
 //! lines. Under `console exit=N`, the first command must exit with N instead of 0.
 
-pub mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::{Desk, PROGRAM, shipped};
+use crate::common::{Desk, PROGRAM, shipped};
 use itertools::Itertools;
 
 const FENCE: &str = "```";

@@ -1,8 +1,6 @@
 //! Bad input gets exit status 2 and a message that names the cause, and changes no earlier result.
 
-pub mod common;
-
-use common::Desk;
+use crate::common::Desk;
 
 fn file(domain: &str, claim: &str, rest: &str) -> String {
     format!("domain = '{domain}'\nclaim = '{claim}'\n{rest}\n")

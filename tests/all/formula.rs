@@ -1,8 +1,6 @@
 //! `gainsay formula`, `has_formula` and their certificates.
 
-pub mod common;
-
-use common::{Desk, shipped};
+use crate::common::{Desk, Ran, shipped};
 use dashu_ratio::RBig;
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -160,6 +158,6 @@ fn a_damaged_certificate_is_rejected() {
 fn the_shipped_conjecture_runs_without_z3_and_verifies() {
     let desk = Desk::new();
     let mut command = desk.command(&["run", &shipped("conjectures/proofs/closed-forms.toml")]);
-    common::Ran::from(command.env("PATH", "").output().unwrap()).exits(0);
+    Ran::from(command.env("PATH", "").output().unwrap()).exits(0);
     desk.line("verify").exits(0).prints("2 certificates");
 }

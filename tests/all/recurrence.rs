@@ -1,8 +1,6 @@
 //! `[recurrence]`: entries that call themselves and each other.
 
-pub mod common;
-
-use common::{Desk, Ran};
+use crate::common::{Desk, Ran};
 
 fn on_a_row(claim: &str, tables: &str) -> Ran {
     let file = format!("domain = 'endnim'\nobjects = ['[2,3]']\nclaim = '{claim}'\n{tables}");

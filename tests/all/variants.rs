@@ -1,13 +1,9 @@
 //! The variants of the dice game.
 
-pub mod common;
+mod plain;
+mod showing;
 
-mod variants {
-    mod plain;
-    mod showing;
-}
-
-use common::Desk;
+use crate::common::Desk;
 use itertools::Itertools;
 
 const SET: &str = "{(1,2),(1,3),(2,3)}";

@@ -1,12 +1,10 @@
 //! `gainsay table`, and `eval` with a file.
 
-pub mod common;
-
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 use std::process::Command;
 
-use common::Desk;
+use crate::common::{Desk, shipped};
 use itertools::Itertools;
 
 const ENDS: &str = r#"
@@ -237,7 +235,7 @@ fn a_count_that_depends_on_the_way_round_is_refused() {
 #[test]
 fn stored_results_with_a_tally_that_is_now_refused_still_verify_and_report() {
     let desk = Desk::new();
-    desk.copy(common::shipped("tests/fixtures/one-sided-tally-1"), "results");
+    desk.copy(shipped("tests/fixtures/one-sided-tally-1"), "results");
     desk.line("verify results").exits(0).prints("agrees");
     desk.line("report results").exits(0);
     assert!(desk.read("results/report.html").contains("left_lower"));

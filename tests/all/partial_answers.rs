@@ -1,10 +1,8 @@
 //! Where there is no whole answer, gainsay says what it does know.
 
-pub mod common;
-
 use std::process::Stdio;
 
-use common::{Desk, Ran};
+use crate::common::{Desk, Ran};
 
 fn vacuous(file: &str) -> Ran {
     Desk::new().write("a.toml", format!("claim = 'false'\n{file}")).line("run a.toml").exits(1)

@@ -1,8 +1,6 @@
 //! The commands around `run`, used as a researcher would.
 
-pub mod common;
-
-use common::{Desk, Ran, shipped};
+use crate::common::{Desk, Ran, shipped};
 
 fn explain(name: &str, object: &str) -> Ran {
     Desk::new().run(&["explain", &shipped(&format!("conjectures/{name}.toml")), object]).exits(0)
@@ -56,7 +54,7 @@ fn a_script_from_init_runs_the_installed_gainsay_and_builds_no_other_crate() {
         script
             .args(["conjectures/take-2-3-tame.toml", "--set", "max_boxes=9"])
             .current_dir(desk.path("."));
-        common::Ran::from(script.env_remove("GAINSAY").env("PATH", path).output().unwrap())
+        Ran::from(script.env_remove("GAINSAY").env("PATH", path).output().unwrap())
     };
     let installed = std::path::Path::new(env!("CARGO_BIN_EXE_gainsay")).parent().unwrap();
     overnight(&format!("{}:/usr/bin:/bin", installed.display())).exits(0);

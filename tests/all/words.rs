@@ -1,8 +1,6 @@
 //! The words that several domains share, in sweeps and under `verify`.
 
-pub mod common;
-
-use common::Desk;
+use crate::common::Desk;
 
 /// The claim holds by the default method and one object at a time, and the plain solver agrees.
 #[track_caller]

@@ -1,8 +1,6 @@
 //! The conjectures that come with gainsay, and the results that are committed.
 
-pub mod common;
-
-use common::{Desk, shipped};
+use crate::common::{Desk, Ran, shipped};
 
 #[test]
 fn the_committed_results_are_those_of_the_default_run_and_the_plain_solvers_agree() {
@@ -139,7 +137,7 @@ fn a_list_of_octal_codes_is_swept_like_a_list_of_takes() {
 fn a_file_that_needs_z3_says_how_to_install_it() {
     let desk = Desk::new();
     let mut command = desk.command(&["run", &shipped("conjectures/proofs")]);
-    common::Ran::from(command.env("PATH", "").output().unwrap()).exits(2).says("apt install z3");
+    Ran::from(command.env("PATH", "").output().unwrap()).exits(2).says("apt install z3");
     assert!(!desk.path("results").exists());
 }
 

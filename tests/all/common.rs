@@ -1,5 +1,4 @@
-//! Runs the `gainsay` program in a temporary folder. Each test file uses a part of this, so it says
-//! `pub mod common;`.
+//! Runs the `gainsay` program in a temporary folder.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,12 +17,6 @@ pub fn shipped(path: &str) -> String {
 /// An empty working folder, removed when dropped. All paths are relative to it, unless they are
 /// absolute.
 pub struct Desk(TempDir);
-
-impl Default for Desk {
-    fn default() -> Desk {
-        Desk::new()
-    }
-}
 
 impl Desk {
     pub fn new() -> Desk {

@@ -1,9 +1,7 @@
 //! Conjecture files that between them use the whole language, against the CSVs that an independent
 //! implementation in Python, `tests/reference/sweep.py`, wrote for them with `--keep 40`.
 
-pub mod common;
-
-use common::{Desk, shipped};
+use crate::common::{Desk, shipped};
 
 #[test]
 fn every_method_gives_the_csvs_of_the_reference() {

@@ -1,9 +1,7 @@
 //! Objects and files as people type and save them give the result of the clean form, or a message
 //! on why not.
 
-pub mod common;
-
-use common::Desk;
+use crate::common::Desk;
 
 const FILE: &str = r#"title = "Misère"
 domain = "dice"

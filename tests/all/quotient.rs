@@ -1,10 +1,8 @@
 //! `gainsay quotient` as a user runs it, against published quotients and plain game-tree search.
 
-pub mod common;
-
 use std::collections::HashMap;
 
-use common::{Desk, Ran};
+use crate::common::{Desk, Ran};
 use itertools::Itertools;
 use serde_json::{Value, json};
 

@@ -1,8 +1,6 @@
 //! What is legal but seldom meant gets a warning, and a mistake gets a hint that fits it.
 
-pub mod common;
-
-use common::{Desk, Ran};
+use crate::common::{Desk, Ran};
 
 fn in_kayles(heap: &str, expression: &str) -> Ran {
     Desk::new().run(&["eval", heap, expression, "--set", "code=0.77"])

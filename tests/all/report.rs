@@ -1,11 +1,9 @@
 //! `gainsay report` on results folders, some of them too large or too odd for a quick run to make.
 
-pub mod common;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::Desk;
+use crate::common::Desk;
 use serde_json::{Value, json};
 
 const LIST: &str = "object,size,witness\n";

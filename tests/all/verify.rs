@@ -1,8 +1,6 @@
 //! `gainsay verify` accepts true results, and names what was tampered with.
 
-pub mod common;
-
-use common::Desk;
+use crate::common::{Desk, Ran};
 
 const ROWS: &str = "domain = 'endnim'\nclaim = 'tame(row)'\nexpect = 'refuted'\nrules.take = [2, 3]\n\
                     bounds.max_boxes = 16\nrecord.genus = 'genus(row)'\ntally.phi = 'phi(row)'";
@@ -203,6 +201,6 @@ fn it_shows_progress_and_stops_on_ctrl_c() {
         .args(["-c", &format!("kill -INT {}", verify.id())])
         .status()
         .unwrap();
-    common::Ran::from(verify.wait_with_output().unwrap()).exits(3).prints("c: incomplete");
+    Ran::from(verify.wait_with_output().unwrap()).exits(3).prints("c: incomplete");
     assert!(first.starts_with("still rechecking c; so far 0 listed rows"), "{first}");
 }

@@ -1,10 +1,8 @@
 //! `gainsay guess`
 
-pub mod common;
-
 use std::io::{BufRead, BufReader};
 
-use common::{Desk, Ran, shipped};
+use crate::common::{Desk, Ran, shipped};
 use itertools::Itertools;
 use serde_json::Value;
 

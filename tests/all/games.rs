@@ -1,0 +1,8 @@
+//! Games in files, as a user meets them.
+
+mod limits;
+mod loading;
+mod rules;
+mod showing;
+mod solving;
+mod values;
