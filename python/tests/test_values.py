@@ -79,9 +79,9 @@ def test_a_failing_expression_raises_the_programs_message():
         gainsay.eval([2], "not boxes")
 
 
-@pytest.mark.parametrize("page", ["python.md", "recipes.md"])
-def test_the_docs_run(page):
-    blocks = re.findall(r"^```python\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+def test_the_docs_run():
+    page = (DOCS / "libraries.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
     assert blocks
     Path("page.py").write_text("\n".join(blocks), encoding="utf-8")
     runpy.run_path("page.py")

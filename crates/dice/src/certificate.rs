@@ -1,4 +1,4 @@
-//! The certificates of the dice. docs/proofs.md describes the format.
+//! The certificates of the dice. docs/methods.md describes the format.
 
 use gainsay_domain::certificate::Certificate;
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! A closed form for p(k), where the best dice are periodic. docs/formulas.md has the method.
+//! A closed form for p(k), where the best dice are periodic. docs/methods.md has the method.
 
 mod algebra;
 mod period;

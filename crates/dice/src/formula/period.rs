@@ -1,4 +1,4 @@
-//! Finds a period of the best dice, and proves that it lasts. docs/formulas.md has the argument.
+//! Finds a period of the best dice, and proves that it lasts. docs/methods.md has the argument.
 
 use dashu_int::IBig;
 use itertools::Itertools;

@@ -1,4 +1,4 @@
-//! Whether p(k) tends to 1/2, by proof. `docs/proofs.md` has the rules and why they are sound.
+//! Whether p(k) tends to 1/2, by proof. `docs/methods.md` has the rules and why they are sound.
 
 use dashu_int::UBig;
 use rustc_hash::FxHashSet;

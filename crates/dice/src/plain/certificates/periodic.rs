@@ -1,4 +1,4 @@
-//! Rechecks that the best dice are periodic for ever, by the conditions in docs/formulas.md.
+//! Rechecks that the best dice are periodic for ever, by the conditions in docs/methods.md.
 
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
