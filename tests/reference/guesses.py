@@ -2,6 +2,7 @@
 """Runs `gainsay guess` on twenty targets, and sweeps each proposal on ten times the objects that it was tried on.
 
 Usage: guesses.py PROGRAM [TARGET_NUMBER...]
+The exit status is 1 unless there are proposals and all of them hold.
 """
 
 import csv
@@ -95,7 +96,8 @@ def main(program, *numbers):
     targets = [TARGETS[int(number) - 1] for number in numbers] or TARGETS
     held = [holds for target in targets for holds in check(str(Path(program).resolve()), target)]
     print(f"{sum(held)} of {len(held)} proposals hold on {FACTOR} times the objects")
+    return 0 if held and all(held) else 1
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sys.exit(main(*sys.argv[1:]))
