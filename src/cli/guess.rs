@@ -214,8 +214,8 @@ fn as_json((proposal, file): (&Proposal, &PathBuf)) -> serde_json::Value {
     let mut fields = json!({
         "file": file.to_string_lossy(),
         "kind": guess.kind,
-        "expression": guess.phrase.text,
-        "target": proposal.subject.text,
+        "expression": guess.expr.to_string(),
+        "target": proposal.subject.to_string(),
         "share": (proposal.share * 1e4).floor() / 1e4,
         "bounds": proposal.conjecture.bounds,
     });

@@ -13,10 +13,8 @@ mod effort;
 mod features;
 mod formulas;
 mod period;
-mod phrase;
 mod proposal;
 mod ranking;
-mod reach;
 mod reader;
 mod roots;
 mod sample;
@@ -26,18 +24,15 @@ mod trial;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use gainsay_language::{Expr, Type, TypeName};
+use gainsay_math::limits::grouped;
 use itertools::Itertools;
 
 use self::census::Census;
 use self::effort::Effort;
 pub use self::effort::USUAL_EFFORT;
-use self::phrase::Phrase;
 pub use self::proposal::{Proposal, percent};
-
-use gainsay_language::{Type, TypeName};
-use gainsay_math::limits::grouped;
-
 use self::reader::Reader;
 use self::roots::Roots;
 use self::search::Search;
@@ -73,27 +68,28 @@ pub trait Listener: Sync {
 
 pub fn guess(request: Request, listener: &dyn Listener) -> Result<Answer> {
     let reader = Reader::new(request.rulesets, request.threads)?;
-    let phrase = Phrase::written(&request.target);
-    let found = reader.type_of(&phrase).context("the target has no type")?;
+    let written = |text: &String| Expr::written(text).map_err(|mistake| anyhow!(mistake.message));
+    let expr = written(&request.target)?;
+    let found = reader.type_of(&expr).context("the target has no type")?;
     let kind = TypeName::from(&found);
     ensure!(
         kind != TypeName::Text || found == Type::Text,
         "the target is {found}; ask about a boolean, a number or a text, such as one of its items"
     );
-    let using = request.using.iter().map(|offer| Phrase::written(offer)).collect_vec();
-    let roots = Roots::new(&reader, &phrase, &using);
+    let using = request.using.iter().map(written).try_collect()?;
+    let roots = Roots::new(&reader, &expr, using);
     let mut answer = Answer::default();
     let mut has_interim = false;
     for effort in Effort::stages(request.effort) {
         let counted = |objects| listener.progress(format!("solved {} objects", grouped(objects)));
         let census = Census::take(&reader.rulesets, effort, reader.threads(), &counted)?;
         let notes = roots.notes.iter().chain(&census.notes).cloned().collect();
-        answer = Answer { proposals: Vec::new(), notes, obstacle: obstacle(&census, &phrase) };
+        answer = Answer { proposals: Vec::new(), notes, obstacle: obstacle(&census, &expr) };
         if answer.obstacle.is_some() {
             continue;
         }
-        let target = Target::new(phrase.clone(), kind, &census);
-        let mut search = Search::new(&target, &roots, &reader, effort);
+        let target = Target::new(expr.clone(), kind, &census, &reader);
+        let mut search = Search::new(&target, &roots, effort);
         for round in 1..=effort.rounds() {
             let objects = grouped(census.examples.len());
             listener.progress(format!("round {round} of guesses, each tried on {objects} objects"));
@@ -112,7 +108,7 @@ pub fn guess(request: Request, listener: &dyn Listener) -> Result<Answer> {
     Ok(answer)
 }
 
-fn obstacle(census: &Census, target: &Phrase) -> Option<String> {
+fn obstacle(census: &Census, target: &Expr) -> Option<String> {
     let within = census.within();
     let values = census.within_bounds().iter().map(|example| census.spelling(example));
     match values.dedup().take(2).collect_vec()[..] {

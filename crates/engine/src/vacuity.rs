@@ -3,13 +3,14 @@
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use gainsay_domain::{Cutoffs, Sink};
-use gainsay_language::{Node, Span};
+use anyhow::{Context, Result, ensure};
+use gainsay_domain::claim::Claim;
+use gainsay_domain::{Cutoffs, GeneratedSpace, ListedSpace, Sink, Space};
+use gainsay_language::{Expr, Form, Input, Node};
 use gainsay_math::limits;
 use itertools::Itertools;
 
-use crate::conjecture::{self, Conjecture, Stored};
+use crate::conjecture::Conjecture;
 
 /// How long a task runs before its objects are looked at.
 const TURN: Duration = Duration::from_millis(5);
@@ -21,7 +22,7 @@ pub fn cause(conjecture: &Arc<Conjecture>, budget: Duration) -> String {
     let spans =
         claim.assumptions.iter().flat_map(Node::conjuncts).map(|node| node.span).collect_vec();
     let deadline = Instant::now() + budget;
-    let answers = try_prefixes(conjecture.clone(), spans.clone(), deadline);
+    let answers = try_prefixes(conjecture.clone(), spans.len(), deadline);
     for (place, &span) in spans.iter().enumerate() {
         let is_met = match place + 1 == spans.len() {
             true => Ok(false),
@@ -48,13 +49,13 @@ pub fn cause(conjecture: &Arc<Conjecture>, budget: Duration) -> String {
 /// The thread is never waited for, since one object may take any time.
 fn try_prefixes(
     conjecture: Arc<Conjecture>,
-    spans: Vec<Span>,
+    count: usize,
     deadline: Instant,
 ) -> mpsc::Receiver<bool> {
     let (sender, answers) = mpsc::channel();
     let search = move || -> Result<()> {
-        for length in (1..spans.len()).take_while(|_| Instant::now() < deadline) {
-            sender.send(is_met(&*assuming(&conjecture, &spans[..length])?, deadline)?)?;
+        for length in (1..count).take_while(|_| Instant::now() < deadline) {
+            sender.send(is_met(&*assuming(&conjecture, length).context("no sweep")?, deadline)?)?;
         }
         Ok(())
     };
@@ -63,33 +64,44 @@ fn try_prefixes(
     answers
 }
 
-/// The same objects under just these assumptions, with nothing else to work out.
-fn assuming(conjecture: &Conjecture, spans: &[Span]) -> Result<Arc<Conjecture>> {
-    let sources = &conjecture.claim.program.sources;
-    // The brackets let an operand run over several lines, as it may have in its own.
-    let source = |span: &Span| {
-        format!("({}\n)", &sources[span.source as usize][span.start as usize..span.end as usize])
-    };
-    let mut file: toml::Table = conjecture.statement.text.parse()?;
-    file.insert("assume".into(), spans.iter().map(source).collect_vec().into());
-    file.insert("claim".into(), "true".into());
-    file.remove("tally");
-    file.remove("record");
-    conjecture::restore(&Stored {
-        name: &conjecture.statement.name,
-        text: &file.to_string(),
-        domain: &conjecture.domain.spec().name,
-        game: conjecture.domain.text().map(|game| &*game.whole),
-        bounds: &conjecture.bounds(),
-        rules: &conjecture.rules(),
-        listed: conjecture.listed.as_ref().map(|listed| listed.table()).as_deref(),
-        is_one_of_many: false,
+/// The same objects under only the first assumptions, with nothing else to work out.
+fn assuming(conjecture: &Conjecture, count: usize) -> Option<Box<dyn Space>> {
+    let mut compiler = conjecture.compiler();
+    let mut operands = Vec::new();
+    for text in &conjecture.statement.assume {
+        operands.extend(conjuncts(Input::from(text).tree(&mut compiler.program.sources).ok()?));
+    }
+    let mut node = |expr: &Expr| compiler.tree(expr).ok().map(|(node, _)| node);
+    let claim = Arc::new(Claim {
+        assumptions: operands[..count].iter().map(&mut node).collect::<Option<_>>()?,
+        statement: node(&Form::Truth(true).into())?,
+        program: compiler.program,
+        brackets: conjecture.claim.brackets,
+        tallies: Vec::new(),
+        tallies_each_outcome: false,
+        records: Vec::new(),
+    });
+    let (domain, settings) = (conjecture.domain.clone(), conjecture.settings.clone());
+    Some(match (conjecture.listed.clone(), &conjecture.generated) {
+        (Some(listed), _) => Box::new(ListedSpace { domain, settings, claim, listed }),
+        (_, Some(old)) => {
+            Box::new(GeneratedSpace::new(domain, settings, claim, old.generator.clone()))
+        }
+        _ => domain.space(&settings, &claim).ok()?,
     })
 }
 
-fn is_met(conjecture: &Conjecture, deadline: Instant) -> Result<bool> {
-    let mut worker = conjecture.space.worker();
-    let mut tasks = conjecture.space.tasks(0);
+/// As `Node::conjuncts` gives them.
+fn conjuncts(expr: Expr) -> Vec<Expr> {
+    match expr.form {
+        Form::Connective(true, operands) => operands.into_iter().flat_map(conjuncts).collect(),
+        _ => vec![expr],
+    }
+}
+
+fn is_met(space: &dyn Space, deadline: Instant) -> Result<bool> {
+    let mut worker = space.worker();
+    let mut tasks = space.tasks(0);
     tasks.reverse();
     while let Some(task) = tasks.pop() {
         ensure!(Instant::now() < deadline, "out of time");

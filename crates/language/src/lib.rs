@@ -8,6 +8,7 @@
 
 mod batch;
 mod check;
+mod compose;
 mod eval;
 mod extent;
 mod fast;
@@ -33,9 +34,10 @@ mod types;
 mod value;
 mod vocabulary;
 
-pub use self::print::{Level, literal};
+pub use self::print::{literal, tidy};
 pub use batch::{Batch, Cells, Column, ColumnCall, Obstacle, Packed, Wide};
 pub use check::{Compiler, Given};
+pub use compose::Input;
 pub use eval::Evaluator;
 pub use functions::{FUNCTIONS, Tail, periodic_tail, significant};
 pub use gainsay_math::fault::{Atom, Eval, Fault, NoValue, Reason, Span};

@@ -1,36 +1,19 @@
 //! Writes a tree as text that reads back to the same expression, with no needless brackets.
 //!
-//! Saved progress is named after this text, so the spelling of a form must never change.
+//! Saved progress is named after this text, so the spelling of a parsed form must never change.
+//! A built one has a few more brackets, where readers would stumble.
 
 use std::fmt::{self, Display, Formatter, Write};
 
 use gainsay_math::exact::Number;
 use itertools::Itertools;
 
-use super::Compiler;
 use super::operators::Arithmetic;
-use super::syntax::{Clause, Expr, Form, parse};
+use super::syntax::{Clause, Expr, Form, Level, Origin, parse};
 
-/// How tightly an expression binds, loosest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash)]
-pub enum Level {
-    If,
-    Or,
-    And,
-    Not,
-    Comparison,
-    Sum,
-    Product,
-    Signed,
-    Power,
-    Atom,
-}
-
-impl Compiler {
-    /// An expression in its one spelling. Other text stays as it is.
-    pub fn tidy(text: &str) -> String {
-        parse(text, 0).map_or_else(|_| text.into(), |expr| expr.to_string())
-    }
+/// An expression in its one spelling. Other text stays as it is.
+pub fn tidy(text: &str) -> String {
+    parse(text, 0).map_or_else(|_| text.into(), |expr| expr.to_string())
 }
 
 /// An expression in a place that needs at least this level.
@@ -39,19 +22,35 @@ struct At<'a>(Level, &'a Expr);
 impl Display for At<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let At(least, expr) = *self;
-        if expr.level() < least { write!(f, "({expr})") } else { expr.fmt(f) }
+        let may_end_in_comment =
+            |text: &str| text.lines().last().is_some_and(|it| it.contains('#'));
+        match &expr.origin {
+            Origin::Written(text, _) if may_end_in_comment(text) => write!(f, "({text}\n)"),
+            _ if expr.level() < least => write!(f, "({expr})"),
+            _ => expr.fmt(f),
+        }
     }
 }
 
 impl Expr {
-    fn level(&self) -> Level {
+    pub fn on_one_line(&self) -> String {
+        self.to_string().lines().map(str::trim).join(" ")
+    }
+
+    /// The first level if it was parsed, and the second if it was built.
+    fn by_origin(&self, parsed: Level, built: Level) -> Level {
+        if matches!(self.origin, Origin::Built) { built } else { parsed }
+    }
+
+    pub(crate) fn level(&self) -> Level {
         match &self.form {
+            _ if let Origin::Written(_, level) = self.origin => level,
             Form::If(_) => Level::If,
             Form::Connective(false, _) => Level::Or,
             Form::Connective(true, _) => Level::And,
             Form::Not(_) => Level::Not,
             Form::Comparison(..) => Level::Comparison,
-            _ if self.negated().is_some() => Level::Signed,
+            _ if self.negated().is_some() => self.by_origin(Level::Signed, Level::Sum),
             Form::Arithmetic(_, rest) => match rest[0].0 {
                 Arithmetic::Plus | Arithmetic::Minus => Level::Sum,
                 Arithmetic::Power => Level::Power,
@@ -77,6 +76,7 @@ impl Expr {
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match &self.form {
+            _ if let Origin::Written(text, _) = &self.origin => f.write_str(text),
             Form::Truth(value) => value.fmt(f),
             Form::Number(number) => f.write_str(&number.to_string().replace('/', " / ")),
             Form::Text(text) => f.write_str(&literal(text)),
@@ -87,22 +87,40 @@ impl Display for Expr {
                 f.write_char(']')
             }
             Form::Call(name, arguments) => match &arguments[..] {
-                [Expr { form: Form::Comprehension(body, clauses), .. }] => {
+                [
+                    Expr {
+                        form: Form::Comprehension(body, clauses),
+                        origin: Origin::Parsed | Origin::Built,
+                        ..
+                    },
+                ] => {
                     write!(f, "{name}({body} {})", clauses.iter().format(" "))
                 }
-                _ => write!(f, "{name}({})", arguments.iter().format(", ")),
+                _ => write!(
+                    f,
+                    "{name}({})",
+                    arguments.iter().map(|it| At(Level::If, it)).format(", ")
+                ),
             },
             Form::List(items) => write!(f, "[{}]", items.iter().format(", ")),
             Form::Comprehension(body, clauses) => {
                 write!(f, "[{body} {}]", clauses.iter().format(" "))
             }
-            Form::Not(operand) => write!(f, "not {}", At(Level::Not, operand)),
+            Form::Not(operand) => {
+                write!(f, "not {}", At(self.by_origin(Level::Not, Level::Atom), operand))
+            }
             Form::Connective(is_and, operands) => {
                 let (least, link) =
                     if *is_and { (Level::And, " and ") } else { (Level::Or, " or ") };
-                operands.iter().map(|operand| At(least, operand)).format(link).fmt(f)
+                let least = |operand: &Expr| match operand.level() == least {
+                    true => least,
+                    false => self.by_origin(least, Level::Not),
+                };
+                operands.iter().map(|operand| At(least(operand), operand)).format(link).fmt(f)
             }
-            _ if let Some(operand) = self.negated() => write!(f, "-{}", At(Level::Signed, operand)),
+            _ if let Some(operand) = self.negated() => {
+                write!(f, "-{}", At(self.by_origin(Level::Signed, Level::Atom), operand))
+            }
             Form::Arithmetic(first, rest) => {
                 let (left, right) = match self.level() {
                     Level::Sum => (Level::Sum, Level::Product),
@@ -122,6 +140,7 @@ impl Display for Expr {
             }
             Form::If(parts) => {
                 let [test, then, otherwise] = &**parts;
+                let otherwise = At(self.by_origin(Level::If, Level::Or), otherwise);
                 write!(f, "{} if {} else {otherwise}", At(Level::Or, then), At(Level::Or, test))
             }
             Form::Index(parts) => write!(f, "{}[{}]", At(Level::Atom, &parts[0]), parts[1]),

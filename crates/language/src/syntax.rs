@@ -1,6 +1,8 @@
 //! The grammar, with Python's precedence. Runs of one operator are flat, so a long sum is not a
 //! deep tree.
 
+use std::sync::Arc;
+
 use gainsay_math::exact::Number;
 use gainsay_math::limits;
 use gainsay_math::text::excerpt;
@@ -9,13 +11,46 @@ use super::lexer::{self, Token};
 use super::operators::{Arithmetic, Comparison};
 use super::{Mistake, Span, python};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub form: Form,
     pub span: Span,
+    pub(crate) origin: Origin,
 }
 
-#[derive(Debug)]
+/// It decides how an expression is printed.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    Parsed,
+    /// By gainsay, for people to read.
+    Built,
+    /// It keeps this text, which binds so tightly.
+    Written(Arc<str>, Level),
+}
+
+/// How tightly an expression binds, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Level {
+    If,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Signed,
+    Power,
+    Atom,
+}
+
+/// Wherever they stand, and however they were spelled.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Expr) -> bool {
+        self.form == other.form
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     Truth(bool),
     Number(Number),
@@ -36,7 +71,7 @@ pub enum Form {
     Slice(Box<Expr>, Box<[Option<Expr>; 3]>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
     /// A name, or a list of targets.
     pub target: Expr,
@@ -136,7 +171,7 @@ impl<'a> Parser<'a> {
 
     /// An expression that began at `start` and ends with the last token read.
     fn made(&self, form: Form, start: Span) -> Expr {
-        Expr { form, span: start.to(self.tokens[self.next - 1].1) }
+        Expr { form, span: start.to(self.tokens[self.next - 1].1), origin: Origin::Parsed }
     }
 
     fn deepen(&mut self) -> Parsed<()> {
@@ -320,7 +355,8 @@ impl<'a> Parser<'a> {
                     Form::Number(number.negated())
                 }
                 operand => Form::Arithmetic(
-                    Expr { form: Form::Number(Number::ZERO), span: start }.into(),
+                    Expr { form: Form::Number(Number::ZERO), span: start, origin: Origin::Parsed }
+                        .into(),
                     vec![(sign, operand)],
                 ),
             };

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use gainsay_domain::Form;
+use gainsay_language::Expr;
 use itertools::{Itertools, chain};
 use toml::{Table, Value};
 
@@ -18,8 +19,8 @@ pub struct Derived {
     pub title: String,
     pub notes: String,
     /// They follow the source's own.
-    pub assumptions: Vec<String>,
-    pub claim: String,
+    pub assumptions: Vec<Expr>,
+    pub claim: Expr,
     pub bounds: BTreeMap<&'static str, u32>,
 }
 
@@ -37,11 +38,12 @@ impl Derived {
         for key in ["domain", "objects"] {
             new.extend(old.get(key).map(|value| (key.to_string(), value.clone())));
         }
-        let assumptions = chain(&source.statement.assume, &self.assumptions).cloned().collect_vec();
+        let own = self.assumptions.iter().map(Expr::to_string);
+        let assumptions = chain(source.statement.assume.clone(), own).collect_vec();
         if !assumptions.is_empty() {
             new.insert("assume".into(), assumptions.into());
         }
-        new.insert("claim".into(), self.claim.as_str().into());
+        new.insert("claim".into(), self.claim.to_string().into());
         if !self.bounds.is_empty() {
             new.insert("bounds".into(), self.bounds.clone().into());
         }

@@ -1,6 +1,6 @@
 //! The expressions that decide a file's counts, in the form that names saved progress.
 
-use gainsay_language::Compiler;
+use gainsay_language::tidy;
 use serde_json::{Value, json};
 
 /// It stands before the signature of a define that may call itself.
@@ -37,8 +37,8 @@ fn tidied(expressions: Value) -> Value {
         Value::Array(items) => items.into_iter().map(tidied).collect(),
         Value::Object(items) => items.into_iter().map(|(key, item)| (key, tidied(item))).collect(),
         Value::String(text) => match text.strip_prefix(RECURRENCE) {
-            Some(signature) => format!("{RECURRENCE}{}", Compiler::tidy(signature)).into(),
-            None => Compiler::tidy(&text).into(),
+            Some(signature) => format!("{RECURRENCE}{}", tidy(signature)).into(),
+            None => tidy(&text).into(),
         },
         other => other,
     }

@@ -5,11 +5,11 @@ use std::hash::Hasher;
 use std::ops::Range;
 
 use dashu_base::Gcd;
+use gainsay_language::{Arithmetic, Expr};
 use itertools::{Itertools, iproduct};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::features::cost_of_constant;
-use super::phrase::Phrase;
 use super::sample::Sample;
 
 const MOST_COST: u32 = 11;
@@ -74,27 +74,25 @@ impl Operator {
         }
     }
 
-    pub fn phrase(self, a: &Phrase, b: &Phrase) -> Phrase {
-        let call = |name| Phrase::tight(format!("{name}({a}, {b})"));
+    fn expr(self, a: &Expr, b: &Expr) -> Expr {
         match self {
-            Plus => a.infix("+", b),
-            Minus if a.text == "0" => b.negative(),
-            Minus => a.infix("-", b),
-            Remainder => a.infix("%", b),
-            Times => a.infix("*", b),
-            Quotient => a.infix("//", b),
-            Over => a.infix("/", b),
-            Min => call("min"),
-            Max => call("max"),
-            Xor => call("xor"),
-            Gcd => call("gcd"),
-            Distance => Phrase::tight(format!("abs({})", a.infix("-", b))),
+            Plus => a.operate(Arithmetic::Plus, b),
+            Minus => a.operate(Arithmetic::Minus, b),
+            Remainder => a.operate(Arithmetic::Modulo, b),
+            Times => a.operate(Arithmetic::Times, b),
+            Quotient => a.operate(Arithmetic::FloorOver, b),
+            Over => a.operate(Arithmetic::Over, b),
+            Min => Expr::call("min", &[a, b]),
+            Max => Expr::call("max", &[a, b]),
+            Xor => Expr::call("xor", &[a, b]),
+            Gcd => Expr::call("gcd", &[a, b]),
+            Distance => Minus.expr(a, b).of("abs"),
         }
     }
 }
 
 #[derive(Clone, Copy)]
-pub enum Shape {
+pub enum Recipe {
     Constant(u32),
     /// By its place in the sample.
     Feature(usize),
@@ -103,14 +101,14 @@ pub enum Shape {
 }
 
 pub struct Term {
-    pub shape: Shape,
+    pub recipe: Recipe,
     pub cost: u32,
     pub probed: Probed,
 }
 
 impl Term {
     pub fn is_constant(&self) -> bool {
-        matches!(self.shape, Shape::Constant(_))
+        matches!(self.recipe, Recipe::Constant(_))
     }
 }
 
@@ -132,22 +130,22 @@ impl<'a> Terms<'a> {
         };
         let constants = sample.constants.numbers.iter();
         let constants =
-            constants.map(|&number| (Shape::Constant(number), cost_of_constant(number)));
+            constants.map(|&number| (Recipe::Constant(number), cost_of_constant(number)));
         let numbers = sample.features.iter().enumerate().filter(|(_, (term, _))| !term.is_truth());
-        let features = numbers.map(|(place, (term, _))| (Shape::Feature(place), term.cost));
+        let features = numbers.map(|(place, (term, _))| (Recipe::Feature(place), term.cost));
         let mut seen = FxHashSet::default();
-        let leaves = constants.chain(features).filter(|&(shape, _)| {
-            let column = terms.column_of(shape);
-            let is_idle = matches!(shape, Shape::Feature(_)) && column.iter().all_equal();
+        let leaves = constants.chain(features).filter(|&(recipe, _)| {
+            let column = terms.column_of(recipe);
+            let is_idle = matches!(recipe, Recipe::Feature(_)) && column.iter().all_equal();
             !is_idle && seen.insert(print(&column))
         });
         let leaves = leaves.collect_vec();
         let mut of_cost: Vec<Range<usize>> = Vec::new();
         for cost in 0..=MOST_COST {
             let start = terms.all.len();
-            for &(shape, _) in leaves.iter().filter(|leaf| leaf.1 == cost) {
-                let probed = terms.probed(&terms.column_of(shape));
-                terms.push(Term { shape, cost, probed });
+            for &(recipe, _) in leaves.iter().filter(|leaf| leaf.1 == cost) {
+                let probed = terms.probed(&terms.column_of(recipe));
+                terms.push(Term { recipe, cost, probed });
             }
             for operator in Operator::ALL.into_iter().filter(|&it| with_fractions || it != Over) {
                 terms.combine(operator, cost, &of_cost, most);
@@ -168,13 +166,13 @@ impl<'a> Terms<'a> {
 
     /// What it costs to follow, beside its length. Arithmetic can pack cases and conditions into
     /// a term that is short but obscure, while sums and steps by a constant stay plain.
-    pub fn obscurity(&self, shape: Shape) -> u32 {
-        let Shape::Operation(operator, a, b) = shape else { return 0 };
-        let operands = [a, b].map(|term| self.all[term].shape);
+    pub fn obscurity(&self, recipe: Recipe) -> u32 {
+        let Recipe::Operation(operator, a, b) = recipe else { return 0 };
+        let operands = [a, b].map(|term| self.all[term].recipe);
         let is_plain =
             matches!(operator, Plus | Minus) || [a, b].iter().any(|&it| self.all[it].is_constant());
         let nesting = |operand| match operand {
-            Shape::Operation(..) => self.obscurity(operand) + if is_plain { 1 } else { 4 },
+            Recipe::Operation(..) => self.obscurity(operand) + if is_plain { 1 } else { 4 },
             _ => 0,
         };
         operands.into_iter().map(nesting).sum()
@@ -182,15 +180,15 @@ impl<'a> Terms<'a> {
 
     /// With its obscurity.
     pub fn full_cost(&self, term: usize) -> u32 {
-        self.all[term].cost + self.obscurity(self.all[term].shape)
+        self.all[term].cost + self.obscurity(self.all[term].recipe)
     }
 
     /// Its value on one example of the sample.
     pub fn value(&self, term: usize, place: usize) -> f64 {
-        match self.all[term].shape {
-            Shape::Constant(number) => number.into(),
-            Shape::Feature(feature) => self.sample.features[feature].1[place],
-            Shape::Operation(operator, a, b) => {
+        match self.all[term].recipe {
+            Recipe::Constant(number) => number.into(),
+            Recipe::Feature(feature) => self.sample.features[feature].1[place],
+            Recipe::Operation(operator, a, b) => {
                 operator.apply(self.value(a, place), self.value(b, place))
             }
         }
@@ -198,34 +196,34 @@ impl<'a> Terms<'a> {
 
     /// Its values on the whole sample.
     pub fn column(&self, term: usize) -> Cow<'a, [f64]> {
-        self.column_of(self.all[term].shape)
+        self.column_of(self.all[term].recipe)
     }
 
-    pub fn column_of(&self, shape: Shape) -> Cow<'a, [f64]> {
-        match shape {
-            Shape::Constant(number) => vec![number.into(); self.sample.len()].into(),
-            Shape::Feature(place) => self.sample.features[place].1[..].into(),
-            Shape::Operation(operator, a, b) => {
+    pub fn column_of(&self, recipe: Recipe) -> Cow<'a, [f64]> {
+        match recipe {
+            Recipe::Constant(number) => vec![number.into(); self.sample.len()].into(),
+            Recipe::Feature(place) => self.sample.features[place].1[..].into(),
+            Recipe::Operation(operator, a, b) => {
                 let (a, b) = (self.column(a), self.column(b));
                 a.iter().zip(&*b).map(|(&a, &b)| operator.apply(a, b)).collect()
             }
         }
     }
 
-    pub fn phrase(&self, term: usize) -> Phrase {
-        self.phrase_of(self.all[term].shape)
+    pub fn expr(&self, term: usize) -> Expr {
+        self.expr_of(self.all[term].recipe)
     }
 
-    pub fn phrase_of(&self, shape: Shape) -> Phrase {
-        match shape {
-            Shape::Constant(number) => Phrase::tight(number),
-            Shape::Feature(place) => self.sample.features[place].0.phrase.clone(),
-            Shape::Operation(operator, a, b) => {
+    pub fn expr_of(&self, recipe: Recipe) -> Expr {
+        match recipe {
+            Recipe::Constant(number) => number.into(),
+            Recipe::Feature(place) => self.sample.features[place].0.expr.clone(),
+            Recipe::Operation(operator, a, b) => {
                 // People write `2 * n` but `n + 1`.
                 let misplaced = if operator == Times { b } else { a };
                 let is_swapped = operator.commutes() && self.all[misplaced].is_constant();
                 let (a, b) = if is_swapped { (b, a) } else { (a, b) };
-                operator.phrase(&self.phrase(a), &self.phrase(b))
+                operator.expr(&self.expr(a), &self.expr(b))
             }
         }
     }
@@ -260,7 +258,7 @@ impl<'a> Terms<'a> {
                 let varies =
                     probed.iter().all(|value| value.is_finite()) && !probed.iter().all_equal();
                 if varies && self.find(&probed).is_none() {
-                    self.push(Term { shape: Shape::Operation(operator, a, b), cost, probed });
+                    self.push(Term { recipe: Recipe::Operation(operator, a, b), cost, probed });
                 }
             }
         }

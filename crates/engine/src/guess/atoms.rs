@@ -2,12 +2,13 @@
 //! examples that meet it, and those with the same set are merged.
 
 use fixedbitset::FixedBitSet;
+use gainsay_language::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less, NotEqual};
+use gainsay_language::{Arithmetic, Expr};
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{Operator, Shape, Terms};
+use super::arithmetic::{Operator, Recipe, Terms};
 use super::features::cost_of_constant;
-use super::phrase::Phrase;
 use super::sample::bits;
 
 const MOST_COST: u32 = 12;
@@ -44,29 +45,29 @@ impl Pair {
 
 /// All that are neither always true nor always false, cheapest first.
 pub fn atoms(terms: &Terms) -> Vec<Pair> {
-    let mut found = Found::default();
+    let mut found = Pairs::default();
     let sample = terms.sample;
     for (place, (term, column)) in sample.features.iter().enumerate() {
         if term.is_truth() {
             let truths = bits(column.iter().map(|&value| value != 0.0));
-            found.add(Test::Feature(place), [term.cost, term.opposite().1], truths);
+            found.add(Test::Feature(place), [term.cost, term.cost_of_opposite()], truths);
         }
     }
     let (operations, leaves): (Vec<usize>, Vec<usize>) = (0..terms.all.len())
-        .partition(|&term| matches!(terms.all[term].shape, Shape::Operation(..)));
+        .partition(|&term| matches!(terms.all[term].recipe, Recipe::Operation(..)));
     let with_column = |&term: &usize| (term, terms.column(term));
     let leaves = leaves.iter().map(with_column).collect_vec();
     let operations = operations
         .iter()
-        .filter(|&&term| terms.obscurity(terms.all[term].shape) <= 1)
+        .filter(|&&term| terms.obscurity(terms.all[term].recipe) <= 1)
         .map(with_column);
     let operations = operations.filter(|(_, column)| column.iter().all(|value| value.is_finite()));
     let operations = operations.collect_vec();
-    let is_operation = |term: usize| matches!(terms.all[term].shape, Shape::Operation(..));
+    let is_operation = |term: usize| matches!(terms.all[term].recipe, Recipe::Operation(..));
     let cost = |term: usize| {
         terms.full_cost(term)
             + u32::from(is_operation(term))
-            + 2 * terms.obscurity(terms.all[term].shape)
+            + 2 * terms.obscurity(terms.all[term].recipe)
     };
 
     for ((term, column), &modulus) in iproduct!(&leaves, &sample.constants.numbers) {
@@ -108,12 +109,12 @@ fn compared(left: &[f64], right: &[f64], test: impl Fn(f64, f64) -> bool) -> Fix
 }
 
 #[derive(Default)]
-struct Found {
+struct Pairs {
     pairs: Vec<Pair>,
     places: FxHashMap<FixedBitSet, usize>,
 }
 
-impl Found {
+impl Pairs {
     /// The costs are of the test and of its negation.
     fn add(&mut self, test: Test, costs: [u32; 2], mut truths: FixedBitSet) {
         let mut atoms = [0, 1].map(|side| Atom { test, is_negated: side == 1, cost: costs[side] });
@@ -149,27 +150,27 @@ impl Atom {
         (self.cost, a)
     }
 
-    pub fn phrase(&self, terms: &Terms) -> Phrase {
-        let pick = |operators: [&'static str; 2]| operators[usize::from(self.is_negated)];
+    pub fn expr(&self, terms: &Terms) -> Expr {
+        let pick = |operators: [Comparison; 2]| operators[usize::from(self.is_negated)];
         // The simpler side stands on the right.
         let is_simpler = |a: usize, b: usize| {
             let simplicity = |term: usize| (!terms.all[term].is_constant(), terms.all[term].cost);
             simplicity(a) < simplicity(b)
         };
-        let compare = |a, operator, b| terms.phrase(a).infix(operator, &terms.phrase(b));
+        let compare = |a, operator, b| terms.expr(a).compare(operator, terms.expr(b));
         match self.test {
             Test::Feature(place) => {
                 let (term, _) = &terms.sample.features[place];
-                if self.is_negated { term.opposite().0 } else { term.phrase.clone() }
+                if self.is_negated { term.opposite() } else { term.expr.clone() }
             }
-            Test::Equal(a, b) if is_simpler(a, b) => compare(b, pick(["==", "!="]), a),
-            Test::Equal(a, b) => compare(a, pick(["==", "!="]), b),
-            Test::Less(a, b) if is_simpler(a, b) => compare(b, pick([">", "<="]), a),
-            Test::Less(a, b) => compare(a, pick(["<", ">="]), b),
+            Test::Equal(a, b) if is_simpler(a, b) => compare(b, pick([Equal, NotEqual]), a),
+            Test::Equal(a, b) => compare(a, pick([Equal, NotEqual]), b),
+            Test::Less(a, b) if is_simpler(a, b) => compare(b, pick([Greater, AtMost]), a),
+            Test::Less(a, b) => compare(a, pick([Less, AtLeast]), b),
             Test::Leaves(term, modulus, remainder) => terms
-                .phrase(term)
-                .infix("%", &Phrase::tight(modulus))
-                .infix(pick(["==", "!="]), &Phrase::tight(remainder)),
+                .expr(term)
+                .operate(Arithmetic::Modulo, modulus)
+                .compare(pick([Equal, NotEqual]), remainder),
         }
     }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use gainsay_language::{Comparison, Expr};
 use indexmap::IndexSet;
 
-use super::effort::Effort;
-use super::reach::{Allowance, Reach};
+use super::effort::{Allowance, Effort, Reach};
 use crate::conjecture::{Conjecture, pairs};
 use crate::table::{Format, Gather, Row, Table, Unreadable};
 
@@ -34,7 +34,7 @@ pub struct Census {
     pub complete: usize,
     pub bounds: BTreeMap<&'static str, u32>,
     /// An assumption in place of bounds, where a file names more objects than were taken.
-    pub size_limit: Option<String>,
+    pub size_limit: Option<Expr>,
     is_listed: bool,
     pub notes: Vec<String>,
 }
@@ -76,7 +76,7 @@ impl Census {
             complete: examples.partition_point(|example| example.size < end),
             bounds: reach.bounds_through(last_size),
             size_limit: (is_listed && end <= reach.given_size)
-                .then(|| format!("size <= {last_size}")),
+                .then(|| Expr::name("size").compare(Comparison::AtMost, last_size)),
             is_listed,
             examples,
             values,
@@ -93,7 +93,8 @@ impl Census {
     pub fn within(&self) -> String {
         let listed = self.is_listed.then(|| "the file's objects".to_string());
         let bounds = Some(pairs(&self.bounds)).filter(|bounds| !bounds.is_empty());
-        itertools::chain!(listed, self.size_limit.clone(), bounds).collect::<Vec<_>>().join("; ")
+        let limit = self.size_limit.as_ref().map(Expr::to_string);
+        itertools::chain!(listed, limit, bounds).collect::<Vec<_>>().join("; ")
     }
 
     /// How many examples are small enough for guesses to be drawn from them.

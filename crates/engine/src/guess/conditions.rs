@@ -2,6 +2,7 @@
 //! search: only the most telling conditions are extended.
 
 use fixedbitset::FixedBitSet;
+use gainsay_language::{Expr, Form};
 use itertools::{Itertools, chain};
 use multiversion::multiversion;
 use smallvec::SmallVec;
@@ -9,7 +10,6 @@ use smallvec::SmallVec;
 use super::arithmetic::Terms;
 use super::atoms::{Pair, atoms};
 use super::effort::Effort;
-use super::phrase::Phrase;
 use super::ranking::worth;
 
 const MOST_ATOMS: usize = 3;
@@ -33,7 +33,7 @@ struct Chain {
 }
 
 pub struct Condition {
-    pub phrase: Phrase,
+    pub expr: Expr,
     pub cost: u32,
     pub truths: FixedBitSet,
 }
@@ -134,8 +134,8 @@ impl<'a> Conditions<'a> {
 
     fn condition(&self, chain: &Chain) -> Condition {
         let atom = |link: &Link| &self.pairs[link.pair].atoms[link.side];
-        let join = |phrase: Phrase, link: &Link| {
-            phrase.infix(if link.is_and { "and" } else { "or" }, &atom(link).phrase(self.terms))
+        let join = |expr: Expr, link: &Link| {
+            Form::Connective(link.is_and, vec![expr, atom(link).expr(self.terms)]).into()
         };
         let mut links = chain.links.clone();
         if let [first, second, ..] = &mut links[..]
@@ -144,8 +144,8 @@ impl<'a> Conditions<'a> {
             first.is_and = second.is_and;
             std::mem::swap(first, second);
         }
-        let phrase = links[1..].iter().fold(atom(&links[0]).phrase(self.terms), join);
-        Condition { phrase, cost: chain.cost, truths: self.truths(chain) }
+        let expr = links[1..].iter().fold(atom(&links[0]).expr(self.terms), join);
+        Condition { expr, cost: chain.cost, truths: self.truths(chain) }
     }
 }
 

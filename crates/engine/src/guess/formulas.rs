@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use itertools::{Itertools, iproduct};
 
-use super::arithmetic::{Operator, Probed, Shape, Terms};
+use super::arithmetic::{Operator, Probed, Recipe, Terms};
 use super::conditions::Conditions;
 use super::effort::Effort;
 use super::proposal::{Guess, Kind};
@@ -41,22 +41,22 @@ impl<'a> Formulas<'a> {
         use Operator::*;
         let terms = self.terms;
         let alone = terms.all.iter().filter(|term| agree(&term.probed, &self.probed));
-        let mut shapes = alone.map(|term| (term.shape, term.cost)).collect_vec();
+        let mut recipes = alone.map(|term| (term.recipe, term.cost)).collect_vec();
         let inverses = [(Plus, Minus), (Minus, Plus), (Xor, Xor), (Times, Over), (Over, Times)];
         for ((b, term), (operator, inverse)) in iproduct!(terms.all.iter().enumerate(), inverses) {
             let rest = std::array::from_fn(|i| inverse.apply(self.probed[i], term.probed[i]));
             if let Some(a) = terms.find(&rest) {
                 let has_constant = terms.all[a].is_constant() || term.is_constant();
                 let cost = terms.all[a].cost + term.cost + operator.cost(has_constant);
-                shapes.push((Shape::Operation(operator, a, b), cost));
+                recipes.push((Recipe::Operation(operator, a, b), cost));
             }
         }
-        shapes.iter_mut().for_each(|(shape, cost)| *cost += terms.obscurity(*shape));
-        shapes.sort_by_key(|&(_, cost)| cost);
-        let mut shapes = shapes.into_iter().take(BOUNDS_COMPARED);
-        let (shape, cost) =
-            shapes.find(|&(shape, _)| agree(&terms.column_of(shape), &self.values))?;
-        Some(Guess::new(Kind::Equals, terms.phrase_of(shape), cost))
+        recipes.iter_mut().for_each(|(recipe, cost)| *cost += terms.obscurity(*recipe));
+        recipes.sort_by_key(|&(_, cost)| cost);
+        let mut recipes = recipes.into_iter().take(BOUNDS_COMPARED);
+        let (recipe, cost) =
+            recipes.find(|&(recipe, _)| agree(&terms.column_of(recipe), &self.values))?;
+        Some(Guess::new(Kind::Equals, terms.expr_of(recipe), cost))
     }
 
     /// A term that is mostly right, another for the rest, and a condition that chooses.
@@ -81,9 +81,9 @@ impl<'a> Formulas<'a> {
                 let Some(choice) = conditions.separate([&misses, &self.misses(other)]).exact else {
                     continue;
                 };
-                let phrase = terms.phrase(other).or_else(&choice.phrase, &terms.phrase(usual));
+                let expr = terms.expr(other).or_else(choice.expr, terms.expr(usual));
                 let cost = terms.full_cost(usual) + terms.full_cost(other) + choice.cost + 1;
-                guesses.push(Guess::new(Kind::Equals, phrase, cost));
+                guesses.push(Guess::new(Kind::Equals, expr, cost));
             }
         }
         guesses.into_iter().min_by_key(|guess| guess.cost)
@@ -100,8 +100,7 @@ impl<'a> Formulas<'a> {
             for term in likely.into_iter().take(BOUNDS_COMPARED) {
                 let column = self.terms.column(term);
                 if is_bound(&column, &self.values) {
-                    let guess =
-                        Guess::new(kind, self.terms.phrase(term), self.terms.full_cost(term));
+                    let guess = Guess::new(kind, self.terms.expr(term), self.terms.full_cost(term));
                     let attained = column.iter().zip(&self.values).map(|(&b, &v)| is_close(b, v));
                     candidates.push(Candidate { guess, explained: bits(attained) });
                 }

@@ -1,26 +1,26 @@
 //! The period of a target that depends on the size alone.
 
-use gainsay_language::{Tail, Value, periodic_tail};
+use gainsay_language::Arithmetic::{FloorOver, Minus, Modulo, Plus, Times};
+use gainsay_language::{Expr, Form, Tail, Value, periodic_tail};
 use gainsay_math::exact::Number;
 use itertools::Itertools;
 
 use super::census::Example;
-use super::phrase::Phrase;
 use super::proposal::{Guess, Kind};
 use super::target::Target;
 
 /// From the size `from` on, the target grows by `step` with every `length` sizes.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Period {
     /// The word for the size.
-    pub size: Phrase,
+    pub size: Expr,
     pub from: u32,
     pub length: u32,
     pub step: Number,
 }
 
 /// It is drawn from the first half of the sizes.
-pub fn period(target: &Target, size: Phrase) -> Option<Guess> {
+pub fn period(target: &Target, size: Expr) -> Option<Guess> {
     let examples = target.census.within_bounds();
     let sizes = examples.chunk_by(|a, b| a.size == b.size);
     let agreed = |alike: &[Example]| alike.iter().map(|it| it.value).all_equal();
@@ -41,31 +41,34 @@ pub fn period(target: &Target, size: Phrase) -> Option<Guess> {
     }
     let Tail { start, period: count @ 1.. } = tail else { return None };
     let period = Period { size, from: firsts[start].size, length: count as u32 * gap, step };
-    let literal = |example: &&Example| target.literal(target.census.spelling(example));
-    let phrase = period.formula(&firsts[start..][..count].iter().map(literal).collect_vec(), gap);
-    Some(Guess { period: Some(period), ..Guess::new(Kind::Period, phrase, count as u32 + 3) })
+    let expr = period.formula(target.literals(&firsts[start..][..count])?, gap);
+    Some(Guess { period: Some(period), ..Guess::new(Kind::Period, expr, count as u32 + 3) })
 }
 
 impl Period {
     /// Looks the value up among those of the first period, which are `gap` sizes apart.
-    fn formula(&self, values: &[Phrase], gap: u32) -> Phrase {
-        let unless = |idle: bool, term: Phrase, operator, number: u32| match idle {
+    fn formula(&self, mut values: Vec<Expr>, gap: u32) -> Expr {
+        let unless = |idle: bool, term: Expr, operator, number: u32| match idle {
             true => term,
-            false => term.infix(operator, &Phrase::tight(number)),
+            false => term.operate(operator, number),
         };
-        let since = unless(self.from == 0, self.size.clone(), "-", self.from);
-        let place = unless(gap == 1, since.infix("%", &Phrase::tight(self.length)), "//", gap);
-        let first = match values {
-            [only] => only.clone(),
-            _ => Phrase::tight(format!("[{}][{place}]", values.iter().format(", "))),
+        let since = unless(self.from == 0, self.size.clone(), Minus, self.from);
+        let place = unless(gap == 1, since.operate(Modulo, self.length), FloorOver, gap);
+        let first = match values.len() {
+            1 => values.remove(0),
+            _ => Expr::from(Form::List(values)).item(place),
         };
-        let periods = unless(self.length == 1, since, "//", self.length);
-        let step = Phrase::written(&self.step.abs().to_string());
-        let growth = if step.text == "1" { periods } else { step.infix("*", &periods) };
+        let periods = unless(self.length == 1, since, FloorOver, self.length);
+        let growth = match self.step.abs() {
+            Number::Small(1) => periods,
+            step => Expr::from(Form::Number(step.clone()))
+                .as_written(&step.to_string())
+                .operate(Times, periods),
+        };
         match self.step.cmp(&Number::ZERO) {
-            std::cmp::Ordering::Less => first.infix("-", &growth),
+            std::cmp::Ordering::Less => first.operate(Minus, growth),
             std::cmp::Ordering::Equal => first,
-            std::cmp::Ordering::Greater => first.infix("+", &growth),
+            std::cmp::Ordering::Greater => first.operate(Plus, growth),
         }
     }
 

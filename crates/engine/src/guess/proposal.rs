@@ -1,9 +1,10 @@
 //! A guess, and the conjecture that it becomes once it has survived.
 
+use gainsay_language::Comparison::{AtLeast, AtMost, Equal};
+use gainsay_language::Expr;
 use serde::Serialize;
 
 use super::period::Period;
-use super::phrase::Phrase;
 use super::target::Target;
 use crate::conjecture::Derived;
 
@@ -34,11 +35,11 @@ impl Kind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Guess {
     pub kind: Kind,
     /// The condition or formula.
-    pub phrase: Phrase,
+    pub expr: Expr,
     pub cost: u32,
     /// For a condition, which of the target's cases it is about.
     pub case: usize,
@@ -46,15 +47,15 @@ pub struct Guess {
 }
 
 impl Guess {
-    pub fn new(kind: Kind, phrase: Phrase, cost: u32) -> Guess {
-        Guess { kind, phrase, cost, case: 0, period: None }
+    pub fn new(kind: Kind, expr: Expr, cost: u32) -> Guess {
+        Guess { kind, expr, cost, case: 0, period: None }
     }
 }
 
 pub struct Proposal {
     pub guess: Guess,
     /// The target, or for a condition the statement that it has one of its values.
-    pub subject: Phrase,
+    pub subject: Expr,
     /// Of the cases that one of its kind could explain.
     pub share: f64,
     pub conjecture: Derived,
@@ -64,35 +65,30 @@ pub struct Proposal {
 
 impl Proposal {
     pub fn new(guess: Guess, share: f64, target: &Target) -> Proposal {
-        let Guess { kind, phrase, period, .. } = &guess;
+        let Guess { kind, expr, period, .. } = &guess;
         let subject = match kind {
             Kind::Iff | Kind::If | Kind::OnlyIf => target.cases[guess.case].statement.clone(),
-            _ => target.phrase.clone(),
+            _ => target.expr.clone(),
         };
-        let start = period.as_ref().map(|it| it.size.infix(">=", &Phrase::tight(it.from)));
+        let start = period.as_ref().map(|it| it.size.compare(AtLeast, it.from));
         let (assumption, claim) = match kind {
-            Kind::If => (Some(phrase.clone()), subject.clone()),
-            Kind::OnlyIf => (Some(subject.clone()), phrase.clone()),
-            Kind::Iff | Kind::Equals | Kind::Period => (start, subject.infix("==", phrase)),
-            Kind::AtMost => (None, subject.infix("<=", phrase)),
-            Kind::AtLeast => (None, subject.infix(">=", phrase)),
+            Kind::If => (Some(expr.clone()), subject.clone()),
+            Kind::OnlyIf => (Some(subject.clone()), expr.clone()),
+            Kind::Iff | Kind::Equals | Kind::Period => (start, subject.compare(Equal, expr)),
+            Kind::AtMost => (None, subject.compare(AtMost, expr)),
+            Kind::AtLeast => (None, subject.compare(AtLeast, expr)),
         };
         let census = target.census;
         let within = census.within();
-        let told = period.as_ref().map_or(phrase.text.clone(), Period::summary);
+        let told = period.as_ref().map_or(expr.to_string(), Period::summary);
         let conjecture = Derived {
             title: format!("{} {} {told}", subject.on_one_line(), kind.words()),
             notes: format!(
                 "Proposed by gainsay guess, and not proved. It explains {} of the cases within {within}.",
                 percent(share)
             ),
-            assumptions: census
-                .size_limit
-                .iter()
-                .cloned()
-                .chain(assumption.map(|it| it.text))
-                .collect(),
-            claim: claim.text,
+            assumptions: census.size_limit.iter().cloned().chain(assumption).collect(),
+            claim,
             bounds: census.bounds.clone(),
         };
         Proposal { guess, subject, share, conjecture, within }

@@ -23,14 +23,14 @@ pub struct Candidate {
 }
 
 /// Guesses that answer the same question: a case of the target, and a kind that is not exact.
-type Question = (usize, Kind);
+type Topic = (usize, Kind);
 
 /// What there is to explain, in the sample or in the census.
 pub struct Ranking {
-    /// For each question, the examples that an answer could explain.
-    cases: FxHashMap<Question, FixedBitSet>,
+    /// For each topic, the examples that an answer could explain.
+    cases: FxHashMap<Topic, FixedBitSet>,
     /// What goes without saying.
-    known: FxHashMap<Question, FixedBitSet>,
+    known: FxHashMap<Topic, FixedBitSet>,
     examples: usize,
 }
 
@@ -78,8 +78,8 @@ impl Ranking {
     /// The best, in order. Each explains something that those before it do not.
     pub fn best<'a>(&self, candidates: &'a [Candidate], most: usize) -> Vec<&'a Candidate> {
         let mut open = self.cases.clone();
-        for (question, known) in &self.known {
-            open.entry(*question).and_modify(|open| open.difference_with(known));
+        for (topic, known) in &self.known {
+            open.entry(*topic).and_modify(|open| open.difference_with(known));
         }
         let (whole, mut partial): (Vec<_>, Vec<_>) =
             candidates.iter().partition(|it| !open.contains_key(&(it.guess.case, it.guess.kind)));
@@ -99,9 +99,9 @@ impl Ranking {
         }
         while best.len() < most {
             let gain = |Candidate { guess, explained }: &Candidate| {
-                let question = (guess.case, guess.kind);
-                let new = open[&question].intersection_count(explained);
-                worth(new as f64 / self.cases[&question].count_ones(..) as f64, guess.cost)
+                let topic = (guess.case, guess.kind);
+                let new = open[&topic].intersection_count(explained);
+                worth(new as f64 / self.cases[&topic].count_ones(..) as f64, guess.cost)
             };
             partial.retain(|candidate| gain(candidate) > 0.0);
             // A sufficient condition repairs a claim, and so comes sooner.
@@ -110,8 +110,8 @@ impl Ranking {
             let Some(&next) = partial.iter().min_by(|a, b| merit(b).total_cmp(&merit(a))) else {
                 break;
             };
-            let question = (next.guess.case, next.guess.kind);
-            open.entry(question).and_modify(|open| open.difference_with(&next.explained));
+            let topic = (next.guess.case, next.guess.kind);
+            open.entry(topic).and_modify(|open| open.difference_with(&next.explained));
             best.push(next);
         }
         best

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use gainsay_language::{Evaluator, Node, Program, Type, Value};
+use gainsay_language::{Evaluator, Expr, Node, Program, Type, Value};
 use gainsay_math::limits;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::census::Example;
-use super::phrase::Phrase;
 use crate::conjecture::Conjecture;
 
 /// Fewer examples are not worth an evaluator of their own.
@@ -37,14 +36,14 @@ impl Reader {
         self.threads.current_num_threads()
     }
 
-    pub fn type_of(&self, phrase: &Phrase) -> Option<Type> {
-        self.rulesets[0].compiler().typed(&phrase.text).ok().map(|(_, found)| found)
+    pub fn type_of(&self, expr: &Expr) -> Option<Type> {
+        self.rulesets[0].compiler().tree(expr).ok().map(|(_, found)| found)
     }
 
-    /// For each example, what `read` makes of each phrase's value there, or of its lack of one.
+    /// For each example, what `read` makes of each expression's value there, or of its lack of one.
     pub fn read<T: Send>(
         &self,
-        phrases: &[&Phrase],
+        exprs: &[&Expr],
         examples: &[&Example],
         read: impl Fn(usize, &Example, Option<Value>) -> T + Sync,
     ) -> Vec<Vec<T>> {
@@ -58,8 +57,7 @@ impl Reader {
                 let ruleset = &self.rulesets[by_ruleset(&places[0]) as usize];
                 let defines = ruleset.domain.defines(&ruleset.settings.rules);
                 last.take_if(|(known, _)| *known != defines);
-                let (_, compiled) =
-                    last.get_or_insert_with(|| (defines, compile(ruleset, phrases)));
+                let (_, compiled) = last.get_or_insert_with(|| (defines, compile(ruleset, exprs)));
                 let mut evaluator = ruleset.domain.evaluator(&compiled.program, &ruleset.settings);
                 for &place in places {
                     let example = examples[place];
@@ -68,9 +66,9 @@ impl Reader {
                     }
                     let is_loaded = evaluator.change().load(&example.object).is_ok();
                     let evaluator: &mut Evaluator = &mut *evaluator;
-                    let row = compiled.nodes.iter().enumerate().map(|(phrase, node)| {
+                    let row = compiled.nodes.iter().enumerate().map(|(expr, node)| {
                         let node = node.as_ref().filter(|_| is_loaded);
-                        read(phrase, example, node.and_then(|node| evaluator.value(node).ok()))
+                        read(expr, example, node.and_then(|node| evaluator.value(node).ok()))
                     });
                     rows.push((place, row.collect_vec()));
                 }
@@ -84,8 +82,8 @@ impl Reader {
     }
 }
 
-fn compile(ruleset: &Conjecture, phrases: &[&Phrase]) -> Compiled {
+fn compile(ruleset: &Conjecture, exprs: &[&Expr]) -> Compiled {
     let mut compiler = ruleset.compiler();
-    let nodes = phrases.iter().map(|phrase| compiler.expression(&phrase.text).ok()).collect();
+    let nodes = exprs.iter().map(|expr| compiler.tree(expr).ok().map(|(node, _)| node)).collect();
     Compiled { program: compiler.program, nodes }
 }

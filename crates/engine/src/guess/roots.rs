@@ -1,11 +1,11 @@
 //! What guesses may read: the object, the rules that vary, and what `--using` offers.
 
-use gainsay_language::{Reads, Type, Value};
+use gainsay_language::{Expr, Form, Reads, Type, Value, parse};
+use gainsay_math::exact::Number;
 use itertools::{Itertools, chain};
 
 use super::census::Example;
-use super::features::{Constants, Term};
-use super::phrase::Phrase;
+use super::features::{Constants, Feature};
 use super::reader::Reader;
 use crate::conjecture::Conjecture;
 
@@ -14,7 +14,7 @@ const MOST_LABELS: usize = 12;
 const MOST_LETTERS: usize = 6;
 
 pub struct Roots {
-    phrases: Vec<Phrase>,
+    exprs: Vec<Expr>,
     /// The whole numbers in the target and the rules.
     numbers: Vec<u32>,
     /// Whether the target needs nothing but them, so that a guess could merely restate it.
@@ -23,11 +23,10 @@ pub struct Roots {
 }
 
 impl Roots {
-    pub fn new(reader: &Reader, target: &Phrase, using: &[Phrase]) -> Roots {
+    pub fn new(reader: &Reader, target: &Expr, mut using: Vec<Expr>) -> Roots {
         let first = &reader.rulesets[0];
-        let mut using = using.to_vec();
         let mut notes = Vec::new();
-        let is_in_target = |offer: &Phrase| target.squeezed().contains(&offer.squeezed());
+        let is_in_target = |offer: &Expr| target.parts(&[]).contains(&offer);
         if needs_solver(first, target, &[])
             && !needs_solver(first, target, &using)
             && let Some(place) = using.iter().rposition(is_in_target)
@@ -40,12 +39,18 @@ impl Roots {
             !reader.rulesets.iter().map(|each| each.settings.rules.get(*name)).all_equal()
         };
         let names = chain(words_of_object(first), rules.filter(varies));
-        let texts = chain([&target.text], first.settings.rules.values());
-        let numbers = texts.flat_map(|text| tokens(text)).filter_map(|token| token.parse().ok());
+        let in_target = target.parts(&[]).into_iter().filter_map(|part| match part.form {
+            Form::Number(Number::Small(number)) => number.unsigned_abs().try_into().ok(),
+            _ => None,
+        });
+        let spellings = first.settings.rules.values();
+        let in_rules =
+            spellings.flat_map(|rule| rule.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let numbers = chain(in_target, in_rules.filter_map(|piece| piece.parse().ok()));
         Roots {
             numbers: numbers.filter(|_| reader.rulesets.len() == 1).collect(),
             give_the_target: !needs_solver(first, target, &using),
-            phrases: chain(names.map(Phrase::tight), using).collect(),
+            exprs: chain(names.map(Expr::name), using).collect(),
             notes,
         }
     }
@@ -56,22 +61,21 @@ impl Roots {
         reader: &Reader,
         examples: &[&Example],
         largest_size: u32,
-    ) -> (Vec<Term>, Constants) {
-        let phrases = self.phrases.iter().collect_vec();
-        let rows = reader.read(&phrases, examples, |_, _, value| {
-            value.as_ref().map(texts_in).unwrap_or_default()
-        });
+    ) -> (Vec<Feature>, Constants) {
+        let exprs = self.exprs.iter().collect_vec();
+        let rows = reader
+            .read(&exprs, examples, |_, _, value| value.as_ref().map(texts_in).unwrap_or_default());
         let mut terms = Vec::new();
         let mut letters = Vec::new();
-        for (place, phrase) in self.phrases.iter().enumerate() {
-            let Some(kind) = reader.type_of(phrase) else { continue };
+        for (place, expr) in self.exprs.iter().enumerate() {
+            let Some(kind) = reader.type_of(expr) else { continue };
             let texts = rows.iter().flat_map(|row| &row[place]).unique().cloned().collect_vec();
             let is_label = kind == Type::Text && texts.len() <= MOST_LABELS.min(examples.len() / 2);
             if is_label {
-                terms.extend(texts.iter().map(|label| Term::has_label(phrase, label)));
+                terms.extend(texts.iter().map(|label| Feature::has_label(expr, label)));
             } else {
                 letters.extend(texts.iter().flat_map(|text| text.chars()));
-                terms.push(Term::root(phrase.clone(), kind));
+                terms.push(Feature::root(expr.clone(), kind));
             }
         }
         // A larger constant could be a trace of the bounds.
@@ -90,28 +94,23 @@ fn words_of_object(conjecture: &Conjecture) -> Vec<&'static str> {
     let plain = words.filter(|word| {
         word.parameters.is_empty() && matches!(word.reads, Reads::Subject | Reads::Object)
     });
-    plain.map(|word| word.name).filter(|name| !defines(conjecture).contains(name)).collect()
+    plain.map(|word| word.name).filter(|name| !is_defined(conjecture, name)).collect()
 }
 
-fn defines(conjecture: &Conjecture) -> impl Iterator<Item = &str> {
-    conjecture.statement.defines.iter().filter_map(|(name, _)| tokens(&name.value).next())
+fn is_defined(conjecture: &Conjecture, name: &str) -> bool {
+    let mut signatures =
+        conjecture.statement.defines.iter().flat_map(|(key, _)| parse(&key.value, 0));
+    signatures.any(|signature| signature.head() == Some(name))
 }
 
 /// Whether the target has a solver's word, a define or a column outside of what is offered.
-fn needs_solver(conjecture: &Conjecture, target: &Phrase, offers: &[Phrase]) -> bool {
-    let spaced = |phrase: &Phrase| format!(" {} ", tokens(&phrase.text).join("  "));
-    let rest = offers.iter().fold(spaced(target), |rest, offer| rest.replace(&spaced(offer), " "));
+fn needs_solver(conjecture: &Conjecture, target: &Expr, offers: &[Expr]) -> bool {
     let plain = words_of_object(conjecture);
     let words = conjecture.domain.words().into_iter().filter(|word| word.reads != Reads::Settings);
     let solving = words.map(|word| word.name).filter(|name| !plain.contains(name)).collect_vec();
-    tokens(&rest).any(|name| {
-        name == "given" || solving.contains(&name) || defines(conjecture).contains(&name)
-    })
-}
-
-/// Names and whole numbers.
-fn tokens(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|token| !token.is_empty())
+    let solves = |name: &str| solving.contains(&name) || is_defined(conjecture, name);
+    let mut rest = target.parts(offers).into_iter();
+    rest.any(|part| matches!(part.form, Form::Given(_)) || part.head().is_some_and(solves))
 }
 
 fn texts_in(value: &Value) -> Vec<String> {

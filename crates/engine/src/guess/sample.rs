@@ -10,8 +10,7 @@ use itertools::{Itertools, chain};
 
 use super::census::Example;
 use super::effort::Effort;
-use super::features::{Constants, Term, features};
-use super::reader::Reader;
+use super::features::{Constants, Feature, features};
 use super::roots::Roots;
 use super::target::Target;
 
@@ -27,12 +26,12 @@ pub struct Sample<'a> {
     /// How many of them there were before any counterexample.
     pub drawn: usize,
     /// Those that have a value on every example, cheapest first.
-    pub features: Vec<(Term, Vec<f64>)>,
+    pub features: Vec<(Feature, Vec<f64>)>,
     pub constants: Constants,
 }
 
 impl<'a> Sample<'a> {
-    pub fn draw(target: &'a Target, roots: &Roots, reader: &Reader, effort: Effort) -> Sample<'a> {
+    pub fn draw(target: &'a Target, roots: &Roots, effort: Effort) -> Sample<'a> {
         let census = target.census;
         let small = census.small();
         let mut random = fastrand::Rng::with_seed(0);
@@ -48,7 +47,7 @@ impl<'a> Sample<'a> {
         }
         let examples = places.iter().map(|&place| &census.examples[place]).collect_vec();
         let largest = census.within_bounds().last().map_or(0, |example| example.size);
-        let (terms, constants) = roots.terms(reader, &examples, largest);
+        let (terms, constants) = roots.terms(target.reader, &examples, largest);
         let features = features(&terms, &constants, effort.features());
         let mut sample = Sample {
             target,
@@ -57,16 +56,16 @@ impl<'a> Sample<'a> {
             features: features.into_iter().map(|term| (term, Vec::new())).collect(),
             constants,
         };
-        sample.add(places, reader);
+        sample.add(places);
         sample
     }
 
-    pub fn add(&mut self, places: impl IntoIterator<Item = usize>, reader: &Reader) {
+    pub fn add(&mut self, places: impl IntoIterator<Item = usize>) {
         let known = self.len();
         self.places.extend(places);
-        let phrases = self.features.iter().map(|(term, _)| &term.phrase).collect_vec();
+        let exprs = self.features.iter().map(|(term, _)| &term.expr).collect_vec();
         let examples = self.examples().skip(known).collect_vec();
-        let rows = reader.read(&phrases, &examples, |_, _, value| match value {
+        let rows = self.target.reader.read(&exprs, &examples, |_, _, value| match value {
             Some(Value::Number(number)) => float(&number),
             Some(Value::Truth(truth)) => truth.known().map_or(f64::NAN, f64::from),
             _ => f64::NAN,

@@ -1,19 +1,17 @@
 //! Rounds of guessing on a sample, trying the guesses on the census, and adding their
 //! counterexamples to the sample.
 
+use gainsay_language::Expr;
 use gainsay_math::exact::Number;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::arithmetic::Terms;
 use super::conditions::{Condition, Conditions};
 use super::effort::Effort;
 use super::formulas::Formulas;
 use super::period::period;
-use super::phrase::Phrase;
 use super::proposal::{Guess, Kind, Proposal};
 use super::ranking::{Candidate, Ranking};
-use super::reader::Reader;
 use super::roots::Roots;
 use super::sample::Sample;
 use super::target::Target;
@@ -26,30 +24,23 @@ const TRUSTED_COST: u32 = 8;
 
 pub struct Search<'a> {
     sample: Sample<'a>,
-    reader: &'a Reader,
     effort: Effort,
     may_restate: bool,
     in_census: Ranking,
-    tried: FxHashSet<Guess>,
+    tried: Vec<Guess>,
     survivors: Vec<Candidate>,
     counterexamples: Vec<usize>,
     deceivers: Vec<Guess>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        target: &'a Target,
-        roots: &Roots,
-        reader: &'a Reader,
-        effort: Effort,
-    ) -> Search<'a> {
+    pub fn new(target: &'a Target, roots: &Roots, effort: Effort) -> Search<'a> {
         let mut search = Search {
-            sample: Sample::draw(target, roots, reader, effort),
-            reader,
+            sample: Sample::draw(target, roots, effort),
             effort,
             may_restate: roots.give_the_target,
             in_census: Ranking::new(target, target.census.within_bounds().iter()),
-            tried: FxHashSet::default(),
+            tried: Vec::new(),
             survivors: Vec::new(),
             counterexamples: Vec::new(),
             deceivers: Vec::new(),
@@ -60,7 +51,7 @@ impl<'a> Search<'a> {
 
     /// Says whether there are new counterexamples to learn from.
     pub fn round(&mut self) -> bool {
-        self.sample.add(std::mem::take(&mut self.counterexamples), self.reader);
+        self.sample.add(std::mem::take(&mut self.counterexamples));
         let target = self.sample.target;
         let (exact, mut partial) =
             if target.is_number() { self.formulas() } else { self.conditions() };
@@ -79,10 +70,13 @@ impl<'a> Search<'a> {
     }
 
     fn try_out(&mut self, guesses: impl IntoIterator<Item = Guess>) {
-        let mut guesses =
-            guesses.into_iter().filter(|guess| self.is_worth_trying(guess)).collect_vec();
-        guesses.retain(|guess| self.tried.insert(guess.clone()));
-        let trial = trial(guesses, self.sample.target, self.reader);
+        let known = self.tried.len();
+        for guess in guesses {
+            if self.is_worth_trying(&guess) && !self.tried.contains(&guess) {
+                self.tried.push(guess);
+            }
+        }
+        let trial = trial(self.tried[known..].to_vec(), self.sample.target);
         let convincing =
             trial.survivors.into_iter().filter(|it| self.in_census.is_beyond_chance(it));
         self.survivors.extend(convincing);
@@ -113,7 +107,8 @@ impl<'a> Search<'a> {
 
     /// Of a target that needs no solver, only a much shorter form is news.
     fn restates(&self, guess: &Guess) -> bool {
-        let [own, target] = [&guess.phrase, &self.sample.target.phrase].map(Phrase::squeezed);
+        let squeezed = |expr: &Expr| String::from_iter(expr.to_string().split_whitespace());
+        let [own, target] = [&guess.expr, &self.sample.target.expr].map(squeezed);
         self.may_restate
             && (own.contains(&target) || guess.kind.is_exact() && 2 * own.len() > target.len())
     }
@@ -143,8 +138,8 @@ impl<'a> Search<'a> {
                 found.sufficient.extend(found.exact.take());
                 found.necessary = lenient.necessary.into_iter().chain(lenient.exact).collect();
             }
-            let candidate = |kind, Condition { phrase, cost, truths }| Candidate {
-                guess: Guess { case, ..Guess::new(kind, phrase, cost) },
+            let candidate = |kind, Condition { expr, cost, truths }| Candidate {
+                guess: Guess { case, ..Guess::new(kind, expr, cost) },
                 explained: if kind == Kind::OnlyIf { &(&no | &truths) ^ &truths } else { truths },
             };
             exact.extend(found.exact.map(|condition| candidate(Kind::Iff, condition).guess));
@@ -155,9 +150,9 @@ impl<'a> Search<'a> {
     }
 
     /// The game's own, such as `heap`.
-    fn word_for_size(&self) -> Phrase {
+    fn word_for_size(&self) -> Expr {
         let sizes = self.sample.examples().map(|example| f64::from(example.size)).collect_vec();
         let word = self.sample.features.iter().find(|(_, column)| *column == sizes);
-        word.map_or(Phrase::tight("size"), |(term, _)| term.phrase.clone())
+        word.map_or(Expr::name("size"), |(term, _)| term.expr.clone())
     }
 }

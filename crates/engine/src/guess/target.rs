@@ -1,18 +1,19 @@
 //! The expression that guesses are about, with its values in a census.
 
-use gainsay_language::TypeName;
+use gainsay_language::{Comparison, Expr, TypeName};
 use gainsay_math::exact::Number;
 use itertools::Itertools;
 
 use super::census::{Census, Example};
-use super::phrase::{Phrase, quoted};
+use super::reader::Reader;
 
 const MOST_CASES: usize = 4;
 const UNKNOWN: &str = "unknown";
 
 pub struct Target<'a> {
-    pub phrase: Phrase,
+    pub expr: Expr,
     pub census: &'a Census,
+    pub reader: &'a Reader,
     kind: TypeName,
     /// Beside `Census::values`, if they are numbers.
     numbers: Vec<Number>,
@@ -22,13 +23,14 @@ pub struct Target<'a> {
 
 /// That the target has one of its values.
 pub struct Case {
-    pub statement: Phrase,
+    pub statement: Expr,
     value: u32,
 }
 
 impl<'a> Target<'a> {
-    pub fn new(phrase: Phrase, kind: TypeName, census: &'a Census) -> Target<'a> {
-        let mut target = Target { phrase, census, kind, numbers: Vec::new(), cases: Vec::new() };
+    pub fn new(expr: Expr, kind: TypeName, census: &'a Census, reader: &'a Reader) -> Target<'a> {
+        let mut target =
+            Target { expr, census, reader, kind, numbers: Vec::new(), cases: Vec::new() };
         match target.kind {
             TypeName::Number => {
                 let number = |value: &String| value.parse().expect("a number reads back");
@@ -36,7 +38,7 @@ impl<'a> Target<'a> {
             }
             TypeName::Boolean => {
                 let value = census.values.get_index_of("true").map_or(u32::MAX, |at| at as u32);
-                target.cases.push(Case { statement: target.phrase.clone(), value });
+                target.cases.push(Case { statement: target.expr.clone(), value });
             }
             _ => target.cases = target.commonest_cases(),
         }
@@ -57,16 +59,10 @@ impl<'a> Target<'a> {
         (!is_unknown).then(|| example.value == self.cases[case].value)
     }
 
-    /// An expression for the value that is spelled so.
-    pub fn literal(&self, spelling: &str) -> Phrase {
-        match self.kind {
-            TypeName::Text => quoted(spelling),
-            TypeName::Game if spelling.parse::<Number>().is_err() => {
-                quoted(spelling).fill("game($)")
-            }
-            // `(3)` would be a number.
-            _ => Phrase::tight(spelling.replace(['(', '{'], "[").replace([')', '}'], "]")),
-        }
+    /// Its values on these examples, as expressions.
+    pub fn literals(&self, examples: &[&Example]) -> Option<Vec<Expr>> {
+        let rows = self.reader.read(&[&self.expr], examples, |_, _, value| Expr::literal(&value?));
+        rows.into_iter().flatten().collect()
     }
 
     fn commonest_cases(&self) -> Vec<Case> {
@@ -75,9 +71,10 @@ impl<'a> Target<'a> {
         let skipped = usize::from(counts.len() == 2);
         let values = counts.into_iter().sorted_by_key(|&(value, count)| (!count, value));
         let case = |(value, _): (u32, usize)| {
-            let literal = self.literal(&self.census.values[value as usize]);
-            Case { statement: self.phrase.infix("==", &literal), value }
+            let example = self.census.examples.iter().find(|example| example.value == value)?;
+            let literal = self.literals(&[example])?.pop()?;
+            Some(Case { statement: self.expr.compare(Comparison::Equal, literal), value })
         };
-        values.skip(skipped).take(MOST_CASES).map(case).collect()
+        values.skip(skipped).take(MOST_CASES).filter_map(case).collect()
     }
 }

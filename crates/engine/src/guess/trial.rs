@@ -7,7 +7,6 @@ use itertools::Itertools;
 use super::census::Example;
 use super::proposal::{Guess, Kind};
 use super::ranking::Candidate;
-use super::reader::Reader;
 use super::target::Target;
 
 const FIRST_WAVE: usize = 2_048;
@@ -31,8 +30,8 @@ pub struct Trial {
     pub deceivers: Vec<Guess>,
 }
 
-pub fn trial(guesses: Vec<Guess>, target: &Target, reader: &Reader) -> Trial {
-    let census = target.census;
+pub fn trial(guesses: Vec<Guess>, target: &Target) -> Trial {
+    let Target { census, reader, .. } = target;
     let brackets = reader.rulesets[0].claim.brackets;
     let unproved =
         |guess| Candidate { guess, explained: FixedBitSet::with_capacity(census.complete) };
@@ -43,9 +42,9 @@ pub fn trial(guesses: Vec<Guess>, target: &Target, reader: &Reader) -> Trial {
             break;
         }
         let guesses = trial.survivors.iter().map(|it| &it.guess).collect_vec();
-        let phrases = guesses.iter().map(|guess| &guess.phrase).collect_vec();
+        let exprs = guesses.iter().map(|guess| &guess.expr).collect_vec();
         let examples = wave.iter().map(|&place| &census.examples[place]).collect_vec();
-        let rows = reader.read(&phrases, &examples, |guess, example, value| {
+        let rows = reader.read(&exprs, &examples, |guess, example, value| {
             judge(guesses[guess], value, example, target, brackets).unwrap_or(Finding::Refutes)
         });
         let mut columns = 0..;

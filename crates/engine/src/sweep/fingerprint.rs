@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gainsay_language::Compiler;
+use gainsay_language::tidy;
 use serde_json::{Value, json};
 
 use super::{Plan, digest};
@@ -14,14 +14,14 @@ const SEMANTICS: u32 = 1;
 
 pub fn fingerprint(conjecture: &Conjecture, plan: &Plan) -> String {
     let essence = conjecture.statement.tidy_essence.joined();
-    of(conjecture, plan, &essence, each(conjecture).map(Compiler::tidy))
+    of(conjecture, plan, &essence, each(conjecture).map(tidy))
 }
 
 /// The name that version 0.1 gave, to which the layout of expressions mattered, if it is another.
 pub fn as_typed(conjecture: &Conjecture, plan: &Plan) -> Option<String> {
     let (statement, each) = (&conjecture.statement, each(conjecture));
     let is_tidy = statement.essence == statement.tidy_essence.joined()
-        && each.is_none_or(|each| each == Compiler::tidy(each));
+        && each.is_none_or(|each| each == tidy(each));
     (!is_tidy).then(|| of(conjecture, plan, &statement.essence, each.map(String::from)))
 }
 
@@ -56,7 +56,7 @@ pub fn differences(sweeps: [(&Conjecture, Plan); 2]) -> Vec<&'static str> {
             ("the claim", essence.claim.clone()),
             ("[tally]", essence.tallies.clone()),
             ("the rules", json!(conjecture.rules())),
-            ("the objects", objects(conjecture, each(conjecture).map(Compiler::tidy))),
+            ("the objects", objects(conjecture, each(conjecture).map(tidy))),
             ("--keep", json!(plan.keep)),
             ("--shard", json!(plan.shard.map(|shard| shard.to_string()))),
         ]);
