@@ -18,7 +18,11 @@ pub fn install() {
             Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents_utf8()?))
         });
         Registry {
-            built_in: vec![Arc::new(Dice::new()), Arc::new(EndNim::new()), Arc::new(Heap::new())],
+            built_in: vec![
+                Arc::new(Dice::default()),
+                Arc::new(EndNim::default()),
+                Arc::new(Heap::default()),
+            ],
             shipped: shipped.sorted().collect(),
             read: |name, text| Ok(Arc::new(FileGame::new(name, text)?)),
             specimen: || Arc::new(FileGame::specimen()),

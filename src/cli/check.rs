@@ -6,7 +6,6 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use gainsay_domain::sampling::stand_ins;
 use gainsay_domain::{Effort, Sample};
 use gainsay_engine::conjecture::{Conjecture, pairs};
 use gainsay_engine::output::terminal::{self, counted, rough_time};
@@ -136,7 +135,7 @@ fn count(conjecture: &Arc<Conjecture>, effort: Duration) -> Result<Extent> {
 fn sample(conjecture: &Arc<Conjecture>, effort: Duration) -> Option<Sample> {
     let conjecture = conjecture.clone();
     let work = move || {
-        let tasks = stand_ins(&*conjecture.space, 0);
+        let tasks = conjecture.space.stand_ins(0);
         conjecture.space.worker().sample(&tasks, Effort::patient(effort))
     };
     patiently(effort, work)?.ok()

@@ -14,14 +14,14 @@ use super::solver::Rack;
 /// Which dice are swept. A die whose multiplicities have a common factor never is, since it plays
 /// as one with fewer sides.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct DieBounds {
     /// The fewest and the most, with repeated faces counted.
     pub sides: (u32, u32),
     /// The most times that a die shows one face.
     pub repeats: u32,
 }
 
-impl Shape {
+impl DieBounds {
     /// Entry `i` counts the dice with faces up to `i`. `None` if they pass the limit.
     pub fn counts(self, max_face: u32) -> Option<Vec<u64>> {
         // The dice so far, by their sides and the common factor of their multiplicities.
@@ -93,7 +93,7 @@ pub struct Pool {
 
 impl Pool {
     /// Every die of this shape with faces up to `size`.
-    pub fn of_size(size: u32, Shape { sides, repeats }: Shape) -> Pool {
+    pub fn of_size(size: u32, DieBounds { sides, repeats }: DieBounds) -> Pool {
         let mut lister = Lister { size, repeats, faces: Vec::new(), rack: Rack::default() };
         (sides.0..=sides.1.min(size * repeats)).for_each(|sides| lister.complete(sides, 0));
         Pool::new(lister.rack)

@@ -10,4 +10,4 @@ mod patterns;
 mod signs;
 mod strategy;
 
-pub use strategy::{Limits, prove_convergence, prove_never_strictly_best};
+pub use strategy::{prove_convergence, prove_never_strictly_best};

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use gainsay_domain::{Bound, Form, Rule, Scope, Settings};
 
-use super::prover::Limits;
 use super::set::Play;
 use crate::limits;
 
@@ -42,6 +41,23 @@ pub const INVARIANT_DEPTH: Bound = Bound::scoped(
     128,
     "The longest run of best dice that an invariant remembers; 0 tries none.",
 );
+
+/// How hard the prover tries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// How late an invariant may begin. No proof relies on the piles up to it having been checked.
+    pub horizon: u32,
+    /// The greatest depth of plain induction.
+    pub proof_depth: u32,
+    /// The longest run of best dice that an invariant remembers; 0 tries no invariant.
+    pub invariant_depth: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { horizon: 100, proof_depth: 24, invariant_depth: 128 }
+    }
+}
 
 pub fn proof_limits(settings: &Settings) -> Limits {
     Limits {

@@ -9,6 +9,7 @@ mod chances;
 mod family;
 mod orbit;
 mod rack;
+mod variant;
 mod window;
 
 use dashu_ratio::RBig;
@@ -18,7 +19,7 @@ use super::set::{DiceSet, Die};
 use super::variants::Variant;
 
 pub use chance::Chance;
-pub use family::{Family, Question, indices};
+pub use family::{Family, Fork, indices};
 pub use orbit::Orbit;
 pub use rack::Rack;
 pub use window::Window;

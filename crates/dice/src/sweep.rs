@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use self::families::Branch;
 use self::judge::DiceJudge;
 use self::sets::Sets;
-use super::pool::{Pool, Shape, subsets};
+use super::pool::{DieBounds, Pool, subsets};
 use super::settings::{MAX_DICE, MAX_FACE, MAX_REPEATS, MAX_SIDES, MIN_DICE, MIN_SIDES};
 use super::solver::Family;
 use super::variants::Variant;
@@ -45,7 +45,7 @@ pub struct DiceSpace {
     /// Families are sound only under the classic rules.
     method: Method,
     max_face: u32,
-    shape: Shape,
+    shape: DieBounds,
     /// For each size, how many dice have no larger face.
     candidates: Vec<u64>,
     dice: (u32, u32),
@@ -58,7 +58,8 @@ impl DiceSpace {
         let max_face = settings.required(&MAX_FACE)?;
         let repeats = settings.value(&MAX_REPEATS);
         let most_sides = (max_face * repeats).min(MAX_SIDES.most);
-        let shape = Shape { sides: settings.range(&MIN_SIDES, &MAX_SIDES, most_sides)?, repeats };
+        let shape =
+            DieBounds { sides: settings.range(&MIN_SIDES, &MAX_SIDES, most_sides)?, repeats };
         let candidates = shape.counts(max_face).ok_or_else(|| {
             let limit = limits::grouped(limits::CANDIDATE_DICE);
             let keys = if repeats > 1 { "max_face, max_repeats" } else { "max_face" };

@@ -3,16 +3,10 @@
 //! They are solved one set at a time. Families and proofs rest on a die that is never the only best
 //! one changing no chance, which fails with blocking and with many players.
 
-mod table;
-mod turn;
-mod window;
-
 use gainsay_domain::{Rule, Rules, Settings};
 
 use super::set::Play;
 use super::settings::{BLOCKS, MAX_ROLLS, MIN_ROLLS, PLAYERS, play};
-
-pub use table::Table;
 
 /// All the rules of a dice game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

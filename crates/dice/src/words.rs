@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use super::arguments::{die, occupied_pile, pile, set};
 use super::certificate::Proof;
 use super::formula;
+use super::prover;
 use super::prover::convergence::{self, Convergence};
-use super::prover::{self, Limits};
 use super::set::{DiceSet, Die, Play};
-use super::settings::spell_play;
+use super::settings::{Limits, spell_play};
 use super::solver::Chance;
 use super::world::{DiceWorld, need};
 

@@ -11,10 +11,9 @@ use super::arguments;
 use super::certificate::{DiceCertificate, Proof};
 use super::others::OtherSets;
 use super::pool::Pool;
-use super::prover::Limits;
 use super::set::{DiceSet, Die};
-use super::settings::proof_limits;
-use super::solver::{Chance, Family, Orbit, Question, Rack, indices};
+use super::settings::{Limits, proof_limits};
+use super::solver::{Chance, Family, Fork, Orbit, Rack, indices};
 use super::variants::Variant;
 
 /// Atoms below this ask whether the set has that die, and the rest whether it has at least so many
@@ -23,8 +22,8 @@ pub const COUNT_ATOMS: Atom = 128;
 const LAST_PILE: i64 = crate::limits::HORIZON as i64;
 const CACHED_SEQUENCES: usize = 16;
 
-pub fn question(atom: Atom) -> Question {
-    atom.checked_sub(COUNT_ATOMS).map_or(Question::Has(atom as usize), Question::HasAtLeast)
+pub fn question(atom: Atom) -> Fork {
+    atom.checked_sub(COUNT_ATOMS).map_or(Fork::Has(atom as usize), Fork::HasAtLeast)
 }
 
 pub fn need(die: usize) -> NoValue {

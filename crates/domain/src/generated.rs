@@ -23,7 +23,7 @@ use self::sorter::{RUN_BYTES, Sorter};
 use super::worker::{Task, halves};
 use super::{
     AnyWorker, Cutoffs, Domain, Effort, FORESIGHT, Object, ObjectEvaluator, Sample, Settings, Sink,
-    Space, StoredTask, Visit, order,
+    Space, StoredTask, Visit,
 };
 use crate::claim::Claim;
 use crate::totals::Key;
@@ -253,7 +253,7 @@ impl Space for GeneratedSpace {
             }
         }
         sorter.drain(|(key, text)| {
-            visit(order::Item::Written { size: key[0], text: &text, place: None })
+            visit(crate::Item::Written { size: key[0], text: &text, place: None })
         })
     }
 }

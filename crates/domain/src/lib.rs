@@ -1,291 +1,52 @@
-//! What the engine asks of a game: its objects, bounds, rules and words, and how its sweep is cut
-//! into tasks. The games themselves are in `games`.
+//! What the engine asks of a game, and what games share. Neither side imports the other.
+//!
+//! A game is a [`Domain`]: it reads objects, and has bounds, rules and words. Its [`Space`] cuts all
+//! the objects within the bounds into tasks. A [`worker::Worker`] judges those of one task by a
+//! [`claim::Claim`], and counts them in a [`Sink`].
+//!
+//! ```
+//! use gainsay_domain::impartial::take::TAKE;
+//! use gainsay_domain::{Bound, Settings, pairs};
+//!
+//! const MAX_HEAP: Bound = Bound::sweep("max_heap", 1, 100, None, "The largest heap.");
+//! assert!(MAX_HEAP.read("101").is_err());
+//!
+//! let mut settings = Settings::default();
+//! TAKE.set(&mut settings.rules, "3, 2").unwrap();
+//! assert_eq!(pairs(&settings.rules), "take=2,3");
+//! ```
 
 pub mod certificate;
 pub mod claim;
+mod column;
+mod domain;
 mod generated;
 pub mod impartial;
 pub mod input;
 mod listed;
-mod order;
 pub mod picture;
 pub mod plain;
 pub mod registry;
 mod rules;
-pub mod sampling;
 mod settings;
 pub mod sheet;
 mod sink;
 pub mod smt;
+mod space;
 pub mod spreadsheet;
 pub mod terminal;
 pub mod totals;
 pub mod worker;
 
-use std::ops::Range;
-use std::sync::Arc;
-
+pub use column::ColumnKind;
+use domain::FORESIGHT;
+pub use domain::{
+    ClosedForm, Clue, Domain, GameText, Object, ObjectEvaluator, ObjectWorld, Spec, Witness,
+};
 pub use generated::{GeneratedSpace, Generator};
-pub use listed::{ColumnKind, Listed, ListedObject, ListedSpace};
-pub use order::{Item, Visit};
+pub use listed::{Listed, ListedObject, ListedSpace};
 pub use rules::{Form, Rule, Rules};
 pub use settings::{Bound, InvalidSettings, Method, Scope, Settings, pairs};
 pub use sink::{Cutoffs, Sink};
-pub use worker::{AnyWorker, Effort, Sample, StoredTask};
-
-use gainsay_language::{Brackets, Compiler, Evaluator, Given, Program, Value, Word, World};
-use gainsay_math::misere::quotient::AtomSource;
-
-use self::certificate::{Certificate, SmtFile};
-use self::claim::Claim;
-use self::plain::PlainGame;
-use self::sheet::{Sheet, Style};
-use self::totals::Key;
-
-pub struct Spec {
-    pub name: String,
-    pub brackets: Brackets,
-    pub bounds: &'static [Bound],
-    /// The bound on size. Raising it leaves the smaller sizes as they were, so saved progress stays
-    /// good.
-    pub size_bound: &'static str,
-    /// What the size counts, for the axes of charts.
-    pub size_name: &'static str,
-    pub rules: Vec<Rule>,
-    /// An object that is quick to solve.
-    pub least_object: String,
-    /// What `gainsay new` writes. `DOMAIN` stands for the name by which the game was asked for.
-    pub starter: &'static str,
-    /// Whether a picture needs half the report's page.
-    pub has_wide_pictures: bool,
-    /// A kind of `[given]` column that holds objects of this game, if `numbers` cannot.
-    pub column: Option<ColumnKind>,
-}
-
-impl Spec {
-    pub fn bound(&self, name: &str) -> Option<&'static Bound> {
-        self.bounds.iter().find(|bound| bound.name == name)
-    }
-
-    pub fn rule(&self, name: &str) -> Option<&Rule> {
-        self.rules.iter().find(|rule| rule.name == name)
-    }
-
-    /// The names of its bounds and rules.
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
-        let rules = self.rules.iter().map(|rule| &*rule.name);
-        self.bounds.iter().map(|bound| bound.name).chain(rules)
-    }
-}
-
-/// An object that someone wrote, in the domain's spelling.
-#[derive(Clone, Debug)]
-pub struct Object {
-    pub text: String,
-    /// No object's key begins with another's.
-    pub key: Key,
-}
-
-/// A formula with its proof, or else what was seen.
-pub struct ClosedForm {
-    pub is_proved: bool,
-    pub facts: Vec<(&'static str, String)>,
-    pub json: serde_json::Value,
-}
-
-/// The file that defines a game.
-pub struct GameText {
-    pub whole: String,
-    /// What in it decides the game.
-    pub essence: String,
-}
-
-/// Why an object that was given without a domain may be this game's, the weakest reason first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Clue {
-    Default,
-    Spelling,
-    Rule,
-}
-
-/// The names and values that a counterexample's witness binds.
-pub type Witness<'a> = [(&'a str, &'a str)];
-
-/// A game. Where a method takes an object as text, it is in the spelling that `read` gives.
-pub trait Domain: Send + Sync {
-    fn spec(&self) -> &Spec;
-
-    fn words(&self) -> Vec<Word>;
-
-    /// A compiler that knows its words and their types.
-    fn compiler(&self, columns: Vec<Given>) -> Compiler {
-        Compiler::new(self.words(), columns)
-    }
-
-    /// The signatures and bodies of the defines that it gives to a user's expressions.
-    fn defines(&self, _rules: &Rules) -> Vec<(String, String)> {
-        Vec::new()
-    }
-
-    /// The places among `defines` of those that may call themselves and each other.
-    fn recurrences(&self) -> Range<usize> {
-        0..0
-    }
-
-    /// `None` if it is built in.
-    fn text(&self) -> Option<&GameText> {
-        None
-    }
-
-    fn read(&self, text: &str) -> Result<Object, String>;
-
-    /// Refuses an object that reads well, but is none of the game under these rules. Objects in
-    /// stored results are not asked about.
-    fn admit_object(&self, _object: &str, _rules: &Rules) -> Result<(), String> {
-        Ok(())
-    }
-
-    /// A value that stands for an object, as text for `read`.
-    fn write(&self, object: &Value) -> String {
-        object.spelled(self.spec().brackets)
-    }
-
-    /// `keys` are the bounds and rules that were set along with the object.
-    fn recognise(&self, _text: &str, _keys: &[&str]) -> Option<Clue> {
-        None
-    }
-
-    /// The other spelling of the object, if a sweep tries both and counts them as one.
-    fn mirror(&self, _object: &str) -> Option<String> {
-        None
-    }
-
-    /// Once every rule is set: drops those that the others imply, and refuses those that are each
-    /// valid but make no game together.
-    fn settle(&self, _rules: &mut Rules) -> Result<(), String> {
-        Ok(())
-    }
-
-    /// Refuses a word that these rules give no meaning, with the reason.
-    fn admit_word(&self, _word: &str, _rules: &Rules) -> Result<(), String> {
-        Ok(())
-    }
-
-    /// How many threads the memory has room for, by what solving has taken so far. It is at least
-    /// one, and never grows.
-    fn most_threads(&self) -> usize {
-        usize::MAX
-    }
-
-    /// An evaluator for objects that are given one at a time.
-    fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator;
-
-    /// All the objects within the bounds.
-    fn space(
-        &self,
-        settings: &Settings,
-        claim: &Arc<Claim>,
-    ) -> Result<Box<dyn Space>, InvalidSettings>;
-
-    fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet>;
-
-    /// The object as SVG. With a witness it is a counterexample, and the picture shows where.
-    fn picture(
-        &self,
-        settings: &Settings,
-        object: &str,
-        witness: Option<&Witness>,
-    ) -> Option<String>;
-
-    /// The same game with none of its fast code, for `gainsay verify`.
-    fn plain(&self, settings: &Settings) -> Box<dyn PlainGame>;
-
-    /// The file that belongs beside one of this game's certificates, if any does.
-    fn smt_file(&self, _certificate: &Certificate) -> Option<SmtFile> {
-        None
-    }
-
-    /// The rules that a name on the command line stands for, if it is one of this game's.
-    fn ruleset_named(&self, name: &str) -> Option<Result<Rules, String>> {
-        (name == self.spec().name).then(|| Ok(Rules::new()))
-    }
-
-    /// The object's values in closed form, for `gainsay formula`.
-    fn closed_form(&self, _settings: &Settings, object: &str) -> Result<ClosedForm, String> {
-        let name = &self.spec().name;
-        Err(format!("{object} is read as an object of `{name}`, which has no formulas"))
-    }
-
-    /// Its positions, for `gainsay quotient`.
-    fn atoms(&self, _settings: &Settings) -> Result<Box<dyn AtomSource>, String> {
-        Err(format!(
-            "`{}` is not an impartial game, so it has no misère quotient",
-            self.spec().name
-        ))
-    }
-}
-
-pub type ObjectEvaluator = Box<Evaluator<dyn ObjectWorld>>;
-
-/// How many objects a world is told of at once.
-const FORESIGHT: usize = 1_024;
-
-/// A world that holds one whole object.
-pub trait ObjectWorld: World {
-    fn load(&mut self, text: &str) -> Result<(), String>;
-
-    /// Prepares for a `Batch` of so many objects, of the loaded one's size and length, and says
-    /// whether its words can answer for one.
-    fn start_batch(&mut self, _width: usize) -> bool {
-        false
-    }
-
-    /// Names the objects that come next, in case they are cheaper to solve together. No result
-    /// depends on it.
-    fn foresee(&mut self, _objects: &mut dyn Iterator<Item = &str>) {}
-
-    /// The proofs that were used since the object was loaded.
-    fn certificates(&mut self) -> Vec<Certificate> {
-        Vec::new()
-    }
-}
-
-/// The objects of one sweep.
-pub trait Space: Send + Sync {
-    /// The largest size within the bounds.
-    fn largest_size(&self) -> u32;
-
-    /// How many objects there are, or `None` if they are generated or past 2^127.
-    fn objects(&self) -> Option<u128>;
-
-    /// Whether `objects` must make them all, and so is too slow to ask before a sweep.
-    fn is_counted_by_listing(&self) -> bool {
-        false
-    }
-
-    /// Tasks that together hold every object from this size up to the largest.
-    fn tasks(&self, from_size: u32) -> Vec<StoredTask>;
-
-    /// The first of `tasks`, in a space that may have too many sizes to open them all at once. It
-    /// must hold just one size.
-    fn first_task(&self, _from_size: u32) -> Option<StoredTask> {
-        None
-    }
-
-    /// In a space whose tasks may hold several sizes, the task for just these. They may lie past
-    /// the bounds.
-    fn band(&self, _sizes: Range<u32>) -> Option<StoredTask> {
-        None
-    }
-
-    /// Names what its workers solve, whatever the claim and the bounds. Spaces that give the same
-    /// name can share one pass over a task that they all have; see `Worker::explore_together`.
-    fn pass(&self) -> Option<String> {
-        None
-    }
-
-    fn worker(&self) -> Box<dyn AnyWorker>;
-
-    /// Hands over every object, smallest first.
-    fn in_order(&self, visit: &mut Visit) -> anyhow::Result<()>;
-}
+pub use space::{Item, Space, Visit};
+pub use worker::{AnyWorker, Effort, Sample, StoredTask, sampling};

@@ -4,16 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gainsay_language::{Fault, Given, NoValue, Sort, Value};
-use gainsay_math::exact::Number;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::worker::{Task, Worker};
 use super::{
-    AnyWorker, Domain, FORESIGHT, Object, ObjectEvaluator, Settings, Sink, Space, StoredTask,
+    AnyWorker, ColumnKind, Domain, FORESIGHT, Object, ObjectEvaluator, Settings, Sink, Space,
+    StoredTask,
 };
 use crate::claim::{Claim, Judgement};
-use crate::input::object;
 
 pub struct ListedObject {
     pub object: Object,
@@ -21,37 +20,6 @@ pub struct ListedObject {
     pub cells: Vec<String>,
     /// Its line in the CSV, if it came from one.
     pub line: usize,
-}
-
-/// What `[given]` can declare a column to be.
-#[derive(Clone, Copy)]
-pub struct ColumnKind {
-    pub sort: Sort,
-    pub read: fn(&str) -> Result<Value, String>,
-}
-
-impl ColumnKind {
-    pub const TEXT: ColumnKind =
-        ColumnKind { sort: Sort::Text, read: |cell| Ok(Value::text(cell)) };
-
-    /// Those that belong to no game.
-    pub const COMMON: [ColumnKind; 4] = [
-        ColumnKind::TEXT,
-        ColumnKind { sort: Sort::Number, read: |cell| Ok(Value::Number(cell.parse::<Number>()?)) },
-        ColumnKind { sort: Sort::Truth, read: read_truth },
-        ColumnKind {
-            sort: Sort::Numbers("numbers"),
-            read: |cell| Ok(Value::integers(&object::numbers(cell)?)),
-        },
-    ];
-}
-
-fn read_truth(cell: &str) -> Result<Value, String> {
-    match cell.to_lowercase().as_str() {
-        "true" | "t" | "yes" | "1" | "1.0" => Ok(Value::truth(true)),
-        "false" | "f" | "no" | "0" | "0.0" => Ok(Value::truth(false)),
-        _ => Err("a boolean is true or false, yes or no, or 1 or 0".into()),
-    }
 }
 
 pub struct Listed {

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use toml::de::DeValue;
 
+use crate::input::document::{Complaint, Item, integer, wrong_type};
 use crate::input::object::numbers;
 
 /// The rules that differ from the plain game, by name, each in its one spelling. That spelling is
@@ -41,6 +43,26 @@ impl Rule {
                 Ok(accept(written)?.iter().join(","))
             }
         }
+    }
+
+    /// One value in a TOML file, spelled as for `--set`.
+    pub fn read(&self, item: &Item) -> Result<String, Complaint> {
+        let wrong = |wanted| Err(wrong_type(item, &format!("`{}`", self.name), wanted));
+        let value = match (self.form, item.get_ref()) {
+            (Form::Numbers(accept), DeValue::Array(items)) => {
+                let numbers = items.iter().map(|item| integer(item, "an amount"));
+                accept(numbers.try_collect()?).map(|numbers| numbers.iter().join(","))
+            }
+            (Form::Numbers(_), _) => return wrong("a list such as [2, 3]"),
+            (Form::Single(_), DeValue::Float(number)) => self.spell(number.as_str()),
+            (Form::Single(_), DeValue::Integer(_)) => {
+                self.spell(&integer(item, "this")?.to_string())
+            }
+            (Form::Single(_), DeValue::Boolean(truth)) => self.spell(&truth.to_string()),
+            (Form::Single(_), DeValue::String(text)) => self.spell(text),
+            (Form::Single(_), _) => return wrong("one value"),
+        };
+        value.map_err(|cause| Complaint::at(item.span(), cause))
     }
 
     pub fn set(&self, rules: &mut Rules, value: &str) -> Result<(), String> {

@@ -46,13 +46,11 @@ pub fn version() -> Option<String> {
 
 /// Solves the problems of an SMT-LIB text, and gives the worst of the answers.
 pub fn ask(problems: &str) -> Result<Answer, SolverError> {
-    ask_program(&mut z3(RESOURCE_LIMIT), problems)
+    ask_within(RESOURCE_LIMIT, problems)
 }
 
-fn z3(steps: u64) -> Command {
-    let mut z3 = Command::new("z3");
-    z3.args(["-smt2", "-in", &format!("rlimit={steps}")]);
-    z3
+pub fn ask_within(steps: u64, problems: &str) -> Result<Answer, SolverError> {
+    ask_program(Command::new("z3").args(["-smt2", "-in", &format!("rlimit={steps}")]), problems)
 }
 
 fn ask_program(program: &mut Command, problems: &str) -> Result<Answer, SolverError> {
@@ -140,8 +138,6 @@ fn shelter(_: &mut Command) {}
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use gainsay_dice::certificate::Proof;
-    use gainsay_dice::prover::obligation;
 
     fn ask_script(script: &str) -> Result<Answer, SolverError> {
         ask_program(
@@ -180,17 +176,5 @@ mod tests {
         )
         .unwrap();
         assert!([libc::SIGINT, libc::SIGTERM].iter().all(|signal| mask >> (signal - 1) & 1 == 1));
-    }
-
-    #[test]
-    #[ignore = "needs z3"]
-    fn running_out_of_steps_is_neither_an_answer_nor_an_error() {
-        require().unwrap();
-        let set = "{(1,3),(2,3,5),(3,4,5)}".parse().unwrap();
-        let problem =
-            obligation::text(&set, &Proof::Induction { die: "(2,3,5)".into(), depth: 40 }).unwrap();
-        for steps in [10, 1_000, 5_000, 20_000] {
-            assert_eq!(ask_program(&mut z3(steps), &problem), Ok(Answer::OutOfSteps));
-        }
     }
 }

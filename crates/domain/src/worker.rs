@@ -1,6 +1,8 @@
 //! A sweep is a tree of tasks. A domain says how to explore one task; running tasks, cutting shards
 //! and estimating time are the same for all.
 
+pub mod sampling;
+
 use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +14,7 @@ use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::sampling::{self, Step};
+use self::sampling::Step;
 use super::{Cutoffs, Sink};
 
 /// A task as it is queued and stored.

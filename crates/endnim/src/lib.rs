@@ -1,100 +1,26 @@
-//! The domain of EndNim rows.
+//! Misère EndNim: a row of stacks, from either end of which a move takes boxes.
+//!
+//! `solver` classifies rows, alone or by the block, `world` gives a claim its words, `sweep` goes
+//! through all rows, and `plain` is the game again from its definition, for `verify`.
+//!
+//! ```
+//! use gainsay_domain::Domain;
+//!
+//! let endnim = gainsay_endnim::EndNim::default();
+//! let row = endnim.read("[4, 4, 1]").unwrap();
+//! assert_eq!(endnim.mirror(&row.text).unwrap(), "[1,4,4]");
+//! ```
 
 mod atoms;
 mod bounds;
-mod columns;
+mod domain;
 mod foresight;
-pub mod plain;
-pub mod row;
-pub mod solver;
+mod plain;
+mod row;
+mod solver;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod world;
 
-use std::sync::Arc;
-
-use gainsay_domain::claim::Claim;
-use gainsay_domain::impartial::{self, take};
-use gainsay_domain::picture::stacks;
-use gainsay_domain::plain::PlainGame;
-use gainsay_domain::sheet::{Sheet, Style};
-use gainsay_domain::{
-    Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Settings, Space, Spec, Witness,
-};
-use gainsay_language::{Brackets, Evaluator, Program, Word};
-use gainsay_math::misere::quotient::AtomSource;
-
-use self::bounds::{MAX_BOXES, MAX_HEIGHT, MAX_STACKS, MIN_BOXES, MIN_STACKS};
-use self::row::Row;
-use self::world::RowWorld;
-
-pub struct EndNim(Spec);
-
-impl EndNim {
-    pub fn new() -> EndNim {
-        EndNim(Spec {
-            name: "endnim".into(),
-            brackets: Brackets::Square,
-            bounds: &[MIN_BOXES, MAX_BOXES, MIN_STACKS, MAX_STACKS, MAX_HEIGHT],
-            size_bound: MAX_BOXES.name,
-            size_name: "boxes",
-            rules: vec![take::TAKE],
-            least_object: "[]".into(),
-            starter: include_str!("starter.toml"),
-            has_wide_pictures: false,
-            column: None,
-        })
-    }
-}
-
-impl Domain for EndNim {
-    fn spec(&self) -> &Spec {
-        &self.0
-    }
-
-    fn words(&self) -> Vec<Word> {
-        world::WORDS.iter().map(|entry| entry.word).collect()
-    }
-
-    fn read(&self, text: &str) -> Result<Object, String> {
-        let (key, text) = text.parse::<Row>()?.identify();
-        Ok(Object { text, key })
-    }
-
-    fn recognise(&self, _: &str, _: &[&str]) -> Option<Clue> {
-        Some(Clue::Default)
-    }
-
-    fn mirror(&self, object: &str) -> Option<String> {
-        let mut row: Row = object.parse().ok()?;
-        row.turn_round();
-        Some(row.to_string())
-    }
-
-    fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
-        Box::new(Evaluator::new(program, RowWorld::new(&take::of(settings), settings.method)))
-    }
-
-    fn space(
-        &self,
-        settings: &Settings,
-        claim: &Arc<Claim>,
-    ) -> Result<Box<dyn Space>, InvalidSettings> {
-        Ok(Box::new(sweep::RowSpace::new(settings, claim)?))
-    }
-
-    fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet> {
-        impartial::sheet::sheet(self, settings, object, style)
-    }
-
-    fn picture(&self, _: &Settings, object: &str, _: Option<&Witness>) -> Option<String> {
-        Some(stacks::row(object.parse::<Row>().ok()?.stacks()))
-    }
-
-    fn plain(&self, settings: &Settings) -> Box<dyn PlainGame> {
-        Box::new(plain::PlainEndNim::new(settings))
-    }
-
-    fn atoms(&self, settings: &Settings) -> Result<Box<dyn AtomSource>, String> {
-        Ok(Box::new(atoms::RowAtoms::new(impartial::take::of(settings))))
-    }
-}
+pub use domain::EndNim;

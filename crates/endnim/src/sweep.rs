@@ -31,7 +31,7 @@ use self::blocks::{BlockSweep, Blocks};
 use self::judge::RowJudge;
 use self::middles::Middles;
 use self::postponed::Postponed;
-use self::shape::Shape;
+use self::shape::RowBounds;
 use self::shaped::ShapedSweep;
 use super::bounds::{MAX_STACKS, SWEPT_BOXES};
 use super::world::RowWorld;
@@ -42,7 +42,7 @@ const BLOCK_ADVANTAGE: u128 = 64;
 
 #[derive(Clone)]
 pub struct RowSpace {
-    shape: Shape,
+    shape: RowBounds,
     /// Unlike the shape's, it is not lowered to the bound on size.
     max_stacks: u32,
     take: Take,
@@ -53,7 +53,7 @@ pub struct RowSpace {
 
 impl RowSpace {
     pub fn new(settings: &Settings, claim: &Arc<Claim>) -> Result<RowSpace, InvalidSettings> {
-        let shape = Shape::new(settings)?;
+        let shape = RowBounds::new(settings)?;
         let max_stacks = settings.get(&MAX_STACKS).unwrap_or(limits::BOXES);
         Ok(RowSpace {
             shape,
@@ -118,7 +118,7 @@ impl Space for RowSpace {
     }
 
     fn band(&self, sizes: Range<u32>) -> Option<StoredTask> {
-        let shape = Shape { stacks: (self.shape.stacks.0, self.max_stacks), ..self.shape };
+        let shape = RowBounds { stacks: (self.shape.stacks.0, self.max_stacks), ..self.shape };
         Some(StoredTask::new(&RowTask::Middles(Middles::all(&shape, sizes.start, sizes.end - 1))))
     }
 

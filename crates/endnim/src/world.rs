@@ -1,5 +1,7 @@
 //! One row as the claim language sees it, with a note of how much of it was read.
 
+pub mod columns;
+
 use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -13,7 +15,7 @@ use gainsay_language::{
 use gainsay_math::misere::{Class, Search};
 use itertools::Itertools;
 
-use super::columns::{self, Columns};
+use self::columns::Columns;
 use super::foresight::Foresight;
 use super::row::Row;
 use super::solver::RowRules;

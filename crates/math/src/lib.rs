@@ -1,4 +1,14 @@
-//! The mathematics that every layer shares.
+//! The mathematics that every layer shares, with its faults and limits: `exact` numbers, canonical
+//! forms of `partizan` games, and the genus, sums and quotients of `misere` play. It knows no
+//! particular game, and nothing of the claim language.
+//!
+//! ```
+//! use gainsay_math::partizan::Game;
+//!
+//! let star = Game::new(vec![Game::zero()], vec![Game::zero()]).unwrap();
+//! assert_eq!(star.outcome().unwrap(), 'N');
+//! assert_eq!(star.plus(&star).unwrap().outcome().unwrap(), 'P');
+//! ```
 
 pub mod exact;
 pub mod fault;

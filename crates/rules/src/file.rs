@@ -1,7 +1,7 @@
 //! The domain of a game that a `[game]` table defines.
 
 mod atoms;
-pub mod definition;
+mod definition;
 mod key;
 mod letters;
 mod memory;
@@ -9,12 +9,12 @@ mod packed;
 mod parameter;
 mod picture;
 mod plain;
-pub mod rules;
+mod rules;
 mod shape;
 mod sheet;
 mod solver;
 mod source;
-pub mod spelling;
+mod spelling;
 mod sweep;
 mod table;
 mod words;

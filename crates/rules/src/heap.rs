@@ -1,12 +1,14 @@
 //! The domain of heap games: Nim, subtraction games and octal games.
 
 mod atoms;
-pub mod plain;
-pub mod position;
-pub mod rules;
-pub mod settings;
+mod plain;
+mod position;
+mod rules;
+mod settings;
 mod sums;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod world;
 
 use std::sync::Arc;
@@ -28,8 +30,8 @@ use self::world::HeapWorld;
 
 pub struct Heap(Spec);
 
-impl Heap {
-    pub fn new() -> Heap {
+impl Default for Heap {
+    fn default() -> Heap {
         Heap(Spec {
             name: "heap".into(),
             brackets: Brackets::Square,

@@ -8,6 +8,7 @@ use super::invariant::{self, Invariant};
 use super::{induction, obligation, patterns};
 use crate::certificate::Proof;
 use crate::set::{DiceSet, Die, Play};
+use crate::settings::Limits;
 use crate::solver::Game;
 
 /// Up to here induction is quick and gives the plainest certificate. Beyond, an invariant is
@@ -18,22 +19,6 @@ const SHALLOW: u32 = 4;
 /// later guess.
 const FIRST_LOOK: u32 = 512;
 const LAST_LOOK: u32 = 4_096;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    /// How late an invariant may begin. No proof relies on the piles up to it having been checked.
-    pub horizon: u32,
-    /// The greatest depth of plain induction.
-    pub proof_depth: u32,
-    /// The longest run of best dice that an invariant remembers; 0 tries no invariant.
-    pub invariant_depth: u32,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { horizon: 100, proof_depth: 24, invariant_depth: 128 }
-    }
-}
 
 /// A proof that `die` is strictly best at no pile at all, or None if none was found.
 pub fn prove_never_strictly_best(

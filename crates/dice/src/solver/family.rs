@@ -21,7 +21,7 @@ pub struct Family {
 
 /// A question that cuts a family in two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
+pub enum Fork {
     Has(usize),
     HasAtLeast(u32),
 }
@@ -88,13 +88,13 @@ impl Family {
     }
 
     /// The members that answer yes, and those that answer no.
-    pub fn split(&self, question: Question) -> [Option<Family>; 2] {
+    pub fn split(&self, question: Fork) -> [Option<Family>; 2] {
         let halves = match question {
-            Question::Has(die) => {
+            Fork::Has(die) => {
                 let without = Family { free: self.free & !(1 << die), ..*self };
                 [Family { required: self.required | (1 << die), ..without }, without]
             }
-            Question::HasAtLeast(count) => {
+            Fork::HasAtLeast(count) => {
                 [Family { fewest: count, ..*self }, Family { most: count - 1, ..*self }]
             }
         };
@@ -120,9 +120,9 @@ impl Family {
             loop {
                 let family = open.pop()?;
                 let halves = if family.fewest < family.most {
-                    family.split(Question::HasAtLeast(family.fewest + 1))
+                    family.split(Fork::HasAtLeast(family.fewest + 1))
                 } else if let Some(die) = indices(family.free).next() {
-                    let [with, without] = family.split(Question::Has(die));
+                    let [with, without] = family.split(Fork::Has(die));
                     [without, with]
                 } else {
                     return Some(family.required);

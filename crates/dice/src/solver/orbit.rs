@@ -3,7 +3,7 @@
 //! The best die is the one that lands on the least mean of x. If at every pile some required die is
 //! best, the free dice change no value, so one orbit serves every member of a family.
 //!
-//! Under a variant a `Table` solves the piles, and there are no families and no signs.
+//! Under a variant a `VariantChances` solves the piles, and there are no families and no signs.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -14,9 +14,10 @@ use super::chance::Chance;
 use super::chances::Chances;
 use super::family::{Family, indices};
 use super::rack::{Rack, SmallDie};
+use super::variant::VariantChances;
 use super::window::{SCORED_SIDES, Window};
 use crate::set::Play;
-use crate::variants::{Table, Variant};
+use crate::variants::Variant;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Pile {
@@ -37,7 +38,7 @@ pub struct Orbit {
     best: Vec<u32>,
     chances: Chances,
     /// Absent under the classic rules.
-    table: Option<Box<Table>>,
+    table: Option<Box<VariantChances>>,
 }
 
 impl Orbit {

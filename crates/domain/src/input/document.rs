@@ -4,11 +4,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use gainsay_math::text::{SAVE_AS_UTF_8, is_damaged};
-use itertools::Itertools;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-
-use crate::{Domain, Form, Rule};
 
 /// The keys of a conjecture that stand above its first table.
 pub const VALUE_KEYS: [&str; 9] = [
@@ -187,8 +184,8 @@ impl Text {
 
     /// An object, which may go without quotes if it is written as a TOML list, or as a number in
     /// a game whose objects are numbers.
-    pub fn of_object(item: &Item, domain: &dyn Domain, file: &str) -> Result<Text, Complaint> {
-        let takes_numbers = || domain.spec().least_object.parse::<i64>().is_ok();
+    pub fn of_object(item: &Item, least_object: &str, file: &str) -> Result<Text, Complaint> {
+        let takes_numbers = || least_object.parse::<i64>().is_ok();
         match item.get_ref().is_array() || item.get_ref().is_integer() && takes_numbers() {
             true => Ok(Text::new(&file[item.span()], item.span(), file)),
             false => Text::of(item, "an object", file),
@@ -269,22 +266,4 @@ pub fn integer(item: &Item, what: &str) -> Result<i128, Complaint> {
 /// One value, or each value of a list.
 pub fn one_or_many<'a, 'f>(item: &'a Item<'f>) -> Vec<&'a Item<'f>> {
     item.get_ref().as_array().map_or(vec![item], |items| items.iter().collect())
-}
-
-/// One value of a rule, spelled as for `--set`.
-pub fn rule_value(rule: &Rule, item: &Item) -> Result<String, Complaint> {
-    let wrong = |wanted| Err(wrong_type(item, &format!("`{}`", rule.name), wanted));
-    let value = match (rule.form, item.get_ref()) {
-        (Form::Numbers(accept), DeValue::Array(items)) => {
-            let numbers = items.iter().map(|item| integer(item, "an amount"));
-            accept(numbers.try_collect()?).map(|numbers| numbers.iter().join(","))
-        }
-        (Form::Numbers(_), _) => return wrong("a list such as [2, 3]"),
-        (Form::Single(_), DeValue::Float(number)) => rule.spell(number.as_str()),
-        (Form::Single(_), DeValue::Integer(_)) => rule.spell(&integer(item, "this")?.to_string()),
-        (Form::Single(_), DeValue::Boolean(truth)) => rule.spell(&truth.to_string()),
-        (Form::Single(_), DeValue::String(text)) => rule.spell(text),
-        (Form::Single(_), _) => return wrong("one value"),
-    };
-    value.map_err(|cause| Complaint::at(item.span(), cause))
 }

@@ -26,7 +26,7 @@ impl Label {
     }
 }
 
-enum Shape {
+enum Element {
     Path { outline: String, fill: &'static str, stroke: &'static str, width: f64 },
     Text { x: f64, y: f64, anchor: &'static str, upright: bool, label: Label },
 }
@@ -37,7 +37,7 @@ pub struct Canvas {
     title: String,
     width: u32,
     height: u32,
-    shapes: Vec<Shape>,
+    shapes: Vec<Element>,
 }
 
 impl Canvas {
@@ -87,17 +87,17 @@ impl Canvas {
 
     /// Text centred vertically on `y`. The anchor is `start`, `middle` or `end`.
     pub fn text(&mut self, (x, y): Point, anchor: &'static str, label: Label) {
-        self.shapes.push(Shape::Text { x, y: y + 5.0, anchor, upright: true, label });
+        self.shapes.push(Element::Text { x, y: y + 5.0, anchor, upright: true, label });
     }
 
     /// Text that reads upwards along the left edge.
     pub fn side_text(&mut self, y: f64, label: Label) {
-        self.shapes.push(Shape::Text { x: 15.0, y, anchor: "middle", upright: false, label });
+        self.shapes.push(Element::Text { x: 15.0, y, anchor: "middle", upright: false, label });
     }
 
     fn path(&mut self, outline: String, fill: &'static str, stroke: &'static str, width: f64) {
         if !outline.is_empty() {
-            self.shapes.push(Shape::Path { outline, fill, stroke, width });
+            self.shapes.push(Element::Path { outline, fill, stroke, width });
         }
     }
 }

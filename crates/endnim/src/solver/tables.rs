@@ -56,13 +56,13 @@ impl Eq for Middle {}
 
 /// The classes for left heights `0..=left` and right heights `0..=right`.
 #[derive(Clone, Copy)]
-struct Table {
+struct EndClasses {
     start: usize,
     left: u32,
     right: u32,
 }
 
-impl Table {
+impl EndClasses {
     fn place(&self, left: u32, right: u32) -> usize {
         self.start + left as usize * (self.right as usize + 1) + right as usize
     }
@@ -77,7 +77,7 @@ pub struct Tables {
     pub classes: Classes,
     /// The classes of single stacks, by height.
     singles: Vec<ClassId>,
-    tables: FxHashMap<Middle, Table>,
+    tables: FxHashMap<Middle, EndClasses>,
     entries: Vec<ClassId>,
     filler: Filler,
     latest: Latest,
@@ -178,7 +178,7 @@ impl Tables {
         self.singles[height as usize]
     }
 
-    fn table(&mut self, middle: Middle, left: u32, right: u32) -> Table {
+    fn table(&mut self, middle: Middle, left: u32, right: u32) -> EndClasses {
         let (left, right) = match self.tables.get(&middle) {
             Some(table) if table.covers(left, right) => return *table,
             Some(table) => grown(table, left, right),
@@ -190,7 +190,13 @@ impl Tables {
     }
 
     /// Makes a table at the end of the entries: all of it, or with `both` what a sweep needs.
-    fn append_table(&mut self, middle: &Middle, left: u32, right: u32, both: Option<u32>) -> Table {
+    fn append_table(
+        &mut self,
+        middle: &Middle,
+        left: u32,
+        right: u32,
+        both: Option<u32>,
+    ) -> EndClasses {
         let stacks: &[u32] = middle.borrow();
         let shorter = stacks.first().zip(stacks.last()).map(|(&first, &last)| {
             let without_left =
@@ -199,7 +205,7 @@ impl Tables {
                 self.table(Middle { end: middle.end - 1, ..middle.clone() }, left, last);
             (without_left, first, without_right, last)
         });
-        let table = Table { start: self.entries.len(), left, right };
+        let table = EndClasses { start: self.entries.len(), left, right };
         self.entries.resize(table.place(left, right) + 1, 0);
         for height in 1..=right {
             self.entries[table.place(0, height)] = match shorter {
@@ -227,7 +233,7 @@ impl Tables {
 
 /// The size for a table that was too small. It overshoots, so that questions about ever taller rows
 /// stay cheap.
-fn grown(old: &Table, left: u32, right: u32) -> (u32, u32) {
+fn grown(old: &EndClasses, left: u32, right: u32) -> (u32, u32) {
     let grow = |old: u32, asked: u32| if asked > old { asked.max(old + old / 2) } else { old };
     let wide_left = grow(old.left, left);
     let wide_right = grow(old.right, right);

@@ -12,8 +12,8 @@ use gainsay_math::misere::{ClassId, Classes};
 use itertools::iproduct;
 
 use super::judge::RowJudge;
-use crate::columns::{ClassColumn, normal};
 use crate::world::RowWorld;
+use crate::world::columns::{ClassColumn, normal};
 
 /// Wide enough to spread the cost of walking the claim, and narrow enough for its columns to stay
 /// in cache.

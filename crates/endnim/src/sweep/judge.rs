@@ -6,13 +6,13 @@ use gainsay_domain::Sink;
 use gainsay_domain::claim::{Claim, Judgement};
 use gainsay_language::{Evaluator, Fault, NoValue};
 
-use super::shape::Shape;
+use super::shape::RowBounds;
 use crate::world::RowWorld;
 
 pub struct RowJudge {
     pub claim: Arc<Claim>,
     pub evaluator: Evaluator<RowWorld>,
-    pub shape: Shape,
+    pub shape: RowBounds,
     /// The rows that an overdue task has left.
     pub postponed: Vec<Vec<u32>>,
 }

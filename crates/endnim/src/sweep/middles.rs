@@ -6,7 +6,7 @@ use gainsay_domain::worker::halves;
 use gainsay_language::Packed;
 use serde::{Deserialize, Serialize};
 
-use super::shape::Shape;
+use super::shape::RowBounds;
 use crate::bounds::SWEPT_BOXES;
 
 /// The rows of some sizes and stack counts whose middle starts as given, and whose next height is
@@ -44,7 +44,7 @@ pub trait Visitor {
 }
 
 impl Middles {
-    pub fn all(shape: &Shape, least: u32, most: u32) -> Middles {
+    pub fn all(shape: &RowBounds, least: u32, most: u32) -> Middles {
         let stacks = shape.stack_counts(least, most);
         Middles {
             sizes: least..most + 1,
@@ -76,18 +76,18 @@ impl Middles {
     }
 
     /// The heights that a stack can have, with so many boxes placed and so many stacks to come.
-    fn heights(&self, shape: &Shape, placed: u32, later: u32) -> Range<u32> {
+    fn heights(&self, shape: &RowBounds, placed: u32, later: u32) -> Range<u32> {
         let least = self.sizes.start.saturating_sub(placed + later * shape.height).max(1);
         least..self.sizes.end.saturating_sub(placed + later).min(shape.height + 1).max(least)
     }
 
-    pub fn possible_next(&self, shape: &Shape) -> Range<u32> {
+    pub fn possible_next(&self, shape: &RowBounds) -> Range<u32> {
         let possible = self.heights(shape, self.middle.iter().sum(), self.later());
         let start = possible.start.max(self.next.start);
         start..possible.end.min(self.next.end).max(start)
     }
 
-    pub fn weight(&self, shape: &Shape) -> f64 {
+    pub fn weight(&self, shape: &RowBounds) -> f64 {
         let (placed, next, later) =
             (self.middle.iter().sum::<u32>(), self.possible_next(shape), self.later());
         if self.is_one_middle() && later == 1 {
@@ -103,7 +103,11 @@ impl Middles {
         (next.len() * self.stacks.len()).max(1) as f64 * by_boxes.min(by_height)
     }
 
-    pub fn divide(mut self, shape: &Shape, rest: &mut Vec<impl From<Middles>>) -> Option<Middles> {
+    pub fn divide(
+        mut self,
+        shape: &RowBounds,
+        rest: &mut Vec<impl From<Middles>>,
+    ) -> Option<Middles> {
         if self.stacks.len() > 1 {
             rest.extend(
                 halves(self.stacks.clone()).map(|stacks| Middles { stacks, ..self.clone() }.into()),
@@ -135,7 +139,7 @@ impl Middles {
     /// Visits the rows of a task that has one number of stacks, and pushes what the visitor leaves.
     pub fn walk(
         mut self,
-        shape: &Shape,
+        shape: &RowBounds,
         visitor: &mut impl Visitor,
         rest: &mut Vec<impl From<Middles>>,
     ) {
@@ -149,7 +153,7 @@ impl Middles {
 
     fn walk_from(
         &mut self,
-        shape: &Shape,
+        shape: &RowBounds,
         placed: (u32, u64),
         mut next: Range<u32>,
         visitor: &mut impl Visitor,
@@ -180,7 +184,7 @@ impl Middles {
     #[inline]
     fn walk_ends(
         &self,
-        shape: &Shape,
+        shape: &RowBounds,
         (boxes, packed): (u32, u64),
         lefts: &mut Range<u32>,
         visitor: &mut impl Visitor,

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::batches::BothWays;
 use super::judge::RowJudge;
-use crate::columns::ClassColumn;
+use crate::world::columns::ClassColumn;
 
 /// Fewer rows are judged sooner one by one.
 const NARROWEST_BATCH: usize = 4;

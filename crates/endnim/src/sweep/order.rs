@@ -3,9 +3,9 @@
 use anyhow::Result;
 use gainsay_domain::{Item, Visit};
 
-use super::shape::Shape;
+use super::shape::RowBounds;
 
-pub fn rows(shape: &Shape, visit: &mut Visit) -> Result<()> {
+pub fn rows(shape: &RowBounds, visit: &mut Visit) -> Result<()> {
     for size in shape.boxes.0..=shape.boxes.1 {
         for stacks in shape.stack_counts(size, size) {
             let mut row = Draft { size, tallest: shape.height, stacks: vec![0; stacks as usize] };

@@ -6,14 +6,14 @@ use gainsay_math::limits;
 use crate::bounds::{MAX_BOXES, MAX_HEIGHT, MAX_STACKS, MIN_BOXES, MIN_STACKS, SWEPT_BOXES};
 
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct RowBounds {
     pub boxes: (u32, u32),
     pub stacks: (u32, u32),
     pub height: u32,
 }
 
-impl Shape {
-    pub fn new(settings: &Settings) -> Result<Shape, InvalidSettings> {
+impl RowBounds {
+    pub fn new(settings: &Settings) -> Result<RowBounds, InvalidSettings> {
         let (max_stacks, max_height) = (settings.get(&MAX_STACKS), settings.get(&MAX_HEIGHT));
         let filled = max_stacks.zip(max_height).map(|(stacks, height)| stacks * height);
         let most = settings.get(&MAX_BOXES).into_iter().chain(filled).min();
@@ -39,7 +39,7 @@ impl Shape {
         }
         let boxes = settings.range(&MIN_BOXES, &MAX_BOXES, most)?;
         let stacks = settings.range(&MIN_STACKS, &MAX_STACKS, most)?;
-        Ok(Shape { boxes, stacks, height: max_height.unwrap_or(limits::BOXES) })
+        Ok(RowBounds { boxes, stacks, height: max_height.unwrap_or(limits::BOXES) })
     }
 
     /// The numbers of stacks that a row can have whose size is in this range.

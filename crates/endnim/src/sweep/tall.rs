@@ -8,8 +8,8 @@ use super::batches::WIDTH;
 use super::middles::{Middle, Visitor};
 use super::mixed::{MixedJudge, MixedRows};
 use super::shaped::{Singly, unless_due};
-use crate::columns::ClassColumn;
 use crate::solver::{Tables, is_surely_within_limit};
+use crate::world::columns::ClassColumn;
 
 pub struct TallRows<'a, 'b> {
     judge: &'a mut MixedJudge<'b>,

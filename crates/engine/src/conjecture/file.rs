@@ -79,7 +79,7 @@ fn objects(item: &Item, domain: &dyn Domain, text: &str) -> Result<Objects, Comp
     if let Some(items) = item.get_ref().as_array() {
         return items
             .iter()
-            .map(|item| Text::of_object(item, domain, text))
+            .map(|item| Text::of_object(item, &domain.spec().least_object, text))
             .try_collect()
             .map(Objects::Written);
     }
@@ -217,7 +217,7 @@ impl File {
             },
             expect: string("expect")?,
             expect_smallest: item("expect_smallest")
-                .map(|item| Text::of_object(item, &*domain, text))
+                .map(|item| Text::of_object(item, &domain.spec().least_object, text))
                 .transpose()?,
             objects: objects.transpose()?,
             given: table("given")?.into_iter().map(column).try_collect()?,

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use gainsay_domain::input::document;
 use gainsay_domain::{Domain, Form, Rule, Settings, registry};
 use gainsay_language::suggestion;
 use gainsay_math::text::excerpt;
@@ -62,7 +61,7 @@ impl Setting {
         let items = list.get_ref().as_array()?;
         let is_one_of_many =
             matches!(rule.form, Form::Single(_)) || items.first()?.get_ref().is_array();
-        let values = items.iter().map(|item| document::rule_value(rule, item));
+        let values = items.iter().map(|item| rule.read(item));
         is_one_of_many.then(|| values.map(|value| value.map_err(|wrong| wrong.message)).collect())
     }
 

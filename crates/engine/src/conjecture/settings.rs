@@ -53,7 +53,7 @@ pub fn rules(
         if let Some(each) = each(item, text)? {
             return Ok(RuleValues { rule, values: Values::Each(each), is_sweep: true, place });
         }
-        let one = |item: &Item| document::rule_value(&rule, item);
+        let one = |item: &Item| rule.read(item);
         let (values, is_sweep): (Vec<String>, bool) = match (rule.form, item.get_ref()) {
             (_, DeValue::Table(table)) => (subsets(&rule, item, table)?, true),
             (Form::Numbers(_), DeValue::Array(items))

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gainsay_domain::sampling::stand_ins;
 use gainsay_domain::totals::{List, Totals};
 use gainsay_domain::{Cutoffs, StoredTask};
 
@@ -172,7 +171,7 @@ impl Job {
             Some(batch) => Work::Describe(batch),
             None if is_ending => return None,
             None if self.estimate.is_due(self.spent) => {
-                let unopened = stand_ins(&*self.conjecture().space, self.opened_below);
+                let unopened = self.conjecture().space.stand_ins(self.opened_below);
                 let shard = self.standing.plan.shard;
                 self.estimate.sample(&self.agenda, unopened, needed_below, shard, self.spent)
             }

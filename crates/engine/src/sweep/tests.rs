@@ -417,7 +417,7 @@ fn a_sample_gives_up_long_before_a_bound_that_is_out_of_reach() {
         moves = 'range(position)'";
     let sample = |text: &str, most| {
         let space = &load(text, Method::Auto).space;
-        let tasks = gainsay_domain::sampling::stand_ins(&**space, 0);
+        let tasks = space.stand_ins(0);
         let sizes: f64 = tasks.iter().map(|(_, times)| times).sum();
         assert_eq!(sizes, f64::from(space.largest_size()));
         space.worker().sample(&tasks, Sampling { usual: Duration::ZERO, most }).unwrap().seconds

@@ -12,11 +12,11 @@ use super::definition::Definition;
 use super::memory::Room;
 use super::rules::{GameRules, Player};
 use super::spelling::spell;
-use super::table::{Id, Notes, Obstacle, Table};
+use super::table::{Id, Notes, Obstacle, PositionTable};
 
 struct FileAtoms {
     rules: GameRules,
-    table: Table,
+    table: PositionTable,
     /// Each position's number in the quotient. One without moves has none, as it changes no sum.
     numbers: Notes<Option<u32>>,
     /// By those numbers.
@@ -38,7 +38,7 @@ pub fn of(
     }
     Ok(Box::new(FileAtoms {
         rules,
-        table: Table::default(),
+        table: PositionTable::default(),
         numbers: Notes::default(),
         added: Vec::new(),
         has_one_to_a_size: true,

@@ -1,6 +1,6 @@
 //! The entries of `[game.rules]`. To an expression, each is a define that gives its value.
 
-use gainsay_domain::input::document::{self, Complaint, Item, Place, Text};
+use gainsay_domain::input::document::{Complaint, Item, Place, Text};
 use gainsay_domain::{Bound, Form, Rule, Rules};
 use gainsay_language::literal;
 use gainsay_math::exact::Number;
@@ -48,7 +48,7 @@ impl Parameter {
             }
         };
         let rule = kind.rule(key.value, "A parameter of the game, whose file gives the default.");
-        let default = document::rule_value(&rule, item)?;
+        let default = rule.read(item)?;
         Ok(Parameter { rule, place: key.place, kind, default })
     }
 

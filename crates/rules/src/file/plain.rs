@@ -15,7 +15,7 @@ use gainsay_language::{Eval, Value, Word};
 use itertools::Itertools;
 
 use self::graph::{Graph, Impartial};
-use self::sums::{Sum, Sums};
+use self::sums::{PlainSum, Sums};
 use super::definition::Definition;
 use super::rules::{GameRules, Player};
 use super::spelling::{read, spell};
@@ -64,7 +64,7 @@ impl PlainFile {
     }
 
     /// The sum that these arguments of a word stand for, with all its followers in the graph.
-    fn sum(&mut self, word: &Word, arguments: &[Value], deadline: Deadline) -> Eval<Sum> {
+    fn sum(&mut self, word: &Word, arguments: &[Value], deadline: Deadline) -> Eval<PlainSum> {
         let mut positions = Vec::new();
         let mut nimbers = Vec::new();
         for argument in arguments {
@@ -76,10 +76,10 @@ impl PlainFile {
         }
         positions.iter().try_for_each(|position| self.admit(position))?;
         let parts = self.graph.borrow_mut().explore(self.rules.get_mut(), &positions, deadline)?;
-        Ok(Sum { parts, nimbers })
+        Ok(PlainSum { parts, nimbers })
     }
 
-    fn of_sum(&mut self, name: &str, sum: &Sum, deadline: Deadline) -> Eval<Value> {
+    fn of_sum(&mut self, name: &str, sum: &PlainSum, deadline: Deadline) -> Eval<Value> {
         let graph = self.graph.borrow();
         Ok(match name {
             "value" => Value::Game(self.sums.value(&graph, sum, deadline)?),

@@ -18,7 +18,7 @@ use self::sums::{Board, Sums};
 use super::memory::{self, Room};
 use super::rules::{GameRules, Player};
 use super::spelling::spell;
-use super::table::{Id, Notes, Obstacle, Parts, Table};
+use super::table::{Id, Notes, Obstacle, Parts, PositionTable};
 
 const PLAYERS: [Player; 2] = [Player::Left, Player::Right];
 
@@ -53,7 +53,7 @@ type Ids = SmallVec<[Id; 2]>;
 /// All that goes by the numbers of positions, and so is dropped together.
 #[derive(Default)]
 struct Known {
-    table: Table,
+    table: PositionTable,
     nim_values: Notes<u32>,
     values: Notes<Game>,
     /// In normal play and in misère play, of a game that does not split.

@@ -55,7 +55,7 @@ enum Progress {
 
 #[derive(Clone, Default)]
 struct Node {
-    /// In `Table::moves`. They are the same for both players of an impartial game.
+    /// In `PositionTable::moves`. They are the same for both players of an impartial game.
     options: [Range<u32>; 2],
     /// The longest chain of positions below it.
     height: u32,
@@ -86,7 +86,7 @@ impl<'a> Parts<'a> {
     }
 }
 
-pub struct Table {
+pub struct PositionTable {
     /// The bytes of all positions. Unlike many small blocks, one large one goes back to the system
     /// when it is freed, and so can serve another thread.
     packed: Vec<u8>,
@@ -99,9 +99,9 @@ pub struct Table {
     scratch: Vec<u8>,
 }
 
-impl Default for Table {
-    fn default() -> Table {
-        Table {
+impl Default for PositionTable {
+    fn default() -> PositionTable {
+        PositionTable {
             packed: Vec::new(),
             positions: IndexMap::from_iter([(0..0, ())]),
             nodes: vec![Node { progress: Progress::Explored, ..Node::default() }],
@@ -113,7 +113,7 @@ impl Default for Table {
     }
 }
 
-impl Table {
+impl PositionTable {
     /// About how much memory its positions take, in whatever order they came.
     pub fn bytes(&self) -> usize {
         self.bytes
@@ -310,7 +310,7 @@ impl<T> Notes<T> {
     /// of the options of the position that it is given.
     pub fn try_fill<E>(
         &mut self,
-        table: &Table,
+        table: &PositionTable,
         root: Id,
         mut rule: impl FnMut(Id, &Notes<T>) -> Result<T, E>,
     ) -> Result<&T, E> {
@@ -330,7 +330,7 @@ impl<T> Notes<T> {
 
     pub fn fill(
         &mut self,
-        table: &Table,
+        table: &PositionTable,
         root: Id,
         mut rule: impl FnMut(Id, &Notes<T>) -> T,
     ) -> &T {

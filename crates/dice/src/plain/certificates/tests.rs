@@ -1,7 +1,7 @@
 use super::*;
 use crate::prover::obligation;
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/certificates-1");
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/certificates-1");
 
 fn fixture_lines() -> Vec<String> {
     let text = fs::read_to_string(Path::new(FIXTURE).join(gainsay_domain::certificate::FILE_NAME))

@@ -15,18 +15,18 @@ use super::graph::{Graph, Id};
 const CAPACITY: usize = 500_000_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Sum {
+pub struct PlainSum {
     pub parts: Vec<Id>,
     pub nimbers: Vec<u64>,
 }
 
-impl Sum {
-    fn options<'a>(&'a self, graph: &'a Graph, player: Player) -> impl Iterator<Item = Sum> {
-        let Sum { parts, nimbers } = self;
+impl PlainSum {
+    fn options<'a>(&'a self, graph: &'a Graph, player: Player) -> impl Iterator<Item = PlainSum> {
+        let PlainSum { parts, nimbers } = self;
         let in_parts =
-            graph.moves(parts, player).map(|parts| Sum { parts, nimbers: nimbers.clone() });
+            graph.moves(parts, player).map(|parts| PlainSum { parts, nimbers: nimbers.clone() });
         let in_nimbers = (0..nimbers.len()).flat_map(move |place| {
-            (0..nimbers[place]).map(move |smaller| Sum {
+            (0..nimbers[place]).map(move |smaller| PlainSum {
                 parts: parts.clone(),
                 nimbers: [&nimbers[..place], &[smaller], &nimbers[place + 1..]].concat(),
             })
@@ -38,7 +38,7 @@ impl Sum {
 #[derive(Default)]
 pub struct Sums {
     /// By the sum, whether play is misère, and whether Left is to move.
-    mover_wins: HashMap<(Sum, bool, bool), bool>,
+    mover_wins: HashMap<(PlainSum, bool, bool), bool>,
     stored: usize,
     values: HashMap<Id, Game>,
 }
@@ -53,7 +53,7 @@ impl Sums {
     pub fn outcome(
         &mut self,
         graph: &Graph,
-        sum: &Sum,
+        sum: &PlainSum,
         is_misere: bool,
         deadline: Deadline,
     ) -> Result<char, TooLarge> {
@@ -70,7 +70,7 @@ impl Sums {
     fn wins(
         &mut self,
         graph: &Graph,
-        turn: (Sum, bool, bool),
+        turn: (PlainSum, bool, bool),
         deadline: Deadline,
     ) -> Result<bool, TooLarge> {
         if let Some(&known) = self.mover_wins.get(&turn) {
@@ -93,7 +93,7 @@ impl Sums {
         Ok(wins)
     }
 
-    pub fn value(&mut self, graph: &Graph, sum: &Sum, deadline: Deadline) -> Eval<Game> {
+    pub fn value(&mut self, graph: &Graph, sum: &PlainSum, deadline: Deadline) -> Eval<Game> {
         graph.admit_search(&sum.parts, &[])?;
         let of_parts = self.value_of_parts(graph, &sum.parts, deadline)?;
         sum.nimbers.iter().try_fold(of_parts, |all, &nimber| all.plus(&Game::nimber(nimber)?))

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::{PLAYERS, Winners};
 use crate::file::rules::Player;
-use crate::file::table::{Id, Notes, Table};
+use crate::file::table::{Id, Notes, PositionTable};
 
 /// In a sum, the nimber *n is n with this bit set.
 const NIMBER: u32 = 1 << 31;
@@ -27,7 +27,7 @@ type State = (Sum, bool);
 
 /// What a search reads of the game.
 pub struct Board<'a> {
-    pub table: &'a Table,
+    pub table: &'a PositionTable,
     pub is_impartial: bool,
     /// If Conway's rule is to be used where every part is tame.
     pub tame: Option<&'a Notes<Option<TameSum>>>,
@@ -196,7 +196,7 @@ struct Extent {
 }
 
 impl Extent {
-    fn of(table: &Table, root: Id) -> Extent {
+    fn of(table: &PositionTable, root: Id) -> Extent {
         let mut seen = FxHashSet::from_iter([root]);
         let mut waiting = vec![root];
         let mut most_moves = 0;
@@ -254,7 +254,7 @@ impl Sums {
         if class.is_some() || is_alone { class } else { self.class(board, ids, classes) }
     }
 
-    fn most_steps(&mut self, table: &Table, ids: &[Id], nimbers: &[u64]) -> f64 {
+    fn most_steps(&mut self, table: &PositionTable, ids: &[Id], nimbers: &[u64]) -> f64 {
         let mut states = PLAYERS.len() as f64 * shrinking_numbers(nimbers.iter().copied());
         let mut steps = STEPS_TO_STORE as f64 + nimbers.iter().sum::<u64>() as f64;
         for &id in ids {

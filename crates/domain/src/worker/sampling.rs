@@ -11,24 +11,13 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::time::Instant;
 
-use super::worker::Worker;
-use super::{Cutoffs, Sink, Space, StoredTask};
+use super::Worker;
+use crate::{Cutoffs, Sink};
 
 /// The size to try after `size`, on a climb from `start`. It is near enough to cost little more
 /// than the climb so far.
 pub fn next_rung(start: u32, size: u32) -> u32 {
     size.saturating_add(1 + (size.saturating_sub(start) / 2).min(size / 16))
-}
-
-/// Tasks that stand for all from a size on, each with how many times it counts.
-pub fn stand_ins(space: &dyn Space, from_size: u32) -> Vec<(StoredTask, f64)> {
-    let Some(first) = space.first_task(from_size) else {
-        return space.tasks(from_size).into_iter().map(|task| (task, 1.0)).collect();
-    };
-    let start = first.size;
-    let next = |task: &StoredTask| next_rung(start, task.size).min(space.largest_size() + 1);
-    let rungs = std::iter::successors(Some(first), |task| space.first_task(next(task)));
-    rungs.map(|task| (task.clone(), f64::from(next(&task) - task.size))).collect()
 }
 
 /// Judges the least piece of a task, chosen at random, and says whether that was done in time.

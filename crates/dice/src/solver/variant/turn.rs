@@ -6,10 +6,10 @@
 
 use std::cmp::Ordering;
 
-use super::Variant;
 use super::window::{SLACK, Window};
 use crate::set::Play;
 use crate::solver::Rack;
+use crate::variants::Variant;
 
 impl Variant {
     pub(super) fn last_column(self) -> usize {

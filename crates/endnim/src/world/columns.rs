@@ -20,8 +20,8 @@ use gainsay_domain::worker::SlowPart;
 use gainsay_language::{Cells, Column, ColumnCall, Obstacle, Packed, Span, Value, Wide};
 use gainsay_math::misere::{Class, ClassId, Classes};
 
-use super::solver::PackedSolver;
-use super::world::RowWorld;
+use super::RowWorld;
+use crate::solver::PackedSolver;
 
 /// A row by itself costs as much as a hundred in a batch, so rarer obstacles hardly count.
 const ROWS_PER_SLOW_ROW: usize = 100;
@@ -258,7 +258,7 @@ fn options(world: &mut RowWorld, call: &mut ColumnCall) -> Option<Wide> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::world::WORDS;
+    use crate::world::WORDS;
 
     #[test]
     fn every_word_that_takes_a_row_has_a_form_for_columns() {

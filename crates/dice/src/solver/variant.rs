@@ -3,10 +3,13 @@
 //! The first rows are kept. Later ones are replayed on demand, since keeping all of them to the
 //! largest horizon would take gigabytes.
 
-use super::Variant;
-use super::turn::Chooser;
-use super::window::Window;
-use crate::solver::{Chance, Rack};
+mod turn;
+mod window;
+
+use self::turn::Chooser;
+use self::window::Window;
+use super::{Chance, Rack};
+use crate::variants::Variant;
 
 /// Rows are kept until they have this many limbs in all.
 const KEPT_LIMBS: usize = 1 << 20;
@@ -15,7 +18,7 @@ const CHECKPOINT_FACES: usize = 64;
 
 /// Every method takes the rack that it was started with.
 #[derive(Clone, Debug, Default)]
-pub struct Table {
+pub struct VariantChances {
     variant: Variant,
     chooser: Chooser,
     front: Window,
@@ -26,7 +29,7 @@ pub struct Table {
     replay: Option<Window>,
 }
 
-impl Table {
+impl VariantChances {
     pub fn restart(&mut self, rack: &Rack, variant: Variant) {
         let columns = 0..=variant.last_column();
         self.front.restart(rack.largest_face(), columns.map(|column| variant.wins_at_end(column)));

@@ -1,0 +1,91 @@
+//! Rows, as the engine sees them.
+
+use std::sync::Arc;
+
+use gainsay_domain::claim::Claim;
+use gainsay_domain::impartial::{self, take};
+use gainsay_domain::picture::stacks;
+use gainsay_domain::plain::PlainGame;
+use gainsay_domain::sheet::{Sheet, Style};
+use gainsay_domain::{
+    Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Settings, Space, Spec, Witness,
+};
+use gainsay_language::{Brackets, Evaluator, Program, Word};
+use gainsay_math::misere::quotient::AtomSource;
+
+use crate::bounds::{MAX_BOXES, MAX_HEIGHT, MAX_STACKS, MIN_BOXES, MIN_STACKS};
+use crate::row::Row;
+use crate::world::RowWorld;
+use crate::{atoms, plain, sweep, world};
+
+pub struct EndNim(Spec);
+
+impl Default for EndNim {
+    fn default() -> EndNim {
+        EndNim(Spec {
+            name: "endnim".into(),
+            brackets: Brackets::Square,
+            bounds: &[MIN_BOXES, MAX_BOXES, MIN_STACKS, MAX_STACKS, MAX_HEIGHT],
+            size_bound: MAX_BOXES.name,
+            size_name: "boxes",
+            rules: vec![take::TAKE],
+            least_object: "[]".into(),
+            starter: include_str!("starter.toml"),
+            has_wide_pictures: false,
+            column: None,
+        })
+    }
+}
+
+impl Domain for EndNim {
+    fn spec(&self) -> &Spec {
+        &self.0
+    }
+
+    fn words(&self) -> Vec<Word> {
+        world::WORDS.iter().map(|entry| entry.word).collect()
+    }
+
+    fn read(&self, text: &str) -> Result<Object, String> {
+        let (key, text) = text.parse::<Row>()?.identify();
+        Ok(Object { text, key })
+    }
+
+    fn recognise(&self, _: &str, _: &[&str]) -> Option<Clue> {
+        Some(Clue::Default)
+    }
+
+    fn mirror(&self, object: &str) -> Option<String> {
+        let mut row: Row = object.parse().ok()?;
+        row.turn_round();
+        Some(row.to_string())
+    }
+
+    fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
+        Box::new(Evaluator::new(program, RowWorld::new(&take::of(settings), settings.method)))
+    }
+
+    fn space(
+        &self,
+        settings: &Settings,
+        claim: &Arc<Claim>,
+    ) -> Result<Box<dyn Space>, InvalidSettings> {
+        Ok(Box::new(sweep::RowSpace::new(settings, claim)?))
+    }
+
+    fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet> {
+        impartial::sheet::sheet(self, settings, object, style)
+    }
+
+    fn picture(&self, _: &Settings, object: &str, _: Option<&Witness>) -> Option<String> {
+        Some(stacks::row(object.parse::<Row>().ok()?.stacks()))
+    }
+
+    fn plain(&self, settings: &Settings) -> Box<dyn PlainGame> {
+        Box::new(plain::PlainEndNim::new(settings))
+    }
+
+    fn atoms(&self, settings: &Settings) -> Result<Box<dyn AtomSource>, String> {
+        Ok(Box::new(atoms::RowAtoms::new(impartial::take::of(settings))))
+    }
+}
