@@ -1,7 +1,6 @@
 //! What impartial games share: their words, sheets and plain solver, and the rule `take`.
 
 pub mod plain;
-pub mod sheet;
 pub mod take;
 pub mod words;
 

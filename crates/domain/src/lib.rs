@@ -16,6 +16,7 @@
 //! assert_eq!(pairs(&settings.rules), "take=2,3");
 //! ```
 
+pub mod batch;
 pub mod certificate;
 pub mod claim;
 mod column;
@@ -24,6 +25,7 @@ mod generated;
 pub mod impartial;
 pub mod input;
 mod listed;
+pub mod options;
 pub mod picture;
 pub mod plain;
 pub mod registry;

@@ -49,14 +49,3 @@ impl Sheet {
         spreadsheet::csv_bytes(&self.header, rows)
     }
 }
-
-/// An outcome's letter with its meaning, or nothing if it was not worked out.
-pub fn told(outcome: &str) -> &'static str {
-    match outcome {
-        "P" => "P: the player to move loses",
-        "N" => "N: the player to move wins",
-        "L" => "L: Left wins, whoever starts",
-        "R" => "R: Right wins, whoever starts",
-        _ => "",
-    }
-}

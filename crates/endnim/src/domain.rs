@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use gainsay_domain::claim::Claim;
-use gainsay_domain::impartial::{self, take};
+use gainsay_domain::impartial::take;
+use gainsay_domain::options::{self, Moves};
 use gainsay_domain::picture::stacks;
 use gainsay_domain::plain::PlainGame;
 use gainsay_domain::sheet::{Sheet, Style};
@@ -74,7 +75,7 @@ impl Domain for EndNim {
     }
 
     fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet> {
-        impartial::sheet::sheet(self, settings, object, style)
+        options::sheet(self, settings, object, style, Moves::default())
     }
 
     fn picture(&self, _: &Settings, object: &str, _: Option<&Witness>) -> Option<String> {
@@ -86,6 +87,6 @@ impl Domain for EndNim {
     }
 
     fn atoms(&self, settings: &Settings) -> Result<Box<dyn AtomSource>, String> {
-        Ok(Box::new(atoms::RowAtoms::new(impartial::take::of(settings))))
+        Ok(Box::new(atoms::RowAtoms::new(take::of(settings))))
     }
 }

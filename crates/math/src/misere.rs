@@ -5,6 +5,7 @@ pub mod quotient;
 mod search;
 pub mod spelling;
 mod tame;
+pub mod walk;
 
 pub use self::tame::TameSum;
 

@@ -11,7 +11,6 @@ mod picture;
 mod plain;
 mod rules;
 mod shape;
-mod sheet;
 mod solver;
 mod source;
 mod spelling;
@@ -26,6 +25,7 @@ use std::sync::Arc;
 
 use gainsay_domain::claim::Claim;
 use gainsay_domain::input::document::Complaint;
+use gainsay_domain::options::{self, Moves};
 use gainsay_domain::plain::PlainGame;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
@@ -179,7 +179,9 @@ impl Domain for FileGame {
     }
 
     fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet> {
-        sheet::sheet(self, settings, object, style)
+        let are_partizan = !self.definition.is_impartial_under(&settings.rules);
+        let moves = Moves { are_partizan, split: self.definition.splits };
+        options::sheet(self, settings, object, style, moves)
     }
 
     fn picture(&self, _: &Settings, object: &str, _: Option<&Witness>) -> Option<String> {

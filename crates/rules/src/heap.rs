@@ -14,7 +14,8 @@ mod world;
 use std::sync::Arc;
 
 use gainsay_domain::claim::Claim;
-use gainsay_domain::impartial::{self, take::TAKE};
+use gainsay_domain::impartial::take::TAKE;
+use gainsay_domain::options::{self, Moves};
 use gainsay_domain::picture::heaps;
 use gainsay_domain::plain::PlainGame;
 use gainsay_domain::sheet::{Sheet, Style};
@@ -85,7 +86,7 @@ impl Domain for Heap {
     }
 
     fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet> {
-        impartial::sheet::sheet(self, settings, object, style)
+        options::sheet(self, settings, object, style, Moves::default())
     }
 
     fn picture(&self, _: &Settings, object: &str, _: Option<&Witness>) -> Option<String> {

@@ -98,14 +98,14 @@ pub fn entries<W: Impartial>() -> impl Iterator<Item = Entry<W>> {
             ("outcome", W::SUMMANDS, Sort::Text),
             Arguments,
             "Who wins the sum in normal play: \"N\", the next player, or \"P\", the previous.",
-            |world, parts| Sum::of(parts).is_normal_p(world).map(outcome_letter),
+            |world, parts| Summands::of(parts).is_normal_p(world).map(outcome_letter),
         )
         .with_trap(OUTCOME_SPELLING),
         Entry::<W>::new(
             ("misere_outcome", W::SUMMANDS, Sort::Text),
             Arguments,
             "The same in misère play.",
-            |world, parts| Sum::of(parts).is_misere_p(world).map(outcome_letter),
+            |world, parts| Summands::of(parts).is_misere_p(world).map(outcome_letter),
         )
         .with_trap(OUTCOME_SPELLING),
     ];
@@ -176,7 +176,7 @@ fn genus_term<W: Classified>(world: &mut W, arguments: &[Value]) -> Eval<Value> 
 
 /// Here a bare number is a Nim heap too.
 fn is_p<W: Impartial>(world: &mut W, parts: &[Value]) -> Eval<Value> {
-    let mut sum = Sum::default();
+    let mut sum = Summands::default();
     for part in parts {
         match part {
             Value::Number(size) => sum.nimbers.push(
@@ -203,19 +203,20 @@ pub fn outcome_letter(is_p: bool) -> Value {
 
 /// Positions of a game beside Nim heaps.
 #[derive(Default)]
-struct Sum<'a> {
-    positions: SmallVec<[&'a Value; 2]>,
-    nimbers: SmallVec<[u64; 4]>,
+pub struct Summands<'a> {
+    pub positions: SmallVec<[&'a Value; 2]>,
+    pub nimbers: SmallVec<[u64; 4]>,
 }
 
-impl<'a> Sum<'a> {
-    fn of(parts: &'a [Value]) -> Sum<'a> {
-        let mut sum = Sum::default();
+impl<'a> Summands<'a> {
+    fn of(parts: &'a [Value]) -> Summands<'a> {
+        let mut sum = Summands::default();
         parts.iter().for_each(|part| sum.add(part));
         sum
     }
 
-    fn add(&mut self, part: &'a Value) {
+    #[inline]
+    pub fn add(&mut self, part: &'a Value) {
         match part {
             Value::Nimber(counters) => self.nimbers.push(*counters),
             position => self.positions.push(position),
@@ -231,7 +232,7 @@ impl<'a> Sum<'a> {
     }
 
     fn is_misere_p(&self, world: &mut impl Impartial) -> Eval<bool> {
-        let Sum { positions, nimbers } = self;
+        let Summands { positions, nimbers } = self;
         // A larger number may have been clamped, and is refused below.
         let is_exact = nimbers.iter().all(|&nimber| nimber < i64::MAX as u64);
         if world.method() != Method::Single

@@ -5,14 +5,11 @@
 use std::time::{Duration, Instant};
 
 use gainsay_domain::Sink;
-use gainsay_domain::claim::Claim;
-use gainsay_domain::totals::{List, Outcome};
-use gainsay_language::{Batch, Column, Evaluator, Packed, Wide};
+use gainsay_domain::batch::{Reading, Verdicts};
+use gainsay_language::{Batch, Column, Packed, Wide};
 use gainsay_math::misere::{ClassId, Classes};
-use itertools::iproduct;
 
 use super::judge::RowJudge;
-use crate::world::RowWorld;
 use crate::world::columns::{ClassColumn, normal};
 
 /// Wide enough to spread the cost of walking the claim, and narrow enough for its columns to stay
@@ -137,7 +134,7 @@ fn judge_batch(
         // The last box ends a stack too.
         let normals = Packed::new(rows.to_vec()).map(|cuts| normal(cuts | 1 << (boxes - 1)));
         let heights: Vec<_> = normals.items().iter().map(|(height, _)| height.clone()).collect();
-        judge_columns(&heights, width, key_start, judge, sink)
+        both_ways(&heights, width, judge).count(&judge.claim, width, &key_start, sink)
     };
     for place in alone.places(width) {
         let world = judge.evaluator.change();
@@ -147,124 +144,19 @@ fn judge_batch(
     }
 }
 
-/// Counts the rows that the columns settle, and gives the rest.
-fn judge_columns(
-    heights: &[Wide],
-    width: usize,
-    key_start: [u32; 2],
-    judge: &mut RowJudge,
-    sink: &mut Sink,
-) -> Column {
-    let mut results = BothWays::new(heights, width, judge);
-    if sink.wants(List::Failed, &key_start) {
-        results.alone = results.alone.or(&results.failed);
-    }
-    let BothWays { checked, failed, alone, .. } = &results;
-    let totals = sink.of_size(key_start[0]);
-    for (outcome, those) in [
-        (Outcome::Failed, failed),
-        (Outcome::Passed, &checked.without(failed)),
-        (Outcome::Skipped, &checked.not()),
-    ] {
-        totals.counts.add(outcome, those.without(alone).count(width) as u128);
-    }
-    for (tally, values, among) in results.tallies() {
-        for (value, rows) in values.distribution(&among, width) {
-            totals.tally(tally, &judge.claim.tallied(value), rows as u128);
-        }
-    }
-    results.alone
-}
-
-/// The results for a batch of rows in normal form, each read the way round that does worse.
-pub struct BothWays {
-    pub checked: Column,
-    pub failed: Column,
-    /// The rows to be judged one by one. The other masks mean nothing for them.
-    pub alone: Column,
-    ways: [OneWay; 2],
-    /// The rows that are tallied together, after the place of their first tally in the totals.
-    groups: Vec<(usize, Column)>,
-}
-
-impl BothWays {
-    pub fn new(heights: &[Wide], width: usize, judge: &mut RowJudge) -> BothWays {
-        let claim = &*judge.claim;
-        let evaluator = &mut judge.evaluator;
-        let mut forwards = OneWay::new(claim, evaluator, heights.iter(), width, |_, _| Column::ALL);
-        let backwards = if forwards.has_read_items {
-            OneWay::new(claim, evaluator, heights.iter().rev(), width, |checked, failed| {
-                checked.without(&forwards.checked).or(&failed.without(&forwards.failed))
-            })
-        } else {
-            OneWay::NOTHING_NEW
-        };
-        forwards.tallied = forwards.tallied.without(&backwards.tallied);
-        let failed = forwards.failed.or(&backwards.failed);
-        let groups = match [Outcome::Failed, Outcome::Passed].map(|each| claim.first_tally(each)) {
-            [one, other] if one == other => vec![(one, Column::ALL)],
-            [of_failed, of_passed] => vec![(of_failed, failed.clone()), (of_passed, failed.not())],
-        };
-        BothWays {
-            checked: forwards.checked.or(&backwards.checked),
-            failed,
-            alone: forwards.given_up.or(&backwards.given_up),
-            ways: [forwards, backwards],
-            groups,
-        }
-    }
-
-    /// The number of each tally with its values, and the rows that count with those values.
-    pub fn tallies(&self) -> impl Iterator<Item = (usize, &Wide, Column)> {
-        iproduct!(&self.ways, &self.groups).flat_map(move |(way, (first, group))| {
-            let among = move || way.tallied.and(group).without(&self.alone);
-            (*first..).zip(&way.tallies).map(move |(tally, values)| (tally, values, among()))
-        })
-    }
-}
-
-/// The results for a batch that is read one way round.
-struct OneWay {
-    checked: Column,
-    failed: Column,
-    /// The rows that `tallies` are right for.
-    tallied: Column,
-    tallies: Vec<Wide>,
-    given_up: Column,
-    /// If only words have read the rows, their mirrors would do the same.
-    has_read_items: bool,
-}
-
-impl OneWay {
-    const NOTHING_NEW: OneWay = OneWay {
-        checked: Column::NONE,
-        failed: Column::NONE,
-        tallied: Column::NONE,
-        tallies: Vec::new(),
-        given_up: Column::NONE,
-        has_read_items: false,
+/// Judges a batch of rows in normal form, and their mirrors if those may fare otherwise.
+pub fn both_ways(heights: &[Wide], width: usize, judge: &mut RowJudge) -> Verdicts {
+    let RowJudge { claim, evaluator, .. } = judge;
+    let mut read = |heights: &mut dyn Iterator<Item = &Wide>, earlier: &Reading| {
+        let batch = Batch::new(&claim.program, evaluator, heights.cloned(), width);
+        let reading = Reading::tallied(claim, batch, earlier);
+        evaluator.world.columns.note(&reading.obstacles);
+        reading
     };
-
-    /// `worse` says, of the checked and the failed rows, which did worse this way round than any
-    /// way before.
-    fn new<'a>(
-        claim: &Claim,
-        single: &mut Evaluator<RowWorld>,
-        heights: impl Iterator<Item = &'a Wide>,
-        width: usize,
-        worse: impl FnOnce(&Column, &Column) -> Column,
-    ) -> OneWay {
-        let mut batch = Batch::new(&claim.program, single, heights.cloned(), width);
-        let checked = batch.those_with_all(&claim.assumptions, true, &Column::ALL);
-        let failed = batch.those(&claim.statement, false, &checked);
-        let tallied = checked.and(&worse(&checked, &failed)).without(&batch.given_up);
-        let mut tallies = Vec::new();
-        for (_, node) in claim.tallies.iter().filter(|_| !tallied.is_empty()) {
-            let Some(values) = batch.value_or_give_up(node, &tallied) else { break };
-            tallies.push(values);
-        }
-        let Batch { given_up, has_read_items, obstacles, .. } = batch;
-        single.world.columns.note(&obstacles);
-        OneWay { checked, failed, tallied, tallies, given_up, has_read_items }
-    }
+    let forwards = read(&mut heights.iter(), &Reading::NONE);
+    let backwards = match forwards.has_read_items {
+        true => read(&mut heights.iter().rev(), &forwards),
+        false => Reading::NONE,
+    };
+    Verdicts::new(claim, forwards, backwards)
 }

@@ -1,13 +1,14 @@
 //! Judges batches whose rows have equally many stacks, but any sizes and classes.
 
 use gainsay_domain::Sink;
+use gainsay_domain::batch::Verdicts;
 use gainsay_domain::totals::{List, Outcome, Tallied};
 use gainsay_language::{Column, Wide};
 use gainsay_math::misere::Class;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::batches::BothWays;
+use super::batches::both_ways;
 use super::judge::RowJudge;
 use crate::world::columns::ClassColumn;
 
@@ -50,7 +51,7 @@ impl<'a> MixedJudge<'a> {
         world.columns.start_batch(rows.width, classes);
         world.columns.sizes = Some(rows.sizes.clone());
         let heights: Vec<_> = rows.heights.iter().cloned().map(Wide::integers).collect();
-        let mut results = BothWays::new(&heights, rows.width, self.judge);
+        let mut results = both_ways(&heights, rows.width, self.judge);
         if !results.failed.is_empty() {
             let stacks = heights.len() as u32;
             let is_wanted = |size| i32::from(self.sink.wants(List::Failed, &[size as u32, stacks]));
@@ -72,7 +73,7 @@ impl<'a> MixedJudge<'a> {
         self.judge.evaluator.change().enter(|row| row.set_stacks(stacks));
     }
 
-    fn count(&mut self, rows: &MixedRows, results: &BothWays) {
+    fn count(&mut self, rows: &MixedRows, results: &Verdicts) {
         let sizes = rows.sizes.cells(rows.width);
         let kinds = results.failed.choose(&Column::Same(2), &results.checked);
         let kinds = results.alone.choose(&Column::Same(3), &kinds);

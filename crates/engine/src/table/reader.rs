@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use gainsay_domain::ObjectEvaluator;
+use gainsay_domain::batch::Reading;
 use gainsay_domain::claim::Claim;
 use gainsay_domain::totals::Outcome;
 use gainsay_language::{Batch, Column, Evaluator, NoValue, Node, Wide};
@@ -44,16 +45,6 @@ pub struct Reader {
     conjecture: Arc<Conjecture>,
     evaluator: ObjectEvaluator,
     is_ordered: bool,
-}
-
-/// A batch that was read one way round.
-struct Way {
-    kept: Column,
-    failed: Column,
-    given_up: Column,
-    /// They are right for the objects that were kept and not given up.
-    columns: Vec<Wide>,
-    has_read_items: bool,
 }
 
 impl Reader {
@@ -130,7 +121,7 @@ impl Reader {
                 continue;
             }
             for (way, is_mirror) in [(&forwards, false), (&backwards, true)] {
-                if way.kept.at(place) == 0 {
+                if way.checked.at(place) == 0 {
                     continue;
                 }
                 match is_mirror {
@@ -138,7 +129,7 @@ impl Reader {
                     true => spell(numbers.iter().rev(), &mut object),
                 }
                 cells.clear();
-                cells.extend(way.columns.iter().map(|values| values.at(place).spelled(brackets)));
+                cells.extend(way.values.iter().map(|values| values.at(place).spelled(brackets)));
                 let has_failed = way.failed.at(place) == 1;
                 let outcome = if has_failed { Outcome::Failed } else { Outcome::Passed };
                 take(&Row { object: &object, size: &size, place: None, outcome, cells: &cells })?;
@@ -147,9 +138,9 @@ impl Reader {
         Ok(())
     }
 
-    fn both_ways(&mut self, page: &Sequences) -> [Way; 2] {
+    fn both_ways(&mut self, page: &Sequences) -> [Reading; 2] {
         if !self.start_batch(page) {
-            return [Way { given_up: Column::ALL, ..Way::NONE }, Way::NONE];
+            return [Reading { given_up: Column::ALL, ..Reading::NONE }, Reading::NONE];
         }
         let item = |place: usize| {
             let cells = page.iter().map(|numbers| numbers[place] as i32);
@@ -162,10 +153,10 @@ impl Reader {
             true => forwards.given_up.not(),
             // Words are blind to the way round.
             false if !forwards.has_read_items => Column::NONE,
-            false => forwards.kept.or(&forwards.given_up).not(),
+            false => forwards.checked.or(&forwards.given_up).not(),
         };
         if open.is_empty() {
-            return [forwards, Way::NONE];
+            return [forwards, Reading::NONE];
         }
         let differs = |numbers: &[u32]| i32::from(numbers.iter().ne(numbers.iter().rev()));
         let open = open.and(&Column::new(page.iter().map(differs).collect(), 1));
@@ -182,30 +173,11 @@ impl Reader {
         page.count >= NARROWEST_BATCH && world.load(&first).is_ok() && world.start_batch(page.count)
     }
 
-    fn one_way(&mut self, items: &[Wide], width: usize, live: &Column) -> Way {
+    fn one_way(&mut self, items: &[Wide], width: usize, live: &Column) -> Reading {
         let claim = &*self.conjecture.claim;
-        let mut batch =
-            Batch::new(&claim.program, &mut *self.evaluator, items.iter().cloned(), width);
-        let kept = batch.those_with_all(&claim.assumptions, true, live);
-        let failed = batch.those(&claim.statement, false, &kept);
-        let column = |(_, node): &(String, Node)| {
-            let live = kept.without(&batch.given_up);
-            if live.is_empty() { None } else { batch.value_or_give_up(node, &live) }
-        };
-        let columns = columns(claim).map_while(column).collect();
-        let Batch { given_up, has_read_items, .. } = batch;
-        Way { kept, failed, given_up, columns, has_read_items }
+        let batch = Batch::new(&claim.program, &mut *self.evaluator, items.iter().cloned(), width);
+        Reading::new(claim, batch, live, columns(claim), |_, _| Column::ALL)
     }
-}
-
-impl Way {
-    const NONE: Way = Way {
-        kept: Column::NONE,
-        failed: Column::NONE,
-        given_up: Column::NONE,
-        columns: Vec::new(),
-        has_read_items: false,
-    };
 }
 
 fn spell<'a>(numbers: impl Iterator<Item = &'a u32>, text: &mut String) {

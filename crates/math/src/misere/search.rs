@@ -1,18 +1,15 @@
-//! Game-tree search over misère sums, for what a class alone cannot tell. It assumes nothing about
-//! the game.
-//!
-//! A sum is a sorted list of numbered parts and nimbers, so that equal sums share one entry in the
-//! tables. The tables outlive a question, since the next usually meets the same positions.
+//! The search of misère sums for a game whose moves are code. Parts are numbered as they are met,
+//! and the limit is on the states that are stored.
 
 use std::hash::Hash;
-use std::rc::Rc;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::{ClassId, Classes, Reach, TooManyStates};
+use super::walk::{Addends, Answers, Board, Step};
+use super::{ClassId, Classes, TooManyStates};
 use crate::limits;
 
 /// An impartial game, in which a move replaces one part of a sum by any number of parts.
@@ -46,8 +43,6 @@ pub fn shrinking_numbers(sizes: impl Iterator<Item = u64>) -> f64 {
     ways[ways.len() - 1]
 }
 
-/// In a sum, the nimber *n is n with this bit set. Any other entry is the number of a part.
-const NIMBER: u32 = 1 << 31;
 const DEEPEST: usize = 100_000;
 /// A sum that may be past the limit is tried for this many moves, since a search often skips most
 /// of it. That makes a refusal quick.
@@ -59,35 +54,53 @@ const SPARE_STATES: usize = 1_000_000;
 /// limit.
 const PARTS_TO_A_STATE: usize = 4;
 
-type Sum = SmallVec<[u32; 4]>;
-type Moves = Rc<[SmallVec<[u32; 2]>]>;
+type Moves = Box<[SmallVec<[u32; 2]>]>;
 
 pub struct Search<R: Ruleset> {
     pub rules: R,
-    parts: IndexSet<R::Part, FxBuildHasher>,
-    moves: FxHashMap<u32, Moves>,
-    outcomes: FxHashMap<Sum, bool>,
-    classes: FxHashMap<Sum, ClassId>,
-    stored_moves: usize,
-    /// Since the tables were empty.
-    moves_tried: usize,
+    met: Met<R::Part>,
+    wins: Answers<bool>,
+    classes: Answers<ClassId>,
     /// The most that one question has added to the tables.
     heaviest: usize,
-    allowance: Allowance,
 }
 
-/// How far `size` and `moves_tried` may go.
+/// The parts that were met since the tables were empty, and what that has cost.
+struct Met<P> {
+    parts: IndexMap<P, Option<Moves>, FxBuildHasher>,
+    spent: Cost,
+}
+
+impl<P: Eq + Hash> Met<P> {
+    fn new() -> Met<P> {
+        Met { parts: IndexMap::default(), spent: Cost::default() }
+    }
+
+    fn number(&mut self, part: P) -> u32 {
+        let entry = self.parts.entry(part);
+        let number = entry.index() as u32;
+        entry.or_default();
+        number
+    }
+}
+
 #[derive(Clone, Copy, Default)]
-struct Allowance {
+struct Cost {
+    /// Answers and moves that are stored.
     states: usize,
+    /// Moves that were made or tried.
     moves: usize,
 }
 
-impl Allowance {
-    /// For a search that starts from empty tables.
-    fn of(states: f64, moves: f64) -> Allowance {
+impl Cost {
+    /// What is allowed a search that starts from empty tables.
+    fn allowed(states: f64, moves: f64) -> Cost {
         let is_trial = states.max(moves) > limits::STATES as f64;
-        Allowance { states: limits::STATES, moves: if is_trial { TRIAL_MOVES } else { usize::MAX } }
+        Cost { states: limits::STATES, moves: if is_trial { TRIAL_MOVES } else { usize::MAX } }
+    }
+
+    fn is_within(self, allowed: Cost) -> bool {
+        self.states <= allowed.states && self.moves <= allowed.moves
     }
 }
 
@@ -97,14 +110,10 @@ impl<R: Ruleset> Search<R> {
     pub fn new(rules: R) -> Search<R> {
         Search {
             rules,
-            parts: IndexSet::default(),
-            moves: FxHashMap::default(),
-            outcomes: FxHashMap::default(),
-            classes: FxHashMap::default(),
-            stored_moves: 0,
-            moves_tried: 0,
+            met: Met::new(),
+            wins: Answers::default(),
+            classes: Answers::default(),
             heaviest: 0,
-            allowance: Allowance::default(),
         }
     }
 
@@ -121,9 +130,12 @@ impl<R: Ruleset> Search<R> {
         if room > limits::STATES as f64 || self.is_crowded() {
             self.forget();
         }
-        self.allowance =
-            Allowance { states: self.size() + limits::STATES, ..Allowance::of(states, moves) };
-        self.ask(parts, nimbers, |search, sum| search.outcome(sum, 0))
+        let allowed =
+            Cost { states: self.met.spent.states + limits::STATES, ..Cost::allowed(states, moves) };
+        let (mut board, sum) = Attempt::new(&self.rules, &mut self.met, allowed, parts, nimbers);
+        let wins = self.wins.wins(&mut board, sum, false);
+        self.heaviest = self.heaviest.max(board.added());
+        Ok(!wins.ok_or(TooManyStates)?)
     }
 
     /// The class of a sum. Every call must pass the same `classes`.
@@ -133,17 +145,21 @@ impl<R: Ruleset> Search<R> {
         classes: &mut Classes,
     ) -> Result<ClassId, TooManyStates> {
         let Extent { positions, moves, .. } = self.rules.extent(parts);
-        self.allowance = Allowance::of(positions, moves);
+        let allowed = Cost::allowed(positions, moves);
         let mut classify = |search: &mut Self| {
-            search.ask(parts, &[], |search, sum| search.classify(sum, classes, 0))
+            let (mut board, sum) =
+                Attempt::new(&search.rules, &mut search.met, allowed, parts, &[]);
+            let class = search.classes.class(&mut board, sum, classes);
+            search.heaviest = search.heaviest.max(board.added());
+            class.ok_or(TooManyStates)
         };
         // This search skips nothing. If it fits beside what the tables already hold, it would fit
         // alone.
-        if self.moves_tried > 0
-            && self.is_within_allowance()
+        if self.met.spent.moves > 0
+            && self.met.spent.is_within(allowed)
             && !self.is_crowded()
             && let Ok(class) = classify(self)
-            && self.is_within_allowance()
+            && self.met.spent.is_within(allowed)
         {
             return Ok(class);
         }
@@ -151,141 +167,81 @@ impl<R: Ruleset> Search<R> {
         classify(self)
     }
 
-    fn ask<T>(
-        &mut self,
-        parts: &[R::Part],
-        nimbers: &[u64],
-        question: impl FnOnce(&mut Self, Sum) -> T,
-    ) -> T {
-        let mut sum: Sum = parts.iter().map(|part| self.number(part.clone())).collect();
-        sum.extend(
-            nimbers.iter().filter(|&&nimber| nimber > 0).map(|&nimber| NIMBER | nimber as u32),
-        );
-        sum.sort_unstable();
-        let before = self.size();
-        let answer = question(self, sum);
-        self.heaviest = self.heaviest.max(self.size() - before);
-        answer
-    }
-
     fn is_crowded(&self) -> bool {
-        self.size() > SPARE_STATES + 2 * self.heaviest
-    }
-
-    fn is_within_allowance(&self) -> bool {
-        self.size() <= self.allowance.states && self.moves_tried <= self.allowance.moves
+        self.met.spent.states > SPARE_STATES + 2 * self.heaviest
     }
 
     fn forget(&mut self) {
-        self.parts = IndexSet::default();
-        self.moves = FxHashMap::default();
-        self.outcomes = FxHashMap::default();
-        self.classes = FxHashMap::default();
-        self.stored_moves = 0;
-        self.moves_tried = 0;
+        self.met = Met::new();
+        self.wins = Answers::default();
+        self.classes = Answers::default();
+    }
+}
+
+/// The board for one question.
+struct Attempt<'a, R: Ruleset> {
+    rules: &'a R,
+    met: &'a mut Met<R::Part>,
+    allowed: Cost,
+    states_before: usize,
+}
+
+impl<'a, R: Ruleset> Attempt<'a, R> {
+    fn new(
+        rules: &'a R,
+        met: &'a mut Met<R::Part>,
+        allowed: Cost,
+        parts: &[R::Part],
+        nimbers: &[u64],
+    ) -> (Self, Addends) {
+        let parts: Addends = parts.iter().map(|part| met.number(part.clone())).collect();
+        let attempt = Attempt { rules, allowed, states_before: met.spent.states, met };
+        let sum = attempt.sum(parts, nimbers);
+        (attempt, sum)
     }
 
-    fn size(&self) -> usize {
-        self.outcomes.len() + self.classes.len() + self.stored_moves
+    fn added(&self) -> usize {
+        self.met.spent.states - self.states_before
     }
 
-    fn spend(&mut self, moves: usize) -> Result<(), TooManyStates> {
-        self.moves_tried += moves;
-        if self.moves_tried > self.allowance.moves { Err(TooManyStates) } else { Ok(()) }
+    fn spend_moves(&mut self, moves: usize) -> Option<()> {
+        self.met.spent.moves += moves;
+        (self.met.spent.moves <= self.allowed.moves).then_some(())
     }
+}
 
-    fn number(&mut self, part: R::Part) -> u32 {
-        self.parts.insert_full(part).0 as u32
-    }
-
-    /// Calls `visit` on each option of a sum until it returns true, and says whether it did.
-    fn any_option(
-        &mut self,
-        sum: &Sum,
-        depth: usize,
-        mut visit: impl FnMut(&mut Self, Sum) -> Result<bool, TooManyStates>,
-    ) -> Result<bool, TooManyStates> {
-        if self.size() > self.allowance.states || depth > DEEPEST {
-            return Err(TooManyStates);
+impl<R: Ruleset> Board for Attempt<'_, R> {
+    fn play(&mut self, part: u32, _: bool, passed: &mut usize, sum: &mut Addends) -> Option<bool> {
+        if let (position, None) = self.met.parts.get_index(part as usize)? {
+            let found = self.rules.moves(position).into_iter();
+            let moves: Moves = found
+                .map(|left| left.into_iter().map(|part| self.met.number(part)).collect())
+                .collect();
+            let count = moves.len();
+            self.met.parts[part as usize] = Some(moves);
+            self.met.spent.states += count;
+            self.spend_moves(count)?;
         }
-        for (index, &part) in sum.iter().enumerate() {
-            // Equal parts have the same options.
-            if sum[..index].last() == Some(&part) {
-                continue;
+        let left = self.met.parts[part as usize].as_ref()?.get(*passed);
+        *passed += 1;
+        Some(left.map(|left| sum.extend(left.iter().copied())).is_some())
+    }
+
+    fn arrange(&self, sum: &mut Addends) {
+        sum.sort_unstable();
+    }
+
+    fn spend(&mut self, step: Step, sum: &Addends) -> Option<()> {
+        let states = &mut self.met.spent.states;
+        match step {
+            Step::Reach => self.spend_moves(1),
+            Step::Open { depth } => {
+                (*states <= self.allowed.states && depth <= DEEPEST).then_some(())
             }
-            let replaced = |by: &[u32]| {
-                let mut option: Sum =
-                    sum[..index].iter().chain(&sum[index + 1..]).chain(by).copied().collect();
-                option.sort_unstable();
-                option
-            };
-            if part & NIMBER != 0 {
-                for smaller in NIMBER..part {
-                    self.spend(1)?;
-                    // The nimber *0 is left out of a sum.
-                    let left: &[u32] = if smaller == NIMBER { &[] } else { &[smaller] };
-                    if visit(self, replaced(left))? {
-                        return Ok(true);
-                    }
-                }
-            } else {
-                for left in self.moves_of(part)?.iter() {
-                    self.spend(1)?;
-                    if visit(self, replaced(left))? {
-                        return Ok(true);
-                    }
-                }
+            Step::Store => {
+                *states += 1 + sum.len() / PARTS_TO_A_STATE;
+                Some(())
             }
         }
-        Ok(false)
-    }
-
-    fn moves_of(&mut self, part: u32) -> Result<Moves, TooManyStates> {
-        if let Some(moves) = self.moves.get(&part) {
-            return Ok(moves.clone());
-        }
-        let found = self.rules.moves(&self.parts[part as usize]);
-        let moves: Moves = found
-            .into_iter()
-            .map(|left| left.into_iter().map(|p| self.number(p)).collect())
-            .collect();
-        self.stored_moves += moves.len();
-        self.moves.insert(part, moves.clone());
-        self.spend(moves.len()).map(|()| moves)
-    }
-
-    fn outcome(&mut self, sum: Sum, depth: usize) -> Result<bool, TooManyStates> {
-        if let Some(&known) = self.outcomes.get(&sum) {
-            return Ok(known);
-        }
-        let mut can_move = false;
-        let can_win = self.any_option(&sum, depth, |search, option| {
-            can_move = true;
-            search.outcome(option, depth + 1)
-        })?;
-        self.stored_moves += sum.len() / PARTS_TO_A_STATE;
-        self.outcomes.insert(sum, can_move && !can_win);
-        Ok(can_move && !can_win)
-    }
-
-    fn classify(
-        &mut self,
-        sum: Sum,
-        classes: &mut Classes,
-        depth: usize,
-    ) -> Result<ClassId, TooManyStates> {
-        if let Some(&known) = self.classes.get(&sum) {
-            return Ok(known);
-        }
-        let mut reach = Reach::default();
-        self.any_option(&sum, depth, |search, option| {
-            let class = search.classify(option, classes, depth + 1)?;
-            reach.add(&classes[class]);
-            Ok(false)
-        })?;
-        let class = classes.above(&reach, &Reach::default());
-        self.stored_moves += sum.len() / PARTS_TO_A_STATE;
-        self.classes.insert(sum, class);
-        Ok(class)
     }
 }

@@ -6,7 +6,8 @@
 mod sums;
 
 use gainsay_domain::Method;
-use gainsay_language::{Eval, Fault, NoValue, Value};
+use gainsay_domain::impartial::words::Summands;
+use gainsay_language::{Eval, Fault, NoValue};
 use gainsay_math::limits;
 use gainsay_math::misere::{Class, ClassId, Classes, Reach, TameSum, mex};
 use gainsay_math::partizan::Game;
@@ -14,7 +15,7 @@ use gainsay_math::text::excerpt;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use self::sums::{Board, Sums};
+use self::sums::{Sums, TableBoard};
 use super::memory::{self, Room};
 use super::rules::{GameRules, Player};
 use super::spelling::spell;
@@ -22,28 +23,17 @@ use super::table::{Id, Notes, Obstacle, Parts, PositionTable};
 
 const PLAYERS: [Player; 2] = [Player::Left, Player::Right];
 
-/// Positions beside Nim heaps.
-#[derive(Default)]
-pub struct Sum<'a> {
-    pub positions: SmallVec<[&'a Value; 2]>,
-    pub nimbers: SmallVec<[u64; 2]>,
+fn spelled(sum: &Summands) -> String {
+    let positions = sum.positions.iter().map(|position| spell(position));
+    let nimbers = sum.nimbers.iter().map(|nimber| format!("nim({nimber})"));
+    excerpt(&positions.chain(nimbers).join(" + "))
 }
 
-impl Sum<'_> {
-    fn spelled(&self) -> String {
-        let positions = self.positions.iter().map(|position| spell(position));
-        let nimbers = self.nimbers.iter().map(|nimber| format!("nim({nimber})"));
-        excerpt(&positions.chain(nimbers).join(" + "))
-    }
-
-    fn too_large(&self) -> NoValue {
-        let message = format!(
-            "the misère search of {} is past the limit of {} steps",
-            self.spelled(),
-            limits::grouped(limits::SEARCH_STEPS)
-        );
-        Fault::limit(message).into()
-    }
+fn too_large(sum: &Summands) -> NoValue {
+    let steps = limits::grouped(limits::SEARCH_STEPS);
+    let message =
+        format!("the misère search of {} is past the limit of {steps} steps", spelled(sum));
+    Fault::limit(message).into()
 }
 
 /// Whether Left wins by moving first, and whether Right does.
@@ -80,7 +70,7 @@ impl Solver {
     }
 
     /// Of an impartial game.
-    pub fn nim_value(&mut self, sum: &Sum) -> Eval<u64> {
+    pub fn nim_value(&mut self, sum: &Summands) -> Eval<u64> {
         let ids = self.explore(sum)?;
         let Known { table, nim_values, .. } = &mut self.known;
         let rule = |id, values: &Notes<u32>| {
@@ -92,7 +82,7 @@ impl Solver {
     }
 
     /// The canonical form in normal play.
-    pub fn value(&mut self, sum: &Sum) -> Eval<Game> {
+    pub fn value(&mut self, sum: &Summands) -> Eval<Game> {
         if self.rules.is_impartial() {
             return Game::nimber(self.nim_value(sum)?);
         }
@@ -110,7 +100,7 @@ impl Solver {
         ids.iter().try_fold(nimber, |sum, &id| sum.plus(values.try_fill(table, id, rule)?))
     }
 
-    pub fn outcome(&mut self, sum: &Sum) -> Eval<char> {
+    pub fn outcome(&mut self, sum: &Summands) -> Eval<char> {
         if self.rules.is_impartial() {
             Ok(letter([self.nim_value(sum)? != 0; 2]))
         } else if self.stays_whole(sum) && sum.nimbers.is_empty() {
@@ -120,7 +110,7 @@ impl Solver {
         }
     }
 
-    pub fn misere_outcome(&mut self, sum: &Sum) -> Eval<char> {
+    pub fn misere_outcome(&mut self, sum: &Summands) -> Eval<char> {
         if self.stays_whole(sum) && sum.nimbers.is_empty() {
             return Ok(letter(self.winners(sum)?[1]));
         }
@@ -131,12 +121,12 @@ impl Solver {
             return Ok(letter([!is_p; 2]));
         }
         let ids = self.explore(sum)?;
-        let (sums, board, _) = self.prepare_search(&ids);
-        sums.winners(&board, &ids, &sum.nimbers).map(letter).ok_or_else(|| sum.too_large())
+        let (sums, mut board, _) = self.prepare_search(&ids);
+        sums.winners(&mut board, &ids, &sum.nimbers).map(letter).ok_or_else(|| too_large(sum))
     }
 
     /// Of the positions of a sum, in an impartial game.
-    pub fn class(&mut self, sum: &Sum) -> Eval<&Class> {
+    pub fn class(&mut self, sum: &Summands) -> Eval<&Class> {
         let ids = self.explore(sum)?;
         let id = if self.stays_whole(sum) {
             let Known { table, classes: notes, .. } = &mut self.known;
@@ -147,19 +137,19 @@ impl Solver {
                 classes.above(&reach, &Reach::default())
             })
         } else {
-            let (sums, board, classes) = self.prepare_search(&ids);
-            sums.class(&board, &ids, classes).ok_or_else(|| sum.too_large())?
+            let (sums, mut board, classes) = self.prepare_search(&ids);
+            sums.class(&mut board, &ids, classes).ok_or_else(|| too_large(sum))?
         };
         Ok(&self.classes[id])
     }
 
     /// Whether it has one position, which play never makes into several.
-    fn stays_whole(&self, sum: &Sum) -> bool {
+    fn stays_whole(&self, sum: &Summands) -> bool {
         sum.positions.len() == 1 && !self.rules.definition.splits
     }
 
     /// Of a sum that stays whole, in normal play and in misère play.
-    fn winners(&mut self, sum: &Sum) -> Eval<[Winners; 2]> {
+    fn winners(&mut self, sum: &Summands) -> Eval<[Winners; 2]> {
         let ids = self.explore(sum)?;
         let Known { table, winners, .. } = &mut self.known;
         Ok(*winners.fill(table, ids[0], |id, winners| {
@@ -175,7 +165,7 @@ impl Solver {
         }))
     }
 
-    fn prepare_search(&mut self, ids: &[Id]) -> (&mut Sums, Board<'_>, &mut Classes) {
+    fn prepare_search(&mut self, ids: &[Id]) -> (&mut Sums, TableBoard<'_>, &mut Classes) {
         let is_impartial = self.rules.is_impartial();
         let uses_tameness = is_impartial && self.method != Method::Single;
         let Known { table, tame, sums, .. } = &mut self.known;
@@ -188,13 +178,14 @@ impl Solver {
                 TameSum::above(&options?)
             });
         }
-        let board = Board { table, is_impartial, tame: uses_tameness.then_some(&*tame) };
+        let board =
+            TableBoard { table, is_impartial, tame: uses_tameness.then_some(&*tame), steps: 0 };
         (sums, board, &mut self.classes)
     }
 
     /// Puts the positions of a sum into the table. They are refused if, and only if, they would not
     /// fit an empty one, so that no result depends on what was asked before.
-    fn explore(&mut self, sum: &Sum) -> Eval<Ids> {
+    fn explore(&mut self, sum: &Summands) -> Eval<Ids> {
         sum.positions.iter().try_for_each(|position| self.rules.letters.admit(position))?;
         if memory::is_overgrown(self.known.table.bytes(), self.heaviest) {
             self.known = Known::default();
@@ -202,7 +193,7 @@ impl Solver {
         self.explore_in(Room::after(self.known.table.bytes()), sum)
     }
 
-    fn explore_in(&mut self, mut room: Room, sum: &Sum) -> Eval<Ids> {
+    fn explore_in(&mut self, mut room: Room, sum: &Summands) -> Eval<Ids> {
         let Solver { known, rules, .. } = self;
         let before = known.table.bytes();
         let explored: Result<Ids, Obstacle> =
@@ -229,7 +220,7 @@ impl Solver {
             Obstacle::Full => {
                 let message = format!(
                     "play from {} reaches positions and moves past the limit of {} MB",
-                    sum.spelled(),
+                    spelled(sum),
                     limits::TABLE_BYTES >> 20
                 );
                 Err(Fault::limit(message).into())

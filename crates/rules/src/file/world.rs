@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gainsay_domain::impartial::words::Classified;
+use gainsay_domain::impartial::words::{Classified, Summands};
 use gainsay_domain::{ObjectWorld, Settings};
 use gainsay_language::{Entry, Eval, Sort, Value, World};
 use gainsay_math::misere::Class;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::definition::Definition;
 use super::rules::GameRules;
-use super::solver::{Solver, Sum};
+use super::solver::Solver;
 use super::{spelling, words};
 
 /// Claims often list the same small sizes for every object.
@@ -65,14 +65,14 @@ impl FileWorld {
     }
 
     /// The sum that these arguments of the word being called stand for.
-    pub fn sum<'a>(&self, arguments: &'a [Value]) -> Eval<Sum<'a>> {
-        let mut sum = Sum::default();
+    pub fn sum<'a>(&self, arguments: &'a [Value]) -> Eval<Summands<'a>> {
+        let mut sum = Summands::default();
         for argument in arguments {
             match argument {
-                Value::Nimber(counters) => sum.nimbers.push(*counters),
+                Value::Nimber(_) => sum.add(argument),
                 Value::Sequence(parts) if self.is_given_sums => sum.positions.extend(parts.iter()),
                 _ if self.is_given_sums => return Err("a sequence is needed here".into()),
-                position => sum.positions.push(position),
+                position => sum.add(position),
             }
         }
         Ok(sum)
