@@ -10,6 +10,7 @@ mod formula;
 mod games;
 mod guess;
 mod known_sums;
+mod layers;
 mod long_runs;
 mod partial_answers;
 mod quotient;

@@ -4,6 +4,4 @@
 //! place in the order. It shares no solver and no way of listing objects.
 
 pub mod audit;
-#[cfg(test)]
-mod tests;
 mod world;
