@@ -1,17 +1,17 @@
 //! The public library: thin, opaque covers over the types that the command line uses.
 
-#[cfg(test)]
-mod tests;
-
 use std::fmt;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 use gainsay_domain::Method;
 use gainsay_domain::totals::List;
+use gainsay_engine::background::BROKEN;
 use gainsay_engine::conjecture::{self, Example, Loaded, Overrides, Setting, pairs};
 use gainsay_engine::findings::{self, Verdict};
-use gainsay_engine::run::{self, Cancel, Event};
+use gainsay_engine::run;
+use gainsay_engine::sweep::Plan;
 use gainsay_math::limits;
 use itertools::Itertools;
 
@@ -36,7 +36,7 @@ impl Error {
 /// Deep expressions need more stack than the caller's thread may have.
 fn with_full_stack<T: Send>(work: impl FnOnce() -> anyhow::Result<T> + Send) -> Result<T, Error> {
     crate::games::install();
-    let done = limits::with_full_stack(work).context("gainsay itself failed; please report this");
+    let done = limits::with_full_stack(work).context(BROKEN);
     done.flatten().map_err(Error::of)
 }
 
@@ -128,9 +128,20 @@ pub fn require_solver(files: &[Loaded]) -> anyhow::Result<()> {
 }
 
 /// How to run a conjecture. By default it uses every core, and is never cancelled.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[must_use]
-pub struct Runner(run::Runner);
+pub struct Runner {
+    threads: usize,
+    plan: Plan,
+    cancel: Cancel,
+}
+
+impl Default for Runner {
+    fn default() -> Runner {
+        let plan = Plan { keep: run::USUAL_KEEP, first: false, shard: None };
+        Runner { threads: run::cores(), plan, cancel: Cancel::new() }
+    }
+}
 
 impl Runner {
     /// A runner with the defaults of `gainsay run`.
@@ -140,22 +151,22 @@ impl Runner {
 
     /// Uses this many threads. The findings do not depend on it.
     pub fn threads(self, threads: usize) -> Runner {
-        Runner(self.0.threads(threads))
+        Runner { threads, ..self }
     }
 
     /// Lists this many counterexamples, rather than 1,000. The counts are exact regardless.
     pub fn keep(self, keep: usize) -> Runner {
-        Runner(self.0.keep(keep))
+        Runner { plan: Plan { keep, ..self.plan }, ..self }
     }
 
     /// Whether to finish the least size that has a counterexample, and report no larger one.
     pub fn first(self, first: bool) -> Runner {
-        Runner(self.0.first(first))
+        Runner { plan: Plan { first, ..self.plan }, ..self }
     }
 
     /// Stops once this token is cancelled.
     pub fn cancelled_by(self, cancel: &Cancel) -> Runner {
-        Runner(self.0.cancelled_by(cancel))
+        Runner { cancel: cancel.clone(), ..self }
     }
 
     /// Sweeps a conjecture in memory, and gives findings for each of its rulesets. Unless the file
@@ -168,9 +179,75 @@ impl Runner {
         conjecture: &Conjecture,
         mut on_event: impl FnMut(Event<'_>),
     ) -> Result<Vec<Findings>, Error> {
-        let run = self.0.in_memory(&conjecture.0.conjectures, &mut on_event).map_err(Error::of)?;
-        let sweeps = run.sweeps.into_iter();
+        let mut pass_on = |event: run::Event| match event {
+            run::Event::Progress(now) => on_event(Event::Progress(&Progress {
+                objects: now.objects,
+                time_left: now.time_left(),
+            })),
+            run::Event::Counterexample { sweep, object } => {
+                on_event(Event::Counterexample { sweep, object })
+            }
+        };
+        let runner = run::Runner { threads: self.threads, cancel: self.cancel.0.clone() };
+        let run = runner.in_memory(&conjecture.0.conjectures, self.plan, &mut pass_on);
+        let sweeps = run.map_err(Error::of)?.sweeps.into_iter();
         Ok(sweeps.map(|sweep| Findings { all: sweep.findings, keep: sweep.plan.keep }).collect())
+    }
+}
+
+/// A token that stops a run. Cancelling one of its clones, on any thread, cancels them all.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(run::Cancel);
+
+impl Cancel {
+    /// A token that waits to be cancelled.
+    pub fn new() -> Cancel {
+        Cancel::default()
+    }
+
+    /// A token that also cancels itself, so long from now.
+    pub fn after(time_limit: Duration) -> Cancel {
+        Cancel(run::Cancel::after(time_limit))
+    }
+
+    /// Stops every run that has this token, now or later.
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+}
+
+/// News of a run. It arrives on the thread that began the run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Comes about ten times a second, and at the end.
+    Progress(&'a Progress),
+    /// A sweep has met its first counterexample. A smaller one may yet be found.
+    #[non_exhaustive]
+    Counterexample {
+        /// The sweep's place among the findings of the run.
+        sweep: usize,
+        /// As the results spell it.
+        object: &'a str,
+    },
+}
+
+/// How far a run has come.
+#[derive(Debug)]
+pub struct Progress {
+    objects: u128,
+    time_left: Option<Duration>,
+}
+
+impl Progress {
+    /// How many objects have been judged so far, under all rulesets.
+    pub fn objects(&self) -> u128 {
+        self.objects
+    }
+
+    /// A rough estimate, once a second or so of work has made one possible.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.time_left
     }
 }
 

@@ -18,10 +18,8 @@ macro_rules! print_result {
 
 mod check;
 mod conclusion;
-mod eval;
 mod explain;
 mod files;
-mod formula;
 mod guess;
 mod history;
 mod inputs;
@@ -30,10 +28,8 @@ mod object;
 mod progress;
 mod question;
 mod quotient;
-mod report;
 mod resume;
 mod run;
-mod show;
 mod starters;
 mod status;
 mod stop;
@@ -42,11 +38,15 @@ mod verify;
 mod words;
 
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use gainsay_engine::background::BROKEN;
+use gainsay_engine::output::report;
 use gainsay_math::limits;
+use itertools::Itertools;
 
 const UNEXPECTED: u8 = 1;
 const ERROR: u8 = 2;
@@ -76,9 +76,9 @@ enum Command {
     /// Write the conjectures and the scripts for long runs that come with gainsay
     Init(starters::InitArgs),
     /// Show one dice set, row or position in full
-    Show(show::Args),
+    Show(object::ShowArgs),
     /// Print the value of one expression on one object
-    Eval(eval::Args),
+    Eval(object::EvalArgs),
     /// Write the values of expressions for all objects, or count the objects by a value
     Table(table::Args),
     /// Propose conjectures about an expression, or repairs of a refuted claim
@@ -96,21 +96,56 @@ enum Command {
     /// Recheck results with separate, plain solvers
     Verify(verify::Args),
     /// Write report.html, one page that shows the results
-    Report(report::Args),
+    Report {
+        /// The folder that `gainsay run` wrote
+        #[arg(default_value = "results")]
+        dir: PathBuf,
+    },
     /// Compute a game's misère quotient and verify it for all sums
     Quotient(quotient::Args),
     /// Prove that the best dice are periodic, and print p(k) in closed form
-    Formula(formula::Args),
+    Formula(object::FormulaArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+/// The commands by what people do with them, as `--help` lists them.
+const GROUPS: [(&str, &[&str]); 6] = [
+    ("Start", &["init", "new", "words"]),
+    ("Test conjectures", &["check", "run", "explain"]),
+    ("Explore a game", &["show", "eval", "table", "guess"]),
+    ("Prove", &["formula", "quotient"]),
+    ("Work with results", &["status", "resume", "merge", "verify", "report"]),
+    ("Get help", &["help", "completions"]),
+];
+
+/// Clap can list commands under only one heading.
+fn help_template() -> String {
+    let mut program = Arguments::command();
+    program.build();
+    let (heading, literal) =
+        (program.get_styles().get_header(), program.get_styles().get_literal());
+    let line = |name: &&str| {
+        let about = program.find_subcommand(name)?.get_about()?;
+        Some(format!("  {literal}{name:11}{literal:#}  {about}\n"))
+    };
+    let groups = GROUPS.map(|(title, names)| {
+        format!("{heading}{title}:{heading:#}\n{}\n", names.iter().filter_map(line).join(""))
+    });
+    format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{}{heading}Options:{heading:#}\n\
+         {{options}}{{after-help}}",
+        groups.concat()
+    )
 }
 
 /// Runs the `gainsay` program on this process's arguments.
 pub fn main() -> ExitCode {
     crate::games::install();
-    let command = Arguments::parse().command;
+    let matches = Arguments::command().help_template(help_template()).get_matches();
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let result = limits::with_full_stack(|| dispatch(command));
-    let result = result.context("gainsay itself failed; please report this").flatten();
+    let result = result.context(BROKEN).flatten();
     result.unwrap_or_else(|error| {
         say!("error: {error:#}");
         ERROR.into()
@@ -123,8 +158,8 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Check(args) => check::run(args),
         Command::New(args) => starters::new(args),
         Command::Init(args) => starters::init(args),
-        Command::Show(args) => show::run(args),
-        Command::Eval(args) => eval::run(args),
+        Command::Show(args) => object::show(args),
+        Command::Eval(args) => object::eval(args),
         Command::Table(args) => table::run(args),
         Command::Guess(args) => guess::run(args),
         Command::Explain(args) => explain::run(args),
@@ -133,9 +168,11 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Resume(args) => resume::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Verify(args) => verify::run(args),
-        Command::Report(args) => report::run(args),
+        Command::Report { dir } => {
+            print_result!("{}", report::write(&dir)?.display()).map(|()| ExitCode::SUCCESS)
+        }
         Command::Quotient(args) => quotient::run(args),
-        Command::Formula(args) => formula::run(args),
+        Command::Formula(args) => object::formula(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "gainsay", &mut script);

@@ -10,6 +10,7 @@ use gainsay_math::text;
 
 /// The parser and the type checker, with the rendering of their mistakes.
 pub fn expression(bytes: &[u8]) {
+    crate::games::install();
     for domain in gainsay_domain::registry::all() {
         let object = domain.spec().least_object.clone();
         let example = Example { domain: domain.clone(), settings: Settings::default(), object };
@@ -19,6 +20,7 @@ pub fn expression(bytes: &[u8]) {
 
 /// A conjecture file, up to the start of its sweep.
 pub fn conjecture(bytes: &[u8]) {
+    crate::games::install();
     // A path with a separator could name any file on this machine.
     let leaves_folder = |line: &str| {
         (line.contains("objects") || line.contains("domain")) && line.contains(['/', '\\'])
@@ -32,6 +34,7 @@ pub fn conjecture(bytes: &[u8]) {
 
 /// The input as one object of each domain, and as a CSV of objects.
 pub fn objects(bytes: &[u8]) {
+    crate::games::install();
     read_back(&String::from_utf8_lossy(bytes));
     let Ok(text) = text::decode(bytes) else { return };
     let named = Some(vec!["object".to_string(), "k".into()]);
@@ -39,7 +42,9 @@ pub fn objects(bytes: &[u8]) {
         [(None, vec![]), (None, vec!["k".to_string()]), (named, vec!["k".into()])]
     {
         let layout = table::Layout { names, typed: numbers.clone(), numbers: numbers.clone() };
-        let Ok(table) = table::read(&text, &layout, &|cell| cell.contains('.')) else { continue };
+        let Ok(table) = table::read(&text, &layout, &|cells| cells.concat().contains('.')) else {
+            continue;
+        };
         let number_place = table.columns.iter().position(|name| numbers.contains(name));
         for row in table.rows {
             assert_eq!(row.cells.len(), table.columns.len());

@@ -42,11 +42,10 @@
 
 mod api;
 mod cli;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod games;
 
-pub use api::{Conjecture, Error, Findings, Runner, evaluate};
+pub use api::{Cancel, Conjecture, Error, Event, Findings, Progress, Runner, evaluate};
 pub use cli::main;
 pub use gainsay_engine::findings::Verdict;
-pub use gainsay_engine::run::{Cancel, Event, Progress};

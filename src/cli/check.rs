@@ -1,15 +1,17 @@
 //! `gainsay check`
 
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use gainsay_domain::terminal;
 use gainsay_domain::{Effort, Sample};
+use gainsay_engine::background::Background;
 use gainsay_engine::conjecture::{Conjecture, pairs};
-use gainsay_engine::output::terminal::{self, counted, rough_time};
-use gainsay_math::limits::{self, grouped};
+use gainsay_engine::output::terminal::{counted, rough_time};
+use gainsay_math::limits::grouped;
 use itertools::Itertools;
 
 use super::Threads;
@@ -172,8 +174,5 @@ fn patiently<T: Send + 'static>(
     effort: Duration,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Option<T> {
-    let (sender, receiver) = mpsc::channel();
-    let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-    thread.spawn(move || drop(sender.send(work()))).ok()?;
-    receiver.recv_timeout(effort.saturating_add(PATIENCE)).ok()
+    Background::start(work).ok()?.wait(effort.saturating_add(PATIENCE)).ok()?
 }

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
 use gainsay_domain::sheet::Style;
+use gainsay_domain::terminal::printable;
 use gainsay_domain::totals::Outcome;
 use gainsay_domain::{Method, Object, ObjectEvaluator, Scope};
 use gainsay_engine::conjecture::{Conjecture, pairs, read_object};
-use gainsay_engine::output::terminal::printable;
 use gainsay_language::{Evaluator, Trace};
 use itertools::Itertools;
 
@@ -123,12 +123,7 @@ fn evaluator(
     object: &str,
 ) -> Result<ObjectEvaluator> {
     let mut evaluator = conjecture.evaluator();
-    evaluator.given = conjecture
-        .listed
-        .as_ref()
-        .zip(line)
-        .map_or(Vec::new(), |(listed, line)| listed.given(line));
-    evaluator.change().load(object).map_err(|cause| anyhow!(cause))?;
+    conjecture.load(&mut evaluator, line, object).map_err(|cause| anyhow!(cause))?;
     Ok(evaluator)
 }
 

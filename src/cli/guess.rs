@@ -206,7 +206,9 @@ fn as_text(proposals: &[Proposal], files: &[PathBuf]) -> String {
             file.display()
         )
     };
-    terminal::printable(&proposals.iter().zip(files).enumerate().map(entry).join("\n"))
+    gainsay_domain::terminal::printable(
+        &proposals.iter().zip(files).enumerate().map(entry).join("\n"),
+    )
 }
 
 fn as_json((proposal, file): (&Proposal, &PathBuf)) -> serde_json::Value {

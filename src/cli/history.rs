@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
+use gainsay_domain::terminal;
 use gainsay_engine::conjecture::pairs;
-use gainsay_engine::output::terminal::{self, counted};
-use gainsay_engine::run::{History, KeptRun};
+use gainsay_engine::output::terminal::counted;
+use gainsay_engine::store::{History, KeptRun};
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
 use serde_json::json;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use gainsay_engine::conjecture::{Loaded, pairs};
-use gainsay_engine::output::record::{self, RunRecord};
-use gainsay_engine::output::results::{self, COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
+use gainsay_engine::store::record::{self, RunRecord};
+use gainsay_engine::store::results::{self, COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
 use gainsay_math::limits::grouped;
 
 /// What is easily missed when a file takes its objects from the results of another.

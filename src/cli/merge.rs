@@ -1,16 +1,11 @@
 //! `gainsay merge`
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use gainsay_engine::conjecture::{self, Conjecture};
-use gainsay_engine::output::record::{self, RunRecord};
-use gainsay_engine::output::results;
+use anyhow::{Result, ensure};
 use gainsay_engine::run::{Folder, Runner};
-use gainsay_engine::sweep::{self, Job, Merged, Plan, Shard, Snapshot, Store};
+use gainsay_engine::store::shards;
 use itertools::Itertools;
 
 use super::{Threads, history, stop, warn};
@@ -27,133 +22,35 @@ pub struct Args {
     threads: Threads,
 }
 
-/// One shard of one sweep.
-struct Part {
-    /// Such as "shard 2/5 in runs/2".
-    name: String,
-    shard: Shard,
-    folder: PathBuf,
-    record: RunRecord,
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     let cancel = stop::listen(None)?;
-    let mut sweeps: BTreeMap<PathBuf, Vec<Part>> = BTreeMap::new();
+    let out = args.out.canonicalize().ok();
     for dir in &args.shards {
-        let is_out =
-            dir.canonicalize().is_ok_and(|dir| args.out.canonicalize().is_ok_and(|out| out == dir));
         ensure!(
-            !is_out,
+            out.is_none() || dir.canonicalize().ok() != out,
             "--out must be a folder of its own, but {} is also given as a shard",
             dir.display()
         );
-        ensure!(
-            !Store::is_in_use(dir),
-            "the shard in {} is unfinished: it is still running",
-            dir.display()
-        );
-        for (folder, record) in record::read_all(dir)? {
-            let shard = record.shard.as_deref().with_context(|| {
-                format!("{} is not a shard: it was run without --shard", folder.display())
-            })?;
-            let shard: Shard =
-                shard.parse().map_err(|cause| anyhow!("{}: {cause}", folder.display()))?;
-            let part =
-                Part { name: format!("shard {shard} in {}", dir.display()), shard, folder, record };
-            sweeps.entry(part.folder.strip_prefix(dir)?.into()).or_default().push(part);
+    }
+    let joined = shards::join(&args.shards)?;
+    for (conjecture, _, merged) in &joined {
+        for (name, size) in &merged.redone {
+            say!(
+                "note: {}: {name} grouped its sizes unlike the others, as their earlier runs had \
+                 different bounds, so its share from size {size} is swept again here",
+                conjecture.label()
+            );
         }
     }
-    let joined = sweeps.iter().map(|(sweep, parts)| {
-        join(parts).with_context(|| format!("cannot merge {}", sweep.display()))
-    });
-    let joined: Vec<_> = joined.try_collect()?;
     let conjectures = joined.iter().map(|(conjecture, ..)| conjecture.clone()).collect_vec();
     if conjectures.iter().any(|conjecture| conjecture.needs_solver()) {
         gainsay_domain::smt::require()?;
     }
     let mut folder = Folder::open(&args.out, &conjectures, warn)?;
-    let jobs: Vec<Job> = joined
+    let jobs = joined
         .into_iter()
-        .map(|(conjecture, plan, snapshot)| folder.take_merged(conjecture, plan, snapshot))
+        .map(|(conjecture, plan, merged)| folder.take_merged(conjecture, plan, merged.snapshot))
         .try_collect()?;
-    let runner = Runner::new().threads(args.threads.count()).cancelled_by(&cancel);
+    let runner = Runner { threads: args.threads.count(), cancel };
     super::run::sweep(&runner, folder, jobs, Some(&history::command()), "the same command")
-}
-
-fn join(parts: &[Part]) -> Result<(Arc<Conjecture>, Plan, Snapshot)> {
-    // The odd one out is named, so the others are compared with the commonest kind.
-    let kind = |part: &Part| aspects(part).map(|(_, value)| value);
-    let kinds = parts.iter().counts_by(kind);
-    let usual =
-        parts.iter().rev().max_by_key(|part| kinds[&kind(part)]).context("there is no shard")?;
-    for part in parts {
-        if let Some(((aspect, _), _)) =
-            aspects(part).into_iter().zip(aspects(usual)).find(|(own, usual)| own != usual)
-        {
-            bail!("{} does not match {}: they differ in {aspect}", part.name, usual.name);
-        }
-    }
-    if let Some((first, second)) = parts
-        .iter()
-        .sorted_by_key(|part| part.shard)
-        .tuple_windows()
-        .find(|(a, b)| a.shard == b.shard)
-    {
-        bail!("a shard is repeated: {} and {}", first.name, second.name);
-    }
-    let count = usual.shard.count;
-    let present: BTreeSet<u32> = parts.iter().map(|part| part.shard.index).collect();
-    let missing = (0..count).filter(|index| !present.contains(index)).collect_vec();
-    let names = missing.iter().take(20).map(|index| format!("shard {index}/{count}")).join(", ");
-    ensure!(
-        missing.is_empty(),
-        "missing: {names}{}",
-        if missing.len() > 20 { " and more" } else { "" }
-    );
-
-    let conjecture = conjecture::restore(&usual.record.stored())?;
-    let plan = Plan { keep: usual.record.keep, first: usual.record.first, shard: None };
-    let load = |part: &Part| {
-        let snapshot =
-            read_snapshot(&part.folder).with_context(|| format!("{} cannot be used", part.name))?;
-        let is_swept = Job::new(
-            conjecture.clone(),
-            Plan { shard: Some(part.shard), ..plan },
-            snapshot.clone(),
-        )
-        .is_swept();
-        ensure!(is_swept, "{} is unfinished; run its command again to resume it", part.name);
-        Ok((part.name.clone(), part.shard, snapshot))
-    };
-    let Merged { snapshot, redone } =
-        sweep::merge(&conjecture, &plan, parts.iter().map(load).try_collect()?)?;
-    for (name, size) in redone {
-        say!(
-            "note: {}: {name} grouped its sizes unlike the others, as their earlier runs had \
-             different bounds, so its share from size {size} is swept again here",
-            conjecture.label()
-        );
-    }
-    Ok((conjecture, plan, snapshot))
-}
-
-/// What all shards of a sweep must agree on.
-fn aspects(part: &Part) -> [(&'static str, String); 8] {
-    let record = &part.record;
-    [
-        ("the number of shards", part.shard.count.to_string()),
-        ("the text of the conjecture", record.text.clone()),
-        ("the text of the game", record.game.clone().unwrap_or_default()),
-        ("their bounds", record.summary.bounds.clone()),
-        ("their rules", record.summary.rules.clone()),
-        ("their listed objects", format!("{:?}", record.listed)),
-        ("--keep", record.keep.to_string()),
-        ("--first", record.first.to_string()),
-    ]
-}
-
-fn read_snapshot(folder: &Path) -> Result<Snapshot> {
-    let path = folder.join(results::SHARD);
-    let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    Snapshot::decode(&bytes).with_context(|| path.display().to_string())
 }

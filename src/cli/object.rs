@@ -1,24 +1,145 @@
-//! An object on the command line, with the settings to read it under.
+//! `gainsay show`, `eval` and `formula`: the commands about one object.
 
-use anyhow::Result;
-use gainsay_engine::conjecture::{Example, Setting};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use gainsay_domain::sheet::{LEFT_OUT, Sheet, Style};
+use gainsay_domain::{Bound, Domain, Scope, Settings};
+use gainsay_engine::conjecture::{Example, NamedExpression, Overrides, Question, Setting};
+use gainsay_engine::output::terminal::advice_on_unknown;
+
+use super::{UNEXPECTED, warn};
 
 #[derive(clap::Args)]
-#[group(id = "chosen")]
-pub struct Args {
+struct Chosen {
     /// A dice set such as "{(1,2),(2,3)}", or a row such as "[2,3,1]"
     #[arg(allow_hyphen_values = true)]
-    pub object: String,
+    object: String,
     /// Set a bound or a rule, such as horizon=500, take=2,3, play=misere or code=0.77
     #[arg(long = "set", value_name = "KEY=VALUE")]
-    pub settings: Vec<Setting>,
+    settings: Vec<Setting>,
     /// The game, such as heap, toppling or a game file [default: as the object and the rules suggest]
     #[arg(long)]
     domain: Option<String>,
 }
 
-impl Args {
-    pub fn example(&self) -> Result<Example> {
+impl Chosen {
+    fn example(&self) -> Result<Example> {
         Example::new(&self.object, self.domain.as_deref(), &self.settings)
     }
+}
+
+const OTHER_PICTURES: [&str; 5] = ["png", "pdf", "eps", "jpg", "jpeg"];
+
+#[derive(clap::Args)]
+pub struct ShowArgs {
+    #[command(flatten)]
+    object: Chosen,
+    /// Print the table as CSV, with exact values. For dice, --set horizon=N gives N piles
+    #[arg(long)]
+    csv: bool,
+    /// Also write a picture to this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+pub fn show(args: ShowArgs) -> Result<ExitCode> {
+    let Example { domain, settings, object } = args.object.example()?;
+    let ending =
+        args.svg.as_ref().and_then(|path| path.extension()?.to_str()).unwrap_or("").to_lowercase();
+    ensure!(
+        !OTHER_PICTURES.contains(&ending.as_str()),
+        "--svg writes SVG, so end the name in .svg; rsvg-convert makes other formats from it"
+    );
+    let style = if args.csv { Style::Csv } else { Style::Table };
+    let sheet = domain.sheet(&settings, &object, style)?;
+    if let Some(path) = &args.svg {
+        let picture = domain.picture(&settings, &object, None);
+        std::fs::write(
+            path,
+            picture
+                .with_context(|| format!("{} has no picture of {object}", domain.spec().name))?,
+        )
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    for (name, what) in sheet.facts.iter().filter(|(name, _)| args.csv && *name == LEFT_OUT) {
+        say!("note: {name}: {what}");
+    }
+    if args.csv { super::print_bytes(&sheet.csv()?) } else { print_result!("{}", sheet.text()) }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+const UNKNOWN: &str = "unknown";
+
+#[derive(clap::Args)]
+pub struct EvalArgs {
+    #[command(flatten)]
+    object: Chosen,
+    /// An expression, such as "p(10)" or "genus(row)"
+    #[arg(value_name = "EXPR", allow_hyphen_values = true)]
+    expression: String,
+    /// Use this conjecture file's game, rules and defines
+    #[arg(long, conflicts_with = "domain")]
+    file: Option<String>,
+    /// Print the value with its type, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn eval(args: EvalArgs) -> Result<ExitCode> {
+    let answer = match args.file {
+        Some(source) => {
+            let question = Question {
+                source,
+                overrides: Overrides { profile: None, settings: args.object.settings },
+                columns: vec![NamedExpression::of(&args.expression)],
+                ..Question::default()
+            };
+            let answer = question.answer(&args.object.object, warn)?;
+            if answer.value == UNKNOWN
+                && let Ok(loaded) = question.load()
+            {
+                advise(&*loaded.conjectures[0].domain, &loaded.conjectures[0].settings);
+            }
+            answer
+        }
+        None => {
+            let example = args.object.example()?;
+            let expression = example.compile(&args.expression)?;
+            expression.warnings.iter().for_each(|warning| warn(warning));
+            let answer = example.answer(&expression)?;
+            if answer.value == UNKNOWN {
+                advise(&*example.domain, &example.settings);
+            }
+            answer
+        }
+    };
+    let text = if args.json { serde_json::to_string(&answer)? } else { answer.value };
+    print_result!("{text}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn advise(domain: &dyn Domain, settings: &Settings) {
+    let value_of = |bound: &Bound| settings.get(bound).filter(|_| bound.scope == Scope::Words);
+    advice_on_unknown(domain, |bound| value_of(bound).map(u64::from))
+        .inspect(|advice| say!("note: {advice}"));
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 with a proof; 1 without one; 2 bad input or an error.")]
+pub struct FormulaArgs {
+    #[command(flatten)]
+    object: Chosen,
+    /// Print JSON, with every coefficient and the certificate
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn formula(args: FormulaArgs) -> Result<ExitCode> {
+    let Example { domain, settings, object } = args.object.example()?;
+    let form = domain.closed_form(&settings, &object).map_err(anyhow::Error::msg)?;
+    let sheet = Sheet { facts: form.facts, header: Vec::new(), rows: Vec::new(), legend: "" };
+    print_result!("{}", if args.json { form.json.to_string() } else { sheet.text() })?;
+    Ok(if form.is_proved { ExitCode::SUCCESS } else { UNEXPECTED.into() })
 }

@@ -5,19 +5,21 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use gainsay_engine::output::terminal::{MOST_RULESETS, printable, rough_count, rough_time};
+use gainsay_domain::terminal::printable;
+use gainsay_engine::output::terminal::{MOST_RULESETS, rough_count, rough_time};
 use gainsay_engine::run::{Event, Progress};
-use gainsay_engine::sweep::{Glance, Job, Store};
+use gainsay_engine::store::Store;
+use gainsay_engine::sweep::{Glance, Job};
 use gainsay_math::limits::grouped;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde::{Deserialize, Serialize};
 
+use super::stop::Pauses;
+
 const MOST_LINES: usize = 12;
 const FIRST_BAR: Duration = Duration::from_millis(300);
 const BAR_STEPS: u64 = 1_000;
-const FIRST_PLAIN_LINE: Duration = Duration::from_secs(5);
 const FIRST_ERROR: Duration = Duration::from_secs(2);
-const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 const STATUS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// An unfinished sweep at one moment. It is only ever shown, so losing it loses nothing.
@@ -88,7 +90,7 @@ pub struct Display {
     bars: Option<MultiProgress>,
     shown_bars: BTreeMap<usize, ProgressBar>,
     start: Instant,
-    next_line: Duration,
+    pauses: Pauses,
     next_status: Duration,
 }
 
@@ -113,7 +115,7 @@ impl Display {
             bars: std::io::stderr().is_terminal().then(MultiProgress::new),
             shown_bars: BTreeMap::new(),
             start: Instant::now(),
-            next_line: FIRST_PLAIN_LINE,
+            pauses: Pauses::seconds(5, 120),
             next_status: Duration::ZERO,
         }
     }
@@ -121,7 +123,7 @@ impl Display {
     pub fn show(&mut self, event: Event) {
         match event {
             Event::Counterexample { sweep, .. } if self.sweeps[sweep].is_in_a_crowd => {}
-            Event::Counterexample { sweep, object, .. } => {
+            Event::Counterexample { sweep, object } => {
                 let label = &self.sweeps[sweep].label;
                 self.announce(&format!("{label}: found the counterexample {object}"));
             }
@@ -132,7 +134,6 @@ impl Display {
                 self.print_lines(progress);
                 self.write_status(progress);
             }
-            _ => {}
         }
     }
 
@@ -200,12 +201,8 @@ impl Display {
     }
 
     fn print_lines(&mut self, progress: &Progress) {
-        let elapsed = self.start.elapsed();
-        if self.bars.is_some() || elapsed < self.next_line {
-            return;
-        }
-        self.next_line = elapsed + elapsed.min(LONGEST_SILENCE);
-        let seconds = grouped(elapsed.as_secs());
+        let Some(seconds) = self.pauses.ended().filter(|_| self.bars.is_none()) else { return };
+        let seconds = grouped(seconds);
         for live in foremost(progress).map(|(index, _)| &self.unfinished[index]) {
             say!("[{seconds} s] {}: {}", live.label, live.line());
         }

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use gainsay_engine::run::{Folder, History, KeptRun, Runner};
+use gainsay_engine::run::{Folder, Runner};
+use gainsay_engine::store::{History, KeptRun};
 use gainsay_engine::sweep::Job;
 use itertools::Itertools;
 
@@ -29,7 +30,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let cancel = stop::listen(args.time_limit)?;
-    let runner = Runner::new().threads(args.threads.count()).cancelled_by(&cancel);
+    let runner = Runner { threads: args.threads.count(), cancel: cancel.clone() };
     let out = args.out.clone();
     match stop::unless_stopped(&cancel, move || prepare(&args))? {
         None => Ok(STOPPED.into()),

@@ -53,13 +53,8 @@ pub fn time_limit(text: &str) -> Result<Duration, String> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let cancel = stop::listen(args.time_limit)?;
-    let runner = Runner::new()
-        .threads(args.threads.count())
-        .keep(args.keep)
-        .first(args.first)
-        .shard(args.shard)
-        .cancelled_by(&cancel);
-    let plan = runner.plan();
+    let runner = Runner { threads: args.threads.count(), cancel: cancel.clone() };
+    let plan = Plan { keep: args.keep, first: args.first, shard: args.shard };
     let resumed_by =
         if args.fresh { "the same command without --fresh" } else { "the same command" };
     let Some((folder, jobs)) = stop::unless_stopped(&cancel, move || prepare(&args, plan))? else {
@@ -81,7 +76,7 @@ pub fn sweep(
     let run = runner.in_folder(&mut folder, jobs, command, &mut |event| display.show(event))?;
     display.clear();
     folder.replaced().for_each(|earlier| say!("note: {}", history::replacement(earlier, &out)));
-    conclusion::conclude(run, &out, runner.cancel(), resumed_by)
+    conclusion::conclude(run, &out, &runner.cancel, resumed_by)
 }
 
 fn prepare(args: &Args, plan: Plan) -> Result<(Folder, Vec<Job>)> {

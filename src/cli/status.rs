@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use gainsay_engine::output::record::{self, RunRecord};
+use gainsay_domain::terminal::table;
 use gainsay_engine::output::report;
 use gainsay_engine::output::terminal::{self, Line, counted, rough_count};
-use gainsay_engine::run::History;
-use gainsay_engine::sweep::Store;
+use gainsay_engine::store::record::{self, RunRecord};
+use gainsay_engine::store::{History, Store};
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
 
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 so_far,
             ]
         };
-        parts.push(terminal::table(
+        parts.push(table(
             &["unfinished", "at size", "objects", "rate", "time left", "so far"],
             &[1, 2, 3],
             live.iter().map(row),

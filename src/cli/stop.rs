@@ -1,20 +1,19 @@
-//! Turns signals and time limits into a stop.
+//! Turns signals and time limits into a stop, and waits for work until one comes.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use gainsay_engine::background::Background;
 use gainsay_engine::run::Cancel;
-use gainsay_math::limits;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// Most loading is over in a moment, and a run that gets past it leaves results.
 const GRACE_TO_LOAD: Duration = Duration::from_millis(800);
-const LONGEST_SILENCE: Duration = Duration::from_secs(5);
+const TICK: Duration = Duration::from_millis(20);
 
 /// A token that a signal cancels.
 pub fn listen(time_limit: Option<Duration>) -> Result<Cancel> {
-    let cancel = time_limit.map_or_else(Cancel::new, Cancel::after);
+    let cancel = time_limit.map_or_else(Cancel::default, Cancel::after);
     let register = |signal, flag| {
         signal_hook::flag::register(signal, flag).context("cannot listen for signals")
     };
@@ -32,27 +31,54 @@ pub fn unless_stopped<T: Send + 'static>(
     cancel: &Cancel,
     load: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<Option<T>> {
-    let (sender, receiver) = mpsc::channel();
-    let loader = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-    loader.spawn(move || drop(sender.send(load()))).context("cannot start a thread")?;
-    let mut next_message = cancel.age() + LONGEST_SILENCE;
-    loop {
-        if let Some(reason) = cancel.reason_after(GRACE_TO_LOAD) {
+    let loading = Background::start(load)?;
+    let stop = || cancel.reason_after(GRACE_TO_LOAD);
+    let speak = |seconds| say!("[{seconds} s] still loading the files and their saved progress");
+    match watch(&loading, stop, &mut Pauses::seconds(5, u64::MAX), speak)? {
+        Ok(loaded) => loaded.map(Some),
+        Err(reason) => {
             say!("stopped {reason} while loading; nothing was swept, and no result was changed");
-            return Ok(None);
+            Ok(None)
         }
-        match receiver.recv_timeout(Duration::from_millis(20)) {
-            Ok(loaded) => return loaded.map(Some),
-            Err(RecvTimeoutError::Disconnected) => {
-                bail!("gainsay itself failed; please report this")
-            }
-            Err(RecvTimeoutError::Timeout) if cancel.age() >= next_message => {
-                let seconds = next_message.as_secs();
-                say!("[{seconds} s] still loading the files and their saved progress");
-                next_message *= 2;
-            }
-            Err(RecvTimeoutError::Timeout) => {}
+    }
+}
+
+/// Gives the result of the work, or else the first reason that `stop` has to leave it behind.
+/// After each pause, `speak` gets the seconds gone by.
+pub fn watch<T: Send + 'static, Reason>(
+    work: &Background<T>,
+    stop: impl Fn() -> Option<Reason>,
+    pauses: &mut Pauses,
+    mut speak: impl FnMut(u64),
+) -> Result<Result<T, Reason>> {
+    loop {
+        if let Some(reason) = stop() {
+            return Ok(Err(reason));
         }
+        if let Some(result) = work.wait(TICK)? {
+            return Ok(Ok(result));
+        }
+        pauses.ended().into_iter().for_each(&mut speak);
+    }
+}
+
+/// The pauses between lines of progress, in seconds. They double until they reach the longest.
+pub struct Pauses {
+    start: Instant,
+    end: u64,
+    longest: u64,
+}
+
+impl Pauses {
+    pub fn seconds(first: u64, longest: u64) -> Pauses {
+        Pauses { start: Instant::now(), end: first, longest }
+    }
+
+    /// The seconds since the start, if a pause is over. The next then begins.
+    pub fn ended(&mut self) -> Option<u64> {
+        let now = Some(self.start.elapsed().as_secs()).filter(|&now| now >= self.end)?;
+        self.end = now + now.min(self.longest);
+        Some(now)
     }
 }
 

@@ -3,24 +3,20 @@
 use std::collections::HashSet;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use gainsay_engine::background::Background;
 use gainsay_engine::conjecture::{NamedExpression, Question};
 use gainsay_engine::output::terminal::rough_count;
 use gainsay_engine::run::Cancel;
 use gainsay_engine::table::{Format, Output, Table};
-use gainsay_math::limits;
 
 use super::{STOPPED, Threads, question, stop};
 
-const TICK: Duration = Duration::from_millis(50);
 /// At a stop, the lines that are on their way get this long to arrive whole.
 const GRACE_TO_WRITE: Duration = Duration::from_millis(200);
-const FIRST_PROGRESS: Duration = Duration::from_secs(5);
-const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,40 +43,23 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let cancel = stop::listen(None)?;
     let state = Arc::new(Mutex::new(State::default()));
     let mut out = StandardOutput { cancel: cancel.clone(), state: state.clone() };
-    let (sender, ending) = mpsc::channel();
-    let maker = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-    maker
-        .spawn(move || drop(sender.send(make(args, &mut out))))
-        .context("cannot start a thread")?;
-    let mut next_progress = FIRST_PROGRESS;
-    let reason = loop {
-        match (ending.recv_timeout(TICK), cancel.reason()) {
-            (Ok(Ok(())), _) => return Ok(ExitCode::SUCCESS),
-            (Ok(Err(_)), Some(reason)) => break reason,
-            (Ok(Err(error)), None) if is_broken_pipe(&error) => return Ok(ExitCode::SUCCESS),
-            (Ok(Err(error)), None) => return Err(error),
-            (Err(RecvTimeoutError::Disconnected), _) => {
-                bail!("gainsay itself failed; please report this")
-            }
-            (Err(RecvTimeoutError::Timeout), _) => {}
-        }
-        if let Some(reason) = cancel.reason_after(GRACE_TO_WRITE) {
-            break reason;
-        }
-        if has_reader_left() {
-            return Ok(ExitCode::SUCCESS);
-        }
+    let making = Background::start(move || make(args, &mut out))?;
+    let is_over = || cancel.reason_after(GRACE_TO_WRITE).is_some() || has_reader_left();
+    let speak = |seconds| {
         // While a pager holds the table up, there is no progress to show.
-        let age = cancel.age();
-        if let Some(state) = state.try_lock().ok().filter(|_| age >= next_progress) {
-            next_progress = age + age.min(LONGEST_SILENCE);
-            let all = state.all.map(|all| format!(" of {}", rough_count(all as f64)));
-            let done = rough_count(state.done as f64);
-            say!("[{} s] {done}{} objects", age.as_secs(), all.unwrap_or_default());
-        }
+        let Ok(state) = state.try_lock() else { return };
+        let all = state.all.map(|all| format!(" of {}", rough_count(all as f64)));
+        say!("[{seconds} s] {}{} objects", rough_count(state.done as f64), all.unwrap_or_default());
     };
-    say!("stopped {reason}; the table is not complete");
-    Ok(STOPPED.into())
+    let pauses = &mut stop::Pauses::seconds(5, 120);
+    match (stop::watch(&making, || is_over().then_some(()), pauses, speak)?, cancel.reason()) {
+        (Ok(Err(_)) | Err(()), Some(reason)) => {
+            say!("stopped {reason}; the table is not complete");
+            Ok(STOPPED.into())
+        }
+        (Ok(Err(error)), None) if !is_broken_pipe(&error) => Err(error),
+        _ => Ok(ExitCode::SUCCESS),
+    }
 }
 
 fn make(args: Args, out: &mut StandardOutput) -> Result<()> {

@@ -1,25 +1,17 @@
 //! `gainsay verify`
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use gainsay_engine::output::record;
-use gainsay_engine::output::terminal::printable;
-use gainsay_engine::run::Cancel;
+use anyhow::{Context, Result};
+use gainsay_domain::terminal::printable;
+use gainsay_engine::background::{self, Background};
+use gainsay_engine::store::record;
 use gainsay_engine::verify::audit::{self, Audit, Effort, Ledger};
-use gainsay_math::limits;
 
 use super::{STOPPED, Threads, UNEXPECTED, stop, within};
-
-const TICK: Duration = Duration::from_millis(50);
-/// The pauses between lines of progress double from the first to the longest.
-const FIRST_SILENCE: Duration = Duration::from_secs(2);
-const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,31 +44,29 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let watched = stop.clone();
     let is_stopped = Box::new(move || watched.reason().is_some());
     let effort = Arc::new(Effort { objects: args.recount, solver, is_stopped });
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(args.threads.count())
-        .stack_size(limits::STACK_BYTES)
-        .build()?;
+    let pool = background::pool(args.threads.count())?;
     let mut disagreements = audit::summary(&args.dir, &records);
     let mut pending = Vec::new();
     for (folder, record) in records {
-        let (sender, ended) = mpsc::channel();
-        let ledger = Arc::new(Ledger::default());
         let name = folder.strip_prefix(&args.dir).unwrap_or(&folder).display().to_string();
-        pending.push(Pending { name, ledger: ledger.clone(), ended });
-        let effort = effort.clone();
-        pool.spawn_fifo(move || {
-            // A panic would abort the process. Caught, it shows as an audit that never ended.
-            let audited =
-                catch_unwind(AssertUnwindSafe(|| audit::audit(&folder, &record, &effort, &ledger)));
-            let _ = audited.map(|()| sender.send(()));
-        });
+        let ledger = Arc::new(Ledger::default());
+        let (effort, entries) = (effort.clone(), ledger.clone());
+        let work = move || audit::audit(&folder, &record, &effort, &entries);
+        pending.push((name, ledger, Background::queue(&pool, work)));
     }
 
-    let mut watch = Watch { stop: &stop, last_line: Instant::now(), silence: FIRST_SILENCE };
+    let mut pauses = stop::Pauses::seconds(2, 30);
     let mut is_whole = true;
-    for sweep in pending {
-        let audit = watch.wait_for(&sweep)?;
-        print_result!("{}", printable(&account(&sweep.name, &audit)))?;
+    for (name, ledger, auditing) in pending {
+        let speak = |_| {
+            let so_far = ledger.open().rechecked();
+            say!("still rechecking {name}; so far {so_far}");
+        };
+        // At a stop, the audit is given as it stands.
+        let _ = stop::watch(&auditing, || stop.reason(), &mut pauses, speak)
+            .with_context(|| format!("cannot recheck {name}"))?;
+        let audit = ledger.open().clone();
+        print_result!("{}", printable(&account(&name, &audit)))?;
         is_whole &= audit.left().is_none();
         disagreements.extend(audit.disagreements);
     }
@@ -103,37 +93,4 @@ fn account(name: &str, audit: &Audit) -> String {
     let gaps =
         audit.not_rechecked.iter().chain(&left).map(|what| format!("\n  not rechecked: {what}"));
     format!("{name}: {verdict}; rechecked {}{}", audit.rechecked(), gaps.collect::<String>())
-}
-
-/// The audit of one sweep, on another thread.
-struct Pending {
-    name: String,
-    ledger: Arc<Ledger>,
-    ended: Receiver<()>,
-}
-
-struct Watch<'a> {
-    stop: &'a Cancel,
-    last_line: Instant,
-    silence: Duration,
-}
-
-impl Watch<'_> {
-    /// The audit once it has ended, or as it stands at a stop.
-    fn wait_for(&mut self, Pending { name, ledger, ended }: &Pending) -> Result<Audit> {
-        while self.stop.reason().is_none() {
-            match ended.recv_timeout(TICK) {
-                Ok(()) => break,
-                Err(RecvTimeoutError::Disconnected) => bail!("cannot recheck {name}"),
-                Err(RecvTimeoutError::Timeout) if self.last_line.elapsed() >= self.silence => {
-                    let so_far = ledger.open().rechecked();
-                    say!("still rechecking {name}; so far {so_far}");
-                    self.last_line = Instant::now();
-                    self.silence = LONGEST_SILENCE.min(self.silence * 2);
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-            }
-        }
-        Ok(ledger.open().clone())
-    }
 }

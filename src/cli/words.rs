@@ -1,12 +1,12 @@
 //! `gainsay words`
 
+use std::collections::HashSet;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use gainsay_domain::{Domain, Rules, registry};
+use gainsay_domain::{Domain, Rules, registry, terminal};
 use gainsay_engine::conjecture::domain_named;
-use gainsay_engine::output::terminal;
-use gainsay_language::FUNCTIONS;
+use gainsay_language::{FUNCTIONS, Word};
 use itertools::Itertools;
 
 #[derive(clap::Args)]
@@ -32,17 +32,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Vec::from_iter(args.markdown.then(|| {
             "# Words\n\nThis page is the output of `gainsay words --markdown`.".to_string()
         }));
+    let mut explained = HashSet::new();
     for domain in chosen {
-        let words = domain
-            .words()
-            .iter()
-            .map(|word| vec![word.usage(), word.result.name().into(), word.meaning.into()])
-            .collect();
-        parts.extend([
-            heading(&domain.spec().name),
-            table(&["word", "type", "meaning"], words),
-            table(&["key", "under", "meaning"], keys(&*domain)),
-        ]);
+        // The manual explains once a word that several domains share.
+        let (own, shared): (Vec<_>, Vec<_>) = domain.words().into_iter().partition(|word| {
+            explained.insert((word.usage(), word.result.name(), word.meaning)) || !args.markdown
+        });
+        let row = |word: &Word| vec![word.usage(), word.result.name().into(), word.meaning.into()];
+        parts.push(heading(&domain.spec().name));
+        if !own.is_empty() {
+            parts.push(table(&["word", "type", "meaning"], own.iter().map(row).collect()));
+        }
+        if !shared.is_empty() {
+            let names = shared.iter().map(|word| format!("`{}`", word.name));
+            parts.push(format!("As above: {}.", names.format(", ")));
+        }
+        parts.push(table(&["key", "under", "meaning"], keys(&*domain)));
         let define = |(name, body): (String, String)| vec![name, body.split_whitespace().join(" ")];
         let defines = domain.defines(&Rules::new()).into_iter().map(define).collect_vec();
         parts.extend((!defines.is_empty()).then(|| table(&["name", "by default"], defines)));

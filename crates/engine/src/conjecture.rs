@@ -9,7 +9,6 @@ mod example;
 mod file;
 mod game;
 mod generators;
-mod keys;
 mod objects;
 mod overrides;
 mod question;
@@ -42,8 +41,10 @@ use gainsay_domain::{
     Domain, GeneratedSpace, Listed, ListedSpace, Method, ObjectEvaluator, Rules, Scope, Settings,
     Space,
 };
-use gainsay_language::{Compiler, Given, Reads};
+use gainsay_language::{Compiler, Given, Reads, Value};
 use gainsay_math::limits;
+
+use crate::durable::digest;
 
 /// The limit of the common file systems on the name of a folder, in bytes.
 const LONGEST_NAME: usize = 255;
@@ -105,13 +106,28 @@ fn read_text(path: &Path) -> Result<String> {
 
 /// Loads `text` as if it were the file at `path`.
 pub fn from_text(path: &Path, text: &str, overrides: &Overrides, method: Method) -> Result<Loaded> {
+    from_text_if(traps::refuse_one_sided_tallies, path, text, overrides, method)
+}
+
+/// For tests of the engine, since a stored sweep may have tallies that a file is refused for.
+pub fn with_any_tallies(text: &str, method: Method) -> Result<Loaded> {
+    from_text_if(|_, _| Ok(()), Path::new("test.toml"), text, &Overrides::default(), method)
+}
+
+fn from_text_if(
+    admit: fn(&File, &Loaded) -> Result<(), Complaint>,
+    path: &Path,
+    text: &str,
+    overrides: &Overrides,
+    method: Method,
+) -> Result<Loaded> {
     let name = name_of(path)?;
     let document = Document { path: path.display().to_string(), text };
     let warning = |complaint| document.warning(&complaint);
     File::parse(text, Origin::File(path))
         .and_then(|file| {
             let loaded = from_file(path, &name, &document, &file, overrides, method, &warning)?;
-            traps::refuse_one_sided_tallies(&file, &loaded).map(|()| loaded)
+            admit(&file, &loaded).map(|()| loaded)
         })
         .map_err(|complaint| anyhow!(document.refusal(complaint)))
 }
@@ -126,9 +142,12 @@ fn from_file(
     method: Method,
     warning: &dyn Fn(Complaint) -> String,
 ) -> Result<Loaded, Complaint> {
-    let source = objects::read(file, path.parent().unwrap_or(Path::new("")))?;
-    let columns = source.listed.as_ref().map_or(&[][..], |listed| &listed.columns);
-    let choice = choice::choose(file, columns, overrides)?;
+    let read =
+        |rulesets: &[Rules]| objects::read(file, path.parent().unwrap_or(Path::new("")), rulesets);
+    // The rules say which marks in a list are letters. They need its columns only to check defines.
+    let choice = choice::choose(file, &[], overrides)
+        .or_else(|_| choice::choose(file, columns(read(&[])?.listed.as_ref()), overrides))?;
+    let source = read(&choice.rulesets)?;
     let mut loaded = assemble(name, document, file, source.listed, choice, method)?;
     loaded.objects_path = source.path;
     game::admit_listed(file, &loaded)?;
@@ -145,6 +164,10 @@ fn from_file(
     let traps = traps.into_iter().map(warning);
     loaded.warnings.splice(..0, damage.into_iter().chain(source.warning).chain(traps));
     Ok(loaded)
+}
+
+fn columns(listed: Option<&Listed>) -> &[Given] {
+    listed.map_or(&[], |listed| &listed.columns)
 }
 
 pub fn restore(stored: &Stored) -> Result<Arc<Conjecture>> {
@@ -184,7 +207,7 @@ fn restore_as_chosen(
     let attempt = || {
         let file = File::parse(stored.text, Origin::Results(stored.domain, stored.game))?;
         let listed = stored.listed.map(|table| objects::from_stored(&file, table)).transpose()?;
-        let choice = choose(&file, listed.as_ref().map_or(&[], |listed| &listed.columns))?;
+        let choice = choose(&file, columns(listed.as_ref()))?;
         assemble(stored.name, &document, &file, listed, choice, method)
     };
     Ok(attempt().map_err(|complaint| anyhow!(document.error(&complaint)))?.conjectures)
@@ -220,7 +243,7 @@ fn assemble(
 ) -> Result<Loaded, Complaint> {
     let domain = &file.domain;
     let listed = listed.map(Arc::new);
-    let columns = listed.as_ref().map_or(&[][..], |listed| &listed.columns);
+    let columns = columns(listed.as_deref());
     let statement = Arc::new(file.statement(name, document.text)?);
     let mut last: Option<(Vec<_>, Arc<Claim>, Option<_>)> = None;
     let mut conjectures = Vec::new();
@@ -298,7 +321,7 @@ fn shortened(name: String) -> String {
     if name.len() <= LONGEST_NAME {
         return name;
     }
-    format!("{}...={}", &name[..name.floor_char_boundary(100)], &crate::sweep::digest(&name)[..16])
+    format!("{}...={}", &name[..name.floor_char_boundary(100)], &digest(&name)[..16])
 }
 
 impl Conjecture {
@@ -378,7 +401,7 @@ impl Conjecture {
 
     /// A compiler for more expressions, which knows the file's defines and columns.
     pub fn compiler(&self) -> Compiler {
-        let columns = self.listed.as_ref().map_or(&[][..], |listed| &listed.columns);
+        let columns = columns(self.listed.as_deref());
         let Statement { defines, recursive, .. } = &*self.statement;
         compile::compiler(&*self.domain, &self.settings.rules, columns, defines, recursive)
             .expect("the defines were checked when the file was loaded")
@@ -388,17 +411,19 @@ impl Conjecture {
         self.domain.evaluator(&self.claim.program, &self.settings)
     }
 
-    /// Puts an object in an evaluator. `key` is its key in the totals, which for a listed object
-    /// leads to its columns.
+    /// The `given` columns of the object at this place in the list. Other objects have none.
+    pub fn given(&self, place: Option<usize>) -> Vec<Value> {
+        self.listed.as_ref().zip(place).map_or(Vec::new(), |(listed, place)| listed.given(place))
+    }
+
+    /// Puts an object in an evaluator, with its columns if it has a place in the list.
     pub fn load(
         &self,
         evaluator: &mut ObjectEvaluator,
-        key: &[u32],
+        place: Option<usize>,
         object: &str,
     ) -> Result<(), String> {
-        if let Some(listed) = &self.listed {
-            evaluator.given = listed.given(key[1] as usize);
-        }
+        evaluator.given = self.given(place);
         evaluator.change().load(object)
     }
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 
 /// Each has a few files open, and some systems allow a process only 256.
 const MOST_WRITERS: usize = 16;
@@ -174,25 +175,11 @@ pub fn remove_leftovers(folder: &Path) {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
 
-    #[test]
-    fn only_long_contents_are_given_up_and_they_leave_the_old_file() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("list.csv");
-        let rows = |count: usize| -> Contents {
-            Box::new(move |out| {
-                gainsay_domain::spreadsheet::write_csv(
-                    out,
-                    ["x"],
-                    std::iter::repeat_n(["0123456"], count),
-                )
-            })
-        };
-        write(path.clone(), hurried(rows(1), &|| true)).unwrap();
-        assert!(was_given_up(&write(path.clone(), hurried(rows(1 << 20), &|| true)).unwrap_err()));
-        assert_eq!(fs::read_to_string(path).unwrap(), "x\n0123456\n");
-    }
+/// The checksum that guards a file, or names it.
+pub(crate) fn digest(bytes: impl AsRef<[u8]>) -> String {
+    hex(&Sha256::digest(bytes))
 }

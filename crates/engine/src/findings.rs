@@ -45,7 +45,8 @@ pub fn describe(
 ) -> Result<Description, String> {
     let Listing { key, object, .. } = listing;
     let claim = &conjecture.claim;
-    conjecture.load(evaluator, key, object)?;
+    // The key of a listed object is its size and its place.
+    conjecture.load(evaluator, key.get(1).map(|&place| place as usize), object)?;
     let mut faults = Vec::new();
     let mut description = Description::default();
     faults.extend(claim.outcome(&mut **evaluator).err());

@@ -1,7 +1,4 @@
-//! The results folder and what is shown from it.
+//! What is shown to people from a results folder.
 
-pub mod extent;
-pub mod record;
 pub mod report;
-pub mod results;
 pub mod terminal;

@@ -1,38 +1,31 @@
 //! Runs sweeps to their end or to a stop, in memory or with a results folder. It prints nothing.
 
 mod cancel;
-mod event;
 mod folder;
-mod history;
-mod kept;
 mod supervisor;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 pub use self::cancel::{Cancel, Interruption};
-pub use self::event::{Event, Progress};
 pub use self::folder::Folder;
-pub use self::history::History;
-pub use self::kept::KeptRun;
 
 use gainsay_math::limits::{self, grouped};
 
 use self::supervisor::Supervisor;
 use crate::conjecture::Conjecture;
 use crate::findings::Findings;
-use crate::sweep::{Job, Plan, Shard, Snapshot};
+use crate::sweep::{Glance, Job, Plan, Snapshot};
 
 pub const USUAL_KEEP: usize = 1_000;
 
-/// How to run a conjecture. By default it uses every core, and is never cancelled.
+/// What all the sweeps of a run share.
 #[derive(Clone, Debug)]
-#[must_use]
 pub struct Runner {
-    threads: usize,
-    plan: Plan,
-    cancel: Cancel,
+    pub threads: usize,
+    pub cancel: Cancel,
 }
 
 /// What came of running some sweeps.
@@ -60,58 +53,16 @@ pub struct Sweep {
     revision: Option<u64>,
 }
 
-impl Default for Runner {
-    fn default() -> Runner {
-        Runner {
-            threads: cores(),
-            plan: Plan { keep: USUAL_KEEP, first: false, shard: None },
-            cancel: Cancel::new(),
-        }
-    }
-}
-
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 impl Runner {
-    /// A runner with the defaults of `gainsay run`.
-    pub fn new() -> Runner {
-        Runner::default()
-    }
-
-    /// Uses this many threads. The findings do not depend on it.
-    pub fn threads(self, threads: usize) -> Runner {
-        Runner { threads, ..self }
-    }
-
-    /// Lists this many counterexamples, rather than 1,000. The counts are exact regardless.
-    pub fn keep(self, keep: usize) -> Runner {
-        Runner { plan: Plan { keep, ..self.plan }, ..self }
-    }
-
-    /// Whether to finish the least size that has a counterexample, and report no larger one.
-    pub fn first(self, first: bool) -> Runner {
-        Runner { plan: Plan { first, ..self.plan }, ..self }
-    }
-
-    /// Stops once this token is cancelled.
-    pub fn cancelled_by(self, cancel: &Cancel) -> Runner {
-        Runner { cancel: cancel.clone(), ..self }
-    }
-
-    pub fn shard(self, shard: Option<Shard>) -> Runner {
-        Runner { plan: Plan { shard, ..self.plan }, ..self }
-    }
-
-    pub fn plan(&self) -> Plan {
-        self.plan
-    }
-
     /// Sweeps from the beginning, and touches no file.
     pub fn in_memory(
         &self,
         conjectures: &[Arc<Conjecture>],
+        plan: Plan,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<Run> {
         ensure!(
@@ -119,20 +70,12 @@ impl Runner {
             "use from 1 to {} threads",
             grouped(limits::THREADS)
         );
-        ensure!(
-            self.plan.keep <= limits::KEEP,
-            "`keep` is past the limit of {}",
-            grouped(limits::KEEP)
-        );
+        ensure!(plan.keep <= limits::KEEP, "`keep` is past the limit of {}", grouped(limits::KEEP));
         let begin = |conjecture: &Arc<Conjecture>| {
-            Job::new(conjecture.clone(), self.plan, Snapshot::new(conjecture, &self.plan))
+            Job::new(conjecture.clone(), plan, Snapshot::new(conjecture, &plan))
         };
         let jobs = conjectures.iter().map(begin).collect();
         Ok(Supervisor::start(self, jobs, None, on_event)?.finish())
-    }
-
-    pub fn cancel(&self) -> &Cancel {
-        &self.cancel
     }
 
     /// Goes on with jobs that `folder` has begun, and saves them there as it goes. A run that is
@@ -152,5 +95,55 @@ impl Runner {
             run.ending = Ending::Unwritable(error);
         }
         Ok(run)
+    }
+}
+
+/// News of a run. It arrives on the thread that began the run.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    Progress(&'a Progress),
+    /// The first counterexample of the sweep at this place in the run.
+    Counterexample {
+        sweep: usize,
+        object: &'a str,
+    },
+}
+
+/// How far a run has come.
+#[derive(Debug)]
+pub struct Progress {
+    /// The sweeps that have their turn, each with its place in the run.
+    pub at_work: Vec<(usize, Glance)>,
+    /// How many others wait for theirs.
+    pub waiting: usize,
+    /// Whether all of them are about to be saved, or just have been.
+    pub is_checkpoint: bool,
+    /// Those judged so far, under all rulesets.
+    pub objects: u128,
+    /// The threads that can really run at once.
+    cores: usize,
+}
+
+impl Progress {
+    /// A rough estimate, once a second or so of work has made one possible.
+    pub fn time_left(&self) -> Option<Duration> {
+        let longest = self.unfinished().try_fold(0.0, |longest, sweep| {
+            self.seconds_until_done(sweep).map(|seconds| seconds.max(longest))
+        });
+        Some(Duration::try_from_secs_f64(longest?).unwrap_or(Duration::MAX))
+            .filter(|left| !left.is_zero() || self.waiting == 0)
+    }
+
+    /// By the clock. Time is shared evenly, so until this sweep ends each other one takes as much,
+    /// or all that it needs.
+    pub fn seconds_until_done(&self, sweep: &Glance) -> Option<f64> {
+        let own = sweep.seconds_left?;
+        let share = |other: &Glance| other.seconds_left.map_or(own, |theirs| theirs.min(own));
+        let at_work: f64 = self.unfinished().map(share).sum();
+        Some((at_work + self.waiting as f64 * own) / self.cores as f64)
+    }
+
+    fn unfinished(&self) -> impl Iterator<Item = &Glance> {
+        self.at_work.iter().map(|(_, sweep)| sweep).filter(|sweep| !sweep.is_finished)
     }
 }

@@ -13,24 +13,27 @@ mod board;
 mod descriptions;
 mod engine;
 mod estimate;
-pub mod fingerprint;
+pub(crate) mod fingerprint;
 mod job;
-mod lock;
 mod merge;
 mod pace;
 mod shard;
 mod snapshot;
 mod standing;
-mod store;
 mod tallies;
-#[cfg(test)]
-pub mod tests;
 mod turn;
-mod work;
 
-pub use engine::Engine;
+pub(crate) use engine::Engine;
 pub use job::{Glance, Job, Plan};
 pub use merge::{Merged, merge};
 pub use shard::Shard;
-pub use snapshot::{Snapshot, Worth, digest};
-pub use store::Store;
+pub use snapshot::{Snapshot, Worth};
+
+/// For tests, which take the turns of a sweep by hand.
+pub mod parts {
+    pub use super::board::Board;
+    pub use super::pace::Cost;
+    pub use super::shard::Cut;
+    pub use super::tallies::TallyLimits;
+    pub use super::turn::{Done, Workers};
+}

@@ -62,11 +62,10 @@ impl Table {
             bytes: Vec::new(),
         };
         layout.frame(out, |out| {
-            let ending = self.stream::<Lines>(u64::MAX, lines, &mut |_, bytes, objects| {
+            self.stream_all::<Lines>(lines, &mut |_, bytes, objects| {
                 out.write(&bytes)?;
                 out.progress(objects)
-            });
-            ending.map(drop)
+            })
         })
     }
 

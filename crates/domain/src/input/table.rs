@@ -16,7 +16,7 @@ use self::number::Style;
 use gainsay_math::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Table {
+pub struct ObjectTable {
     /// `object`, then the other named columns in the file's order.
     pub columns: Vec<String>,
     pub rows: Vec<TableRow>,
@@ -40,17 +40,17 @@ pub struct Layout {
     pub numbers: Vec<String>,
 }
 
-/// Whether the game reads a text as one of its objects.
-pub type IsObject<'a> = &'a dyn Fn(&str) -> bool;
+/// Whether the game reads any of these texts as one of its objects.
+pub type HasObject<'a> = &'a dyn Fn(&[&str]) -> bool;
 
-pub fn read(text: &str, layout: &Layout, is_object: IsObject) -> Result<Table, String> {
+pub fn read(text: &str, layout: &Layout, has_object: HasObject) -> Result<ObjectTable, String> {
     let (delimiter, records) = match &layout.names {
         Some(names) => {
-            let (delimiter, records) = headerless::records(text, names.len(), is_object)?;
+            let (delimiter, records) = headerless::records(text, names.len(), has_object)?;
             (delimiter, [vec![(0, names.clone())], records].concat())
         }
         None => {
-            let start = header::find(text, &layout.typed, is_object)?;
+            let start = header::find(text, &layout.typed, has_object)?;
             (start.delimiter, cells::records(&text[start.offset..], start.line, start.delimiter)?)
         }
     };
@@ -69,7 +69,7 @@ pub fn read(text: &str, layout: &Layout, is_object: IsObject) -> Result<Table, S
 
     let mut kept = names.iter().positions(|name| !name.is_empty()).collect_vec();
     kept.sort_by_key(|&place| names[place] != OBJECT);
-    let mut table = Table {
+    let mut table = ObjectTable {
         columns: kept.iter().map(|&place| names[place].clone()).collect(),
         rows: Vec::new(),
     };
@@ -94,8 +94,8 @@ pub fn read(text: &str, layout: &Layout, is_object: IsObject) -> Result<Table, S
 }
 
 /// How many columns a file seems to have, if no line of it could be a header.
-pub fn width_without_header(text: &str, is_object: IsObject) -> Option<usize> {
-    header::candidates(text).next().is_none().then(|| headerless::likely_width(text, is_object))?
+pub fn width_without_header(text: &str, has_object: HasObject) -> Option<usize> {
+    header::candidates(text).next().is_none().then(|| headerless::likely_width(text, has_object))?
 }
 
 /// Whether a list of results, `table` or `show` wrote it.
@@ -161,7 +161,7 @@ fn check_shape(
 }
 
 fn clean_numbers(
-    table: &mut Table,
+    table: &mut ObjectTable,
     number_columns: &[String],
     semicolons: bool,
 ) -> Result<(), String> {

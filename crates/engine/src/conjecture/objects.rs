@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use gainsay_domain::input::document::{Complaint, Text};
-use gainsay_domain::input::table::{self, Layout, Table, TableRow};
+use gainsay_domain::input::table::{self, Layout, ObjectTable, TableRow};
 use gainsay_domain::{ColumnKind, Listed, ListedObject, Rules, registry};
 use gainsay_language::{Given, Sort, suggestion};
 use gainsay_math::text::{self, excerpt};
@@ -21,7 +21,7 @@ pub struct Source {
     pub warning: Option<String>,
 }
 
-pub fn read(file: &File, folder: &Path) -> Result<Source, Complaint> {
+pub fn read(file: &File, folder: &Path, rulesets: &[Rules]) -> Result<Source, Complaint> {
     if let (Some((column, _)), None | Some(Objects::Written(_) | Objects::Each(_))) =
         (file.given.first(), &file.objects)
     {
@@ -42,7 +42,7 @@ pub fn read(file: &File, folder: &Path) -> Result<Source, Complaint> {
             Ok(Source { listed: Some(Listed::new(Vec::new(), objects)), ..Source::default() })
         }
         Some(Objects::Path(written, names)) => {
-            read_table(file, folder.join(&written.value), written, names.clone())
+            read_table(file, folder.join(&written.value), written, names.clone(), rulesets)
         }
     }
 }
@@ -52,6 +52,7 @@ fn read_table(
     path: PathBuf,
     written: &Text,
     names: Option<Vec<String>>,
+    rulesets: &[Rules],
 ) -> Result<Source, Complaint> {
     let complain = |cause: String| {
         Complaint::at(written.place.clone(), format!("{}: {cause}", path.display()))
@@ -81,15 +82,19 @@ fn read_table(
         typed: declared(|sort| sort != Sort::Text),
         numbers: declared(|sort| sort == Sort::Number),
     };
-    let is_object = |cell: &str| {
-        let object = file.domain.read(cell);
-        object.is_ok_and(|object| file.domain.admit_object(&object.text, &Rules::new()).is_ok())
+    // What is an object under any of the rules is never passed over, so a ruleset that it does not
+    // fit refuses it. The rules are the outer loop, since each takes time to set up.
+    let has_object = |cells: &[&str]| {
+        let objects = cells.iter().filter_map(|cell| file.domain.read(cell).ok()).collect_vec();
+        let mut pairs =
+            rulesets.iter().chain([const { &Rules::new() }]).cartesian_product(&objects);
+        pairs.any(|(rules, object)| file.domain.admit_object(&object.text, rules).is_ok())
     };
-    let table = table::read(&text, &layout, &is_object).map_err(|cause| {
+    let table = table::read(&text, &layout, &has_object).map_err(|cause| {
         let width = layout
             .names
             .is_none()
-            .then(|| table::width_without_header(&text, &is_object))
+            .then(|| table::width_without_header(&text, &has_object))
             .flatten();
         Complaint {
             help: width.map(|width| advice_on_columns(file, written, width)).or(warning.clone()),
@@ -132,12 +137,12 @@ pub fn from_stored(file: &File, stored: &[Vec<String>]) -> Result<Listed, Compla
         .skip(1)
         .map(|(cells, line)| TableRow { line, cells: cells.clone() })
         .collect();
-    let table = Table { columns: stored.first().cloned().unwrap_or_default(), rows };
+    let table = ObjectTable { columns: stored.first().cloned().unwrap_or_default(), rows };
     from_table(file, table)
         .map_err(|cause| Complaint::at(None, format!("the listed objects: {cause}")))
 }
 
-fn from_table(file: &File, table: Table) -> Result<Listed, String> {
+fn from_table(file: &File, table: ObjectTable) -> Result<Listed, String> {
     static SORTS: LazyLock<Vec<Sort>> =
         LazyLock::new(|| registry::column_kinds().map(|kind| kind.sort).collect());
     let column = |name: &String| {

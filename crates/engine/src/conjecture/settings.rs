@@ -8,7 +8,7 @@ use gainsay_math::limits;
 use itertools::Itertools;
 use toml::de::DeValue;
 
-use super::keys::unknown_key;
+use super::file::unknown_key;
 
 pub type Bounds = BTreeMap<&'static str, (u32, Place)>;
 

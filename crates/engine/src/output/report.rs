@@ -18,8 +18,8 @@ use askama::Template;
 use itertools::Itertools;
 
 use self::section::Section;
-use super::{record, results};
 use crate::durable;
+use crate::store::{record, results};
 
 const FILE: &str = "report.html";
 

@@ -1,14 +1,14 @@
 //! Tables and figures for people.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-pub use gainsay_domain::terminal::{printable, table};
+use gainsay_domain::terminal::{printable, table};
+use gainsay_domain::{Bound, Domain, Scope, pairs};
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
 
-use super::extent::part_of;
-use super::record::{RunRecord, SummaryRow};
+use crate::store::record::{RunRecord, SummaryRow};
 
 /// A count with more digits would push a table off the screen. The CSVs have it whole.
 const LONGEST_COUNT: usize = 15;
@@ -174,4 +174,28 @@ pub fn verdicts(lines: &[Line]) -> String {
         tables.push(format!("{title}\n{body}"));
     }
     tables.join("\n\n")
+}
+
+/// What goes before the bounds. The results of a list do not show whether `--first` left any out.
+pub fn part_of(row: &SummaryRow, is_whole: bool) -> &'static str {
+    match is_whole {
+        true => "",
+        false if row.verdict == "refuted" && row.complete_through.is_empty() => "all or part of ",
+        false => "part of ",
+    }
+}
+
+/// What to say of an unknown: the bounds on the search for a proof, of those that have a value.
+pub fn advice_on_unknown(
+    domain: &dyn Domain,
+    value_of: impl Fn(&Bound) -> Option<u64>,
+) -> Option<String> {
+    let on_proofs = domain.spec().bounds.iter().filter(|bound| bound.scope != Scope::Objects);
+    let values: BTreeMap<_, _> =
+        on_proofs.filter_map(|bound| Some((bound.name, value_of(bound)?))).collect();
+    let (example, _) = values.first_key_value()?;
+    Some(format!(
+        "no proof either way was found within {}; a higher --set {example}=N may find one",
+        pairs(&values).replace("; ", ", ")
+    ))
 }

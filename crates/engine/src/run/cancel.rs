@@ -40,11 +40,6 @@ impl Default for Cancel {
 }
 
 impl Cancel {
-    /// A token that waits to be cancelled.
-    pub fn new() -> Cancel {
-        Cancel::default()
-    }
-
     /// A token that also cancels itself, so long from now.
     pub fn after(time_limit: Duration) -> Cancel {
         Cancel {
@@ -61,17 +56,14 @@ impl Cancel {
     }
 
     /// For a signal handler, which can only set a flag.
-    #[doc(hidden)]
     pub fn flag(&self) -> Arc<AtomicBool> {
         self.is_asked.clone()
     }
 
-    #[doc(hidden)]
     pub fn age(&self) -> Duration {
         self.made.elapsed()
     }
 
-    #[doc(hidden)]
     pub fn reason(&self) -> Option<Interruption> {
         let reason = if self.is_asked.load(Ordering::Relaxed) {
             Interruption::Cancelled
@@ -85,12 +77,10 @@ impl Cancel {
     }
 
     /// The reason to stop, once it has been known for so long.
-    #[doc(hidden)]
     pub fn reason_after(&self, grace: Duration) -> Option<Interruption> {
         self.reason().filter(|_| self.noticed.get().is_some_and(|then| then.elapsed() >= grace))
     }
 
-    #[doc(hidden)]
     pub fn is_late(&self) -> bool {
         self.reason_after(GRACE_TO_WRITE).is_some()
     }

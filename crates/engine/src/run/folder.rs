@@ -7,13 +7,14 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 
-use super::{Cancel, History, KeptRun, Sweep};
+use super::{Cancel, Sweep};
 use crate::conjecture::Conjecture;
 use crate::durable;
 use crate::findings::Findings;
-use crate::output::results::{Request, Results, Update};
+use crate::store::results::{Results, Update};
+use crate::store::{History, KeptRun, Store};
 use crate::sweep::fingerprint::{self, as_typed, differences, for_one_bound};
-use crate::sweep::{Job, Plan, Snapshot, Store, Worth};
+use crate::sweep::{Job, Plan, Snapshot, Worth};
 
 /// One sweep at one moment.
 pub struct Checkpoint {
@@ -57,10 +58,6 @@ pub struct Folder {
     /// The conjectures of which this run has written something.
     begun: HashSet<String>,
     warn: fn(&str),
-}
-
-fn request(plan: Plan) -> Request {
-    Request { keep: plan.keep, first: plan.first, shard: plan.shard.map(|shard| shard.to_string()) }
 }
 
 fn name(conjecture: &Conjecture) -> &str {
@@ -260,12 +257,7 @@ impl Folder {
         let updates = checkpoints.iter().map(|Checkpoint { index, snapshot, findings, .. }| {
             let plan = sweeps[*index].plan;
             let seconds = self.time_when_first_finished(&findings.conjecture);
-            Update {
-                findings,
-                request: request(plan),
-                shard: plan.shard.and(Some(snapshot)),
-                seconds,
-            }
+            Update { findings, plan, shard: plan.shard.and(Some(snapshot)), seconds }
         });
         let updates = updates.collect_vec();
         // Each is right without the other, so neither waits for the other.
@@ -291,7 +283,7 @@ impl Folder {
         let is_kept = |&(index, sweep): &(usize, &Sweep)| {
             sweep.revision.is_some()
                 || !is_queued(index)
-                || self.results.has_earlier(&sweep.findings, &request(sweep.plan))
+                || self.results.has_earlier(&sweep.findings, sweep.plan)
         };
         let kept = sweeps
             .iter()

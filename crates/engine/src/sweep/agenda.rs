@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gainsay_domain::StoredTask;
 use rustc_hash::FxHashMap;
 
-use super::work::Work;
+use super::turn::Work;
 
 #[derive(Default)]
 pub struct Agenda {

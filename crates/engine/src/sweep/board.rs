@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Job;
 use super::pace::Cost;
-use super::turn::{Seat, TURN, Turn};
-use super::work::{Done, Work};
+use super::turn::{Done, Seat, TURN, Turn, Work};
 
 #[derive(Default)]
 pub struct Board {
@@ -34,7 +33,7 @@ impl Board {
 
     /// The next work of the job that has had the least time. The rulesets of one file share one
     /// file's time.
-    pub(super) fn take(&mut self, thread: usize) -> Option<Turn> {
+    pub fn take(&mut self, thread: usize) -> Option<Turn> {
         let time_had = |job: &Job| {
             let of_file =
                 self.seconds_by_name.get(&job.conjecture().statement.name).copied().unwrap_or(0.0);
@@ -66,7 +65,7 @@ impl Board {
     }
 
     /// Takes in what came of a turn for each of its seats.
-    pub(super) fn complete(&mut self, turn: &Turn, outcomes: Vec<(Done, Cost)>) {
+    pub fn complete(&mut self, turn: &Turn, outcomes: Vec<(Done, Cost)>) {
         let seconds: f64 = outcomes.iter().map(|(_, cost)| cost.paid).sum();
         self.charge(turn, seconds - TURN.as_secs_f64());
         for (seat, (done, cost)) in turn.seats.iter().zip_eq(outcomes) {

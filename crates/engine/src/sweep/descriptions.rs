@@ -8,7 +8,7 @@ use gainsay_math::limits;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::work::{Batch, PATIENCE};
+use super::turn::{Batch, PATIENCE};
 use crate::findings::Found;
 
 const MOST_AT_ONCE: usize = 64;

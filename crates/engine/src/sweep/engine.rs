@@ -3,13 +3,12 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use gainsay_math::limits;
+use anyhow::Result;
 
 use super::Job;
 use super::board::Board;
-use super::turn::{TURN, Workers};
-use super::work::Work;
+use super::turn::{TURN, Work, Workers};
+use crate::background;
 
 /// A turn is this short if other threads may be waiting for what is left of its task.
 const SHORT_TURN: Duration = Duration::from_millis(2);
@@ -31,12 +30,7 @@ pub struct Engine {
 impl Engine {
     pub fn start(threads: usize) -> Result<Engine> {
         let shared = Arc::new(Shared::default());
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .stack_size(limits::STACK_BYTES)
-            .build();
-        let pool = pool
-            .with_context(|| format!("cannot start {threads} threads; try fewer with --threads"))?;
+        let pool = background::pool(threads)?;
         let for_workers = shared.clone();
         pool.spawn_broadcast(move |thread| for_workers.work(thread.index()));
         Ok(Engine { shared, _pool: pool })

@@ -10,8 +10,7 @@ use itertools::Itertools;
 
 use super::Shard;
 use super::agenda::Agenda;
-use super::turn::TURN;
-use super::work::{PATIENCE, Work};
+use super::turn::{PATIENCE, TURN, Work};
 
 const MOST_SAMPLED_TASKS: usize = 1_000;
 const EFFORT: Effort = Effort::patient(Duration::from_millis(25));

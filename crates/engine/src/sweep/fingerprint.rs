@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use gainsay_language::tidy;
 use serde_json::{Value, json};
 
-use super::{Plan, digest};
+use super::Plan;
 use crate::conjecture::Conjecture;
+use crate::durable::digest;
 
 /// Raise it when a fix changes what some sweep counts, so that old progress is not mixed with new.
 const SEMANTICS: u32 = 1;

@@ -12,7 +12,7 @@ use super::estimate::Estimate;
 use super::pace::{Cost, Pace};
 use super::snapshot::Described;
 use super::standing::Standing;
-use super::work::{Done, Work};
+use super::turn::{Done, Work};
 use super::{Shard, Snapshot};
 use crate::conjecture::Conjecture;
 use crate::findings::Findings;

@@ -9,7 +9,7 @@ use gainsay_domain::{AnyWorker, StoredTask};
 use gainsay_math::limits;
 use itertools::Itertools;
 
-use super::snapshot::digest;
+use crate::durable::digest;
 
 /// Tasks differ greatly in cost, and only many of them even that out.
 const TASKS_PER_SHARD: usize = 1_024;

@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use super::Plan;
 use super::fingerprint::fingerprint;
 use crate::conjecture::Conjecture;
-use crate::durable::Stream;
+use crate::durable::{Stream, digest, hex};
 
 const FORMAT: u32 = 1;
 
@@ -79,14 +79,6 @@ impl Write for Summed<'_> {
     }
 }
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-pub fn digest(bytes: impl AsRef<[u8]>) -> String {
-    hex(&Sha256::digest(bytes))
-}
-
 /// How much work a snapshot holds.
 #[derive(Clone, Copy)]
 pub struct Worth {
@@ -145,12 +137,6 @@ impl Snapshot {
         let Summed(out, checksum) = body.into_inner()?;
         out.rewind()?;
         Header::write(out, &checksum.finalize())
-    }
-
-    #[cfg(test)]
-    pub fn encode(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = io::Cursor::new(Vec::new());
-        self.write(&mut bytes).map(|()| bytes.into_inner())
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Snapshot> {

@@ -56,7 +56,7 @@ impl TallyLimits {
         }
     }
 
-    fn count_lines(&mut self, all: &Totals) {
+    pub fn count_lines(&mut self, all: &Totals) {
         self.most_lines = 0;
         self.too_many_lines = all.sizes.iter().find_map(|(&size, of_size)| {
             self.most_lines += of_size.tallies.iter().map(|values| values.len()).sum::<usize>();
@@ -82,29 +82,5 @@ impl TallyLimits {
             ),
         };
         Some((size, format!("at size {size}, {cause}")))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use super::*;
-    use gainsay_math::exact::Number;
-
-    #[test]
-    fn the_limit_on_lines_is_passed_at_the_size_that_takes_the_sum_over_it() {
-        let values = (0..100_000).map(|value| (Tallied::Number(Number::Small(value)), 1));
-        let values = Arc::new(values.collect::<FxHashMap<_, _>>());
-        let mut all = Totals::new(1);
-        let mut watch = TallyLimits::default();
-        for (sizes, passed_at) in [(11..=110, None), (1..=10, Some(101))] {
-            for size in sizes {
-                all.sizes.entry(size).or_default().tallies = vec![values.clone()];
-            }
-            watch.most_lines = usize::MAX;
-            watch.merge(&mut all, Totals::new(1));
-            assert_eq!(watch.passed_at(), passed_at);
-        }
     }
 }

@@ -1,16 +1,16 @@
-//! What a thread does between two visits to the board.
+//! What a thread does between two visits to the board: the work that a job hands to it, and what
+//! the job gets back.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use gainsay_domain::totals::{Description, List, Listing};
-use gainsay_domain::{AnyWorker, Cutoffs, Sink, StoredTask};
+use gainsay_domain::totals::{Description, List, Listing, Totals};
+use gainsay_domain::{AnyWorker, Cutoffs, Effort, Sink, StoredTask};
 use itertools::Itertools;
 
 use super::pace::Cost;
-use super::work::{Done, Work};
 use super::{Job, Plan};
 use crate::conjecture::Conjecture;
 use crate::findings;
@@ -21,6 +21,33 @@ pub const TURN: Duration = Duration::from_millis(100);
 const KEPT_WORKERS: usize = 16;
 /// A description that takes this long is cheaper to save than to make again.
 const SLOW_DESCRIPTION: Duration = Duration::from_micros(30);
+
+/// Side work waits until the sweep has run this many times as long as that work last took.
+pub const PATIENCE: f64 = 200.0;
+
+/// Some listed objects, smallest first.
+pub type Batch = Vec<(List, Arc<Listing>)>;
+
+#[derive(Clone)]
+pub enum Work {
+    Sweep(StoredTask),
+    /// Cut a task, and keep this shard's part.
+    Cut(StoredTask),
+    /// Work out witnesses, records and certificates.
+    Describe(Batch),
+    /// Estimate the time for these tasks, each of which counts so many times.
+    Sample(Vec<(StoredTask, f64)>, Effort),
+}
+
+pub enum Done {
+    Swept(Totals, Vec<StoredTask>),
+    Cut(Vec<StoredTask>, String),
+    /// As many of the listings as there was time for, from the first.
+    Described(Vec<Arc<Description>>),
+    Sampled(Option<f64>),
+    /// A fault of the machine or of gainsay. The work stays open for the next run.
+    BrokeDown(String),
+}
 
 pub struct Turn {
     pub ticket: u64,

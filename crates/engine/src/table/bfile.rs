@@ -43,7 +43,7 @@ impl Table {
     /// The last column for each size. What is written before a refusal is still a b-file.
     pub(super) fn write_terms(&self, out: &mut dyn Output) -> Result<()> {
         let mut last: Option<Term> = None;
-        self.stream::<Terms>(u64::MAX, |_| Terms::default(), &mut |_, terms, objects| {
+        self.stream_all::<Terms>(|_| Terms::default(), &mut |_, terms, objects| {
             for term in terms {
                 last.as_ref().map_or(Ok(()), |last| term.follows(last))?;
                 let value = integer(&term.value).with_context(|| format!("on {}", term.object))?;
@@ -51,8 +51,7 @@ impl Table {
                 last = Some(term);
             }
             out.progress(objects)
-        })?;
-        Ok(())
+        })
     }
 }
 

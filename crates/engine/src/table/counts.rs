@@ -17,6 +17,7 @@ use super::{Output, Table, bfile, rules_cell};
 use crate::conjecture::Conjecture;
 use crate::findings::Findings;
 use crate::run::{Cancel, Event, Runner};
+use crate::sweep::Plan;
 
 /// So many rulesets are swept, and then written, at a time.
 const RULESETS_AT_ONCE: usize = 64;
@@ -61,14 +62,15 @@ impl Table {
     }
 
     fn count_in_sweeps(&self, out: &mut dyn Output, take: &mut Take) -> Result<()> {
-        let cancel = Cancel::new();
-        let runner = Runner::new().threads(self.threads).keep(0).cancelled_by(&cancel);
+        let cancel = Cancel::default();
+        let runner = Runner { threads: self.threads, cancel: cancel.clone() };
+        let plan = Plan { keep: 0, first: false, shard: None };
         let mut done = 0u128;
         for conjectures in self.conjectures.chunks(RULESETS_AT_ONCE) {
             let mut refusal = None;
-            let run = runner.in_memory(conjectures, &mut |event| {
+            let run = runner.in_memory(conjectures, plan, &mut |event| {
                 if let Event::Progress(progress) = event
-                    && let Err(error) = out.progress(done.saturating_add(progress.objects()))
+                    && let Err(error) = out.progress(done.saturating_add(progress.objects))
                 {
                     refusal = Some(error);
                     cancel.cancel();
@@ -89,30 +91,26 @@ impl Table {
         let kind = self.type_of_value();
         let mut current = 0;
         let mut count = Count::empty(&self.conjectures[0]);
-        self.stream::<Counter>(
-            u64::MAX,
-            |_| Counter::default(),
-            &mut |ruleset, counter, objects| {
-                if ruleset != current {
-                    let next = Count::empty(&self.conjectures[ruleset]);
-                    take(std::mem::replace(&mut count, next), out)?;
-                    current = ruleset;
-                }
-                count.sizes.take_if(|_| counter.differs_from_size);
-                for (value, counts) in counter.values {
-                    let number = value.parse().ok().filter(|_| kind.spells_number(&value));
-                    let value = number.map_or(Tallied::Spelled(value), Tallied::Number);
-                    let sum = count.tally.entry(value).or_default();
-                    *sum = [*sum, counts].into_iter().sum();
-                }
-                ensure!(
-                    count.tally.len() <= limits::TALLY_VALUES,
-                    "--by is past the limit of {} distinct values",
-                    grouped(limits::TALLY_VALUES)
-                );
-                out.progress(objects)
-            },
-        )?;
+        self.stream_all::<Counter>(|_| Counter::default(), &mut |ruleset, counter, objects| {
+            if ruleset != current {
+                let next = Count::empty(&self.conjectures[ruleset]);
+                take(std::mem::replace(&mut count, next), out)?;
+                current = ruleset;
+            }
+            count.sizes.take_if(|_| counter.differs_from_size);
+            for (value, counts) in counter.values {
+                let number = value.parse().ok().filter(|_| kind.spells_number(&value));
+                let value = number.map_or(Tallied::Spelled(value), Tallied::Number);
+                let sum = count.tally.entry(value).or_default();
+                *sum = [*sum, counts].into_iter().sum();
+            }
+            ensure!(
+                count.tally.len() <= limits::TALLY_VALUES,
+                "--by is past the limit of {} distinct values",
+                grouped(limits::TALLY_VALUES)
+            );
+            out.progress(objects)
+        })?;
         take(count, out)
     }
 }

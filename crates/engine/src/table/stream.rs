@@ -7,16 +7,15 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use gainsay_domain::sampling::next_rung;
-use gainsay_math::limits;
 
 use super::Table;
 use super::page::Page;
 use super::reader::{Reader, Row};
+use crate::background::{BROKEN, Background};
 use crate::conjecture::Conjecture;
 
 /// The columns of a batch still fit in a cache.
@@ -25,7 +24,6 @@ const LONGEST_PAGE: usize = 2_048;
 const PAGE_TIME: Duration = Duration::from_millis(20);
 const PAGES_PER_THREAD: usize = 4;
 const PIECES_PER_PAGE: usize = 2;
-const BROKEN: &str = "gainsay itself failed; please report this";
 
 /// What makes something of the rows, on the threads that evaluate them. Each page gets a clone.
 pub trait Gather: Clone + Send + 'static {
@@ -62,8 +60,17 @@ struct Promise<P> {
 type Take<'a, P> = dyn FnMut(usize, P, u128) -> Result<()> + 'a;
 
 impl Table {
-    /// It ends at the first object that cannot be evaluated, after all before it were taken. If it
-    /// ends because a ruleset has more than `most` objects, it gives the size of the next.
+    /// It ends at the first object that cannot be evaluated, after all before it were taken.
+    pub(super) fn stream_all<G: Gather>(
+        &self,
+        gather: impl Fn(&Conjecture) -> G,
+        take: &mut Take<G::Piece>,
+    ) -> Result<()> {
+        self.stream(u64::MAX, gather, take).map(drop)
+    }
+
+    /// The same, but it also ends once a ruleset has more than `most` objects, and then gives the
+    /// size of the next.
     pub fn stream<G: Gather>(
         &self,
         most: u64,
@@ -82,13 +89,13 @@ impl Table {
                 page_length: page_length.clone(),
             };
             let jobs = jobs.clone();
-            spawn(move || worker.work(&jobs))?;
+            Background::start(move || worker.work(&jobs))?;
         }
         drop(jobs);
         let cutter = Cutter { jobs: job_sender, promises: promise_sender, page_length };
         let rulesets: Vec<_> =
             self.conjectures.iter().map(|each| (each.clone(), gather(each))).collect();
-        let cutting = spawn(move || cutter.cut(&rulesets, most))?;
+        let cutting = Background::start(move || cutter.cut(&rulesets, most))?;
 
         let mut done = 0;
         for Promise { ruleset, objects, results } in promises {
@@ -100,13 +107,8 @@ impl Table {
                 }
             }
         }
-        cutting.join().map_err(|_| anyhow!(BROKEN))?
+        cutting.join()?
     }
-}
-
-fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<JoinHandle<T>> {
-    let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-    builder.spawn(work).context("cannot start a thread")
 }
 
 fn send<T>(sender: &SyncSender<T>, message: T) -> Result<()> {

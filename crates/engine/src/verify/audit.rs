@@ -24,9 +24,9 @@ use gainsay_math::limits::grouped;
 
 use super::world::PlainWorld;
 use crate::conjecture::{self, Conjecture};
-use crate::output::record::{RunRecord, SummaryRow};
-use crate::output::results;
 use crate::output::terminal::counted;
+use crate::store::record::{RunRecord, SummaryRow};
+use crate::store::results;
 
 pub struct Effort {
     /// Small sizes are recounted as far as they have this many objects in all.
@@ -178,12 +178,7 @@ impl Auditor<'_> {
 
     /// The outcome of an object as written; `line` is its place among the listed objects.
     fn judge(&mut self, object: &str, line: Option<usize>) -> Result<Outcome, Fault> {
-        self.evaluator.given = self
-            .conjecture
-            .listed
-            .as_ref()
-            .zip(line)
-            .map_or(Vec::new(), |(listed, line)| listed.given(line));
+        self.evaluator.given = self.conjecture.given(line);
         let loaded = self.evaluator.change().load(object).map_err(NoValue::from);
         loaded
             .and_then(|()| self.conjecture.claim.outcome(&mut self.evaluator))

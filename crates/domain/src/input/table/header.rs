@@ -3,7 +3,7 @@
 use gainsay_math::text::excerpt;
 use itertools::Itertools;
 
-use super::IsObject;
+use super::HasObject;
 use super::cells::{self, NO_DELIMITER, SPACES};
 use crate::input::object;
 
@@ -18,10 +18,10 @@ pub struct Start {
 }
 
 /// The first line that names every column needed or, failing that, the first that names `object`.
-pub fn find(text: &str, typed_columns: &[String], is_object: IsObject) -> Result<Start, String> {
+pub fn find(text: &str, typed_columns: &[String], has_object: HasObject) -> Result<Start, String> {
     let is_complete = |start: &Start| typed_columns.iter().all(|name| has(&start.cells, name));
     if let Some(start) = candidates(text).find(is_complete) {
-        return refuse_objects_above(text, &start, is_object).map(|()| start);
+        return refuse_objects_above(text, &start, has_object).map(|()| start);
     }
     candidates(text).next().ok_or_else(|| match text.lines().find(|line| !line.trim().is_empty()) {
         Some(first) => {
@@ -82,14 +82,14 @@ fn same_name(cell: &str, name: &str) -> bool {
 }
 
 /// Sorting a sheet can move its header down, and the rows above it must not pass for a title.
-fn refuse_objects_above(text: &str, start: &Start, is_object: IsObject) -> Result<(), String> {
+fn refuse_objects_above(text: &str, start: &Start, has_object: HasObject) -> Result<(), String> {
     let place = start.cells.iter().position(|cell| same_name(cell, OBJECT));
     for (line, content) in (1..).zip(text[..start.offset].lines()) {
         let cells = split_line(content, start.delimiter);
         let cell = place.and_then(|place| cells.get(place));
         let is_listed = |cell: &&String| {
             object::parse(cell).map_or_else(
-                |_| !cell.trim().is_empty() && is_object(cell),
+                |_| !cell.trim().is_empty() && has_object(&[cell]),
                 |items| !items.is_empty(),
             )
         };

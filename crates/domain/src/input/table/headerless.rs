@@ -3,7 +3,7 @@
 use gainsay_math::text::excerpt;
 use itertools::Itertools;
 
-use super::IsObject;
+use super::HasObject;
 use super::cells::{self, Record, SPACES};
 use crate::input::object;
 
@@ -17,9 +17,9 @@ const MOST_TRIED: usize = 1_000;
 pub fn records(
     text: &str,
     columns: usize,
-    is_object: IsObject,
+    has_object: HasObject,
 ) -> Result<(char, Vec<Record>), String> {
-    let letters = marks_in_objects(text, is_object);
+    let letters = marks_in_objects(text, has_object);
     let rows = without_comments(text, &letters);
     let delimiter = delimiter(&rows, columns, &letters)?;
     if letters.contains(&COMMENT) {
@@ -29,11 +29,11 @@ pub fn records(
 }
 
 /// The marks that are letters of this game, as in the board `.#|..`, and so are not punctuation.
-fn marks_in_objects(text: &str, is_object: IsObject) -> Vec<char> {
+fn marks_in_objects(text: &str, has_object: HasObject) -> Vec<char> {
     let is_letter = |mark: &char| {
         let parts = |c: char| c != *mark && (c.is_whitespace() || "\",;".contains(c));
-        let mut pieces = text.split(parts).filter(|piece| piece.contains(*mark)).take(MOST_TRIED);
-        pieces.any(|piece| object::parse(piece).is_err() && is_object(piece))
+        let pieces = text.split(parts).filter(|piece| piece.contains(*mark)).take(MOST_TRIED);
+        has_object(&pieces.filter(|piece| object::parse(piece).is_err()).collect_vec())
     };
     [COMMENT, '|', ';'].into_iter().filter(is_letter).collect()
 }
@@ -118,8 +118,8 @@ fn delimiter(text: &str, columns: usize, letters: &[char]) -> Result<char, Strin
 }
 
 /// How many cells the first record seems to have.
-pub fn likely_width(text: &str, is_object: IsObject) -> Option<usize> {
-    let letters = marks_in_objects(text, is_object);
+pub fn likely_width(text: &str, has_object: HasObject) -> Option<usize> {
+    let letters = marks_in_objects(text, has_object);
     let text = without_comments(text, &letters);
     let first = text.lines().find(|line| !line.trim().is_empty())?;
     let splits = DELIMITERS

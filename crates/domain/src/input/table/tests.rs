@@ -5,15 +5,17 @@ use super::*;
 const CLEAN: &str = "object,p,note\n\"[1,2]\",0.5,misère\n[3],-12,\n";
 
 /// In a game whose objects are numbers.
-fn read(text: &str, layout: &Layout) -> Result<Table, String> {
-    super::read(text, layout, &|cell| crate::input::object::parse(cell).is_ok())
+fn read(text: &str, layout: &Layout) -> Result<ObjectTable, String> {
+    super::read(text, layout, &|cells| {
+        cells.iter().any(|cell| crate::input::object::parse(cell).is_ok())
+    })
 }
 
-fn read_text(text: &str) -> Result<Table, String> {
+fn read_text(text: &str) -> Result<ObjectTable, String> {
     read(text, &Layout { names: None, typed: vec!["p".into()], numbers: vec!["p".into()] })
 }
 
-fn contents(table: Table) -> Vec<Vec<String>> {
+fn contents(table: ObjectTable) -> Vec<Vec<String>> {
     [table.columns].into_iter().chain(table.rows.into_iter().map(|row| row.cells)).collect()
 }
 
@@ -172,9 +174,12 @@ fn a_file_without_a_header_is_cut_in_the_one_way_that_fits() {
 #[test]
 fn bars_and_hashes_are_letters_in_a_game_that_has_them() {
     let is_board = |cell: &str| cell.chars().all(|c| ".#|".contains(c));
+    let has_board = |cells: &[&str]| cells.iter().copied().any(is_board);
     let rows = |text: &str, names: &[&str]| {
         let names = (!names.is_empty()).then(|| names.iter().map(|&name| name.into()).collect());
-        let table = super::read(text, &Layout { names, ..Layout::default() }, &is_board)?;
+        let table = super::read(text, &Layout { names, ..Layout::default() }, &|cells| {
+            cells.iter().copied().any(is_board)
+        })?;
         Ok::<_, String>(table.rows.iter().map(|row| row.cells.join(" ")).join(", "))
     };
     let (one, two) = (&["object"][..], &["object", "note"][..]);
@@ -197,7 +202,7 @@ fn bars_and_hashes_are_letters_in_a_game_that_has_them() {
     ] {
         assert!(rows(text, names).unwrap_err().contains(cause), "{text}");
     }
-    assert_eq!(width_without_header("#.|..|..", &is_board), Some(1));
+    assert_eq!(width_without_header("#.|..|..", &has_board), Some(1));
 
     let b_file = Layout { names: Some(vec!["object".into(), "g".into()]), ..Layout::default() };
     for text in ["#\n#A002186\n# 5\n####\n1 2", "1|2", "1;2"] {

@@ -50,23 +50,6 @@ impl Conjecture {
     }
 }
 
-#[cfg(test)]
-impl Loaded {
-    /// For tests of the engine, since a stored sweep may have tallies that are now refused.
-    pub fn with_any_tallies(text: &str, method: gainsay_domain::Method) -> anyhow::Result<Loaded> {
-        use crate::conjecture::{Document, Origin, Overrides, Path, from_file};
-
-        let (path, overrides) = (Path::new("test.toml"), Overrides::default());
-        let document = Document { path: path.display().to_string(), text };
-        let warning = |complaint| document.warning(&complaint);
-        File::parse(text, Origin::File(path))
-            .and_then(|file| {
-                from_file(path, "test", &document, &file, &overrides, method, &warning)
-            })
-            .map_err(|complaint| anyhow::anyhow!(document.refusal(complaint)))
-    }
-}
-
 struct Difference<'a> {
     tally: &'a Node,
     rows: [String; 2],

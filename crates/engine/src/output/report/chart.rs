@@ -1,7 +1,7 @@
 //! One chart of the page.
 
-use super::table::Table;
-use crate::output::record::RunRecord;
+use super::table::HtmlTable;
+use crate::store::record::RunRecord;
 
 /// A picture of counts, and the exact counts behind it.
 pub struct Chart {
@@ -11,7 +11,7 @@ pub struct Chart {
     /// shares.
     pub svg: Option<String>,
     pub caption: Vec<String>,
-    pub tables: Vec<Table>,
+    pub tables: Vec<HtmlTable>,
     /// What the tables leave out.
     pub omitted: Option<String>,
 }

@@ -10,8 +10,8 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::chart::{Chart, note_on_partial, size_label};
-use super::table::{Count, Table, read_rows};
-use crate::output::record::RunRecord;
+use super::table::{Count, HtmlTable, read_rows};
+use crate::store::record::RunRecord;
 
 const MOST_ROWS: usize = 200;
 /// From this count on, a linear scale would hide a single counterexample.
@@ -68,7 +68,7 @@ pub fn read(folder: &Path, record: &RunRecord, size_name: &str) -> Result<Option
             .into_iter()
             .chain(note_on_partial(record, sizes.iter().map(|row| row.size)))
             .collect(),
-        tables: vec![Table::plain(columns, shown.map(cells).collect())],
+        tables: vec![HtmlTable::plain(columns, shown.map(cells).collect())],
         omitted: (omitted > 0).then(|| {
             format!(
                 "{} sizes in the middle are left out; statistics.csv has them all.",

@@ -4,7 +4,7 @@ use gainsay_domain::picture::canvas::abridged;
 use itertools::Itertools;
 
 use crate::conjecture::stored_settings;
-use crate::output::record::RunRecord;
+use crate::store::record::RunRecord;
 
 #[derive(Default)]
 pub struct Gallery {

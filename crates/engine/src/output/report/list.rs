@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use gainsay_domain::input::table::unguard;
 use gainsay_math::limits::grouped;
 
-use super::table::{Table, damaged, open};
-use crate::output::record::RunRecord;
+use super::table::{HtmlTable, damaged, open};
+use crate::store::record::RunRecord;
 
 /// More than this makes the page slow to open and too large to mail.
 const MOST_ROWS: usize = 2_000;
@@ -15,14 +15,14 @@ const MOST_BYTES: usize = 1 << 20;
 
 pub struct List {
     pub heading: &'static str,
-    pub table: Table,
+    pub table: HtmlTable,
     pub extent: String,
 }
 
 impl List {
     /// A claim without a loop has no witness, and an empty column would only raise questions.
     pub fn without_blank_witnesses(mut self) -> List {
-        let Table { columns, rows, .. } = &mut self.table;
+        let HtmlTable { columns, rows, .. } = &mut self.table;
         if rows.iter().all(|row| row[2].is_empty()) {
             rows.iter_mut().chain([columns]).for_each(|row| drop(row.remove(2)));
         }
@@ -78,7 +78,7 @@ pub fn read(
     }
     Ok(Some(List {
         heading,
-        table: Table { interactive: true, ..Table::plain(columns, rows) },
+        table: HtmlTable { interactive: true, ..HtmlTable::plain(columns, rows) },
         extent,
     }))
 }

@@ -9,10 +9,10 @@ use itertools::Itertools;
 use super::chart::Chart;
 use super::gallery::Gallery;
 use super::list::{self, List};
-use super::table::Table;
+use super::table::HtmlTable;
 use super::verdict::{self, Badge};
 use super::{counts, tally};
-use crate::output::record::RunRecord;
+use crate::store::record::RunRecord;
 
 pub struct Section {
     /// In a sweep over rules, the first ruleset's record, for the statement that all share.
@@ -143,7 +143,7 @@ impl Section {
         columns.retain(|(name, cell)| {
             *name == "rules" || records.iter().map(|record| cell(record)).any(says_something)
         });
-        let table = Table {
+        let table = HtmlTable {
             columns: columns.iter().map(|(name, _)| name.to_string()).collect(),
             rows: records
                 .iter()

@@ -25,7 +25,7 @@ const DECIMAL_DIGITS: usize = 6;
 
 #[derive(Template)]
 #[template(path = "table.html")]
-pub struct Table {
+pub struct HtmlTable {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// Whether the reader can sort and filter it. The rows must come in the order of the first
@@ -35,13 +35,13 @@ pub struct Table {
     pub verdicts: bool,
 }
 
-impl Table {
-    pub fn plain(columns: Vec<String>, rows: Vec<Vec<String>>) -> Table {
-        Table { columns, rows, interactive: false, verdicts: false }
+impl HtmlTable {
+    pub fn plain(columns: Vec<String>, rows: Vec<Vec<String>>) -> HtmlTable {
+        HtmlTable { columns, rows, interactive: false, verdicts: false }
     }
 
     /// Cuts a wide table into several that fit the page, each with the first column.
-    pub fn into_bands(self) -> Vec<Table> {
+    pub fn into_bands(self) -> Vec<HtmlTable> {
         let width = |place: usize| {
             let lengths = self.rows.iter().chain([&self.columns]).map(|row| row[place].len());
             lengths.max().unwrap_or(0).min(SHORT_CELL) + CELL_PADDING
@@ -60,7 +60,7 @@ impl Table {
         }
         let table = |band: Vec<usize>| {
             let cut = |row: &Vec<String>| band.iter().map(|&place| row[place].clone()).collect();
-            Table::plain(cut(&self.columns), self.rows.iter().map(cut).collect())
+            HtmlTable::plain(cut(&self.columns), self.rows.iter().map(cut).collect())
         };
         bands.into_iter().map(table).collect()
     }

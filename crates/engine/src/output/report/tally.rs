@@ -14,8 +14,8 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::chart::{Chart, note_on_partial, size_label};
-use super::table::{Count, Table, as_number, read_rows};
-use crate::output::record::RunRecord;
+use super::table::{Count, HtmlTable, as_number, read_rows};
+use crate::store::record::RunRecord;
 
 const CHART_VALUES: usize = 36;
 const CHART_COLUMNS: u32 = 64;
@@ -120,7 +120,7 @@ fn commonest(values: &[Value], most: usize) -> (Vec<&Value>, Option<Value>) {
     (ranked.into_iter().sorted().map(|place| &values[place]).collect(), Some(others))
 }
 
-fn tabulate(values: &[Value], record: &RunRecord) -> (Table, Option<String>) {
+fn tabulate(values: &[Value], record: &RunRecord) -> (HtmlTable, Option<String>) {
     let sizes = sizes_of(values);
     let (common, others) = commonest(values, TABLE_VALUES);
     let shown = &sizes[sizes.len().saturating_sub(TABLE_SIZES)..];
@@ -137,7 +137,7 @@ fn tabulate(values: &[Value], record: &RunRecord) -> (Table, Option<String>) {
         let sizes = format!("the largest {} of {} sizes", shown.len(), grouped(sizes.len()));
         format!("This table has {values} and {sizes}; tally.csv has them all.")
     });
-    (Table::plain(columns.collect(), rows), omitted)
+    (HtmlTable::plain(columns.collect(), rows), omitted)
 }
 
 /// The heat map and its caption.

@@ -3,8 +3,8 @@
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
 
-use crate::output::extent::{advice_on_unknown, part_of};
-use crate::output::record::{RunRecord, SummaryRow};
+use crate::output::terminal::{advice_on_unknown, part_of};
+use crate::store::record::{RunRecord, SummaryRow};
 
 pub struct Badge {
     /// The verdict of `summary.csv`, which also picks the colour.

@@ -9,8 +9,8 @@ use gainsay_domain::spreadsheet::guarded;
 use itertools::Itertools;
 
 use crate::conjecture::{Conjecture, pairs};
-use crate::output::record::{self, RunRecord};
-use crate::output::results::{COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
+use crate::store::record::{self, RunRecord};
+use crate::store::results::{COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
 
 pub struct Row {
     /// The file and the line.

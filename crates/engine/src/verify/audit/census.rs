@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use gainsay_domain::{GeneratedSpace, Object};
 
 use super::books::Books;
-use crate::output::results::STATISTICS;
+use crate::store::results::STATISTICS;
 
 #[derive(Default)]
 pub struct Census {

@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::Auditor;
 use super::books::ListsBySize;
-use crate::output::results::{STATISTICS, TALLY};
+use crate::store::results::{STATISTICS, TALLY};
 
 /// Even a few objects can be slow. `--recount` buys time at this rate.
 const TIME_FOR_AN_OBJECT: Duration = Duration::from_millis(4);

@@ -14,12 +14,13 @@ use clap::ValueEnum;
 use gainsay_domain::{Method, Rules};
 use itertools::Itertools;
 
-use super::kept::{FORMAT, KeptRun, Question, Table, digest_of};
+use super::Store;
+use super::kept::{FORMAT, Inquiry, KeptRun, ListedRows, digest_of};
+use super::record::{self, RunRecord};
+use super::results::Reach;
 use crate::conjecture::{self, Conjecture};
 use crate::durable;
-use crate::output::record::{self, RunRecord};
-use crate::output::results::Reach;
-use crate::sweep::{Plan, Store};
+use crate::sweep::Plan;
 
 const ENDING: &str = "-run.jsonl";
 
@@ -33,7 +34,7 @@ pub struct History {
     adopted: Vec<String>,
     unsaved: BTreeSet<String>,
     /// By digest.
-    unsaved_tables: BTreeMap<String, Table>,
+    unsaved_tables: BTreeMap<String, ListedRows>,
 }
 
 struct Current {
@@ -43,8 +44,8 @@ struct Current {
 
 /// The results in the folder that answer one question.
 struct Answers {
-    question: Question,
-    listed: Option<Table>,
+    question: Inquiry,
+    listed: Option<ListedRows>,
     written: SystemTime,
     rulesets: BTreeMap<Rules, Reach>,
 }
@@ -58,7 +59,7 @@ fn answers(root: &Path) -> Result<BTreeMap<String, Answers>> {
     let mut all = BTreeMap::new();
     for folder in record::folders(root)? {
         let Ok(record) = RunRecord::read(&folder) else { continue };
-        let (question, reach) = (Question::answered(&record), Reach::of(&record));
+        let (question, reach) = (Inquiry::answered(&record), Reach::of(&record));
         let written = folder.join(record::FILE).metadata().and_then(|file| file.modified());
         let answers = all.entry(digest_of(&question)).or_insert(Answers {
             question,
@@ -160,7 +161,7 @@ impl History {
         }
     }
 
-    fn add(&mut self, run: KeptRun, listed: Option<Table>) {
+    fn add(&mut self, run: KeptRun, listed: Option<ListedRows>) {
         self.unsaved_tables.extend(run.question.listed.clone().zip(listed));
         self.unsaved.insert(run.id.clone());
         self.runs.insert(run.id.clone(), run);
@@ -176,7 +177,7 @@ impl History {
         warn: fn(&str),
     ) -> Result<String> {
         let listed = rulesets[0].listed.as_ref().map(|listed| listed.table());
-        let question = Question::asked(rulesets[0], plan, listed.as_ref());
+        let question = Inquiry::asked(rulesets[0], plan, listed.as_ref());
         let new = KeptRun::new(question, rulesets.iter().map(|each| each.rules()));
         let mut run = match self.runs.remove(&new.id) {
             Some(run) => run,
@@ -258,7 +259,7 @@ impl History {
             let path = self.table_path(digest);
             let read = || {
                 let text = fs::read_to_string(&path)?;
-                let table: Table = text.lines().map(serde_json::from_str).try_collect()?;
+                let table: ListedRows = text.lines().map(serde_json::from_str).try_collect()?;
                 ensure!(digest_of(&table) == *digest, "it is damaged");
                 Ok(table)
             };

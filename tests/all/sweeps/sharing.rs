@@ -1,9 +1,9 @@
 //! Sweeps that share a pass give the bytes that each gives alone.
 
 use gainsay_domain::totals::Totals;
+use gainsay_engine::sweep::parts::Done;
 
 use super::*;
-use crate::sweep::work::Done;
 
 fn rows(claim: &str, boxes: u32) -> String {
     format!("domain = 'endnim'\nclaim = '{claim}'\nbounds.max_boxes = {boxes}\n")

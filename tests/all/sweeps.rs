@@ -3,6 +3,7 @@
 
 mod claims;
 mod dice;
+mod parts;
 mod sharing;
 
 use std::sync::Arc;
@@ -10,17 +11,14 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use gainsay_domain::{Cutoffs, Effort as Sampling, Method, Sink};
+use gainsay_engine::conjecture::{self, Conjecture};
+use gainsay_engine::findings::{Findings, Verdict};
+use gainsay_engine::store::record::RunRecord;
+use gainsay_engine::store::results::{self, Results, Update};
+use gainsay_engine::sweep::parts::{Board, Cost, Workers};
+use gainsay_engine::sweep::{Job, Plan, Shard, Snapshot, merge};
+use gainsay_engine::verify::audit::{Effort, Ledger, audit};
 use itertools::Itertools;
-
-use super::board::Board;
-use super::pace::Cost;
-use super::turn::Workers;
-use super::{Job, Plan, Shard, Snapshot, merge};
-use crate::conjecture::{Conjecture, Loaded};
-use crate::findings::{Findings, Verdict};
-use crate::output::record::RunRecord;
-use crate::output::results::{self, Request, Results};
-use crate::verify::audit::{Effort, Ledger, audit};
 
 const PLAN: Plan = Plan { keep: 25, first: false, shard: None };
 
@@ -29,8 +27,15 @@ fn cases(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("GAINSAY_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }
 
+/// Any call of the library hands its games to the engine.
+pub fn install_games() {
+    static INSTALLED: std::sync::Once = std::sync::Once::new();
+    INSTALLED.call_once(|| drop(gainsay::evaluate("endnim", "[1]", "boxes", &[]).unwrap()));
+}
+
 fn load(text: &str, method: Method) -> Arc<Conjecture> {
-    let loaded = Loaded::with_any_tallies(text, method);
+    install_games();
+    let loaded = conjecture::with_any_tallies(text, method);
     loaded.unwrap_or_else(|error| panic!("{error}\n{text}")).conjectures.remove(0)
 }
 
@@ -42,7 +47,9 @@ fn long_past() -> Instant {
 const ALL_SOLVING: Cost = Cost { paid: 1e-6, spared: 0.0, solving: 1.0 };
 
 fn reopened(job: &Job) -> Job {
-    let saved = Snapshot::decode(&job.snapshot().encode().unwrap()).unwrap();
+    let mut file = std::io::Cursor::new(Vec::new());
+    job.snapshot().write(&mut file).unwrap();
+    let saved = Snapshot::decode(file.get_ref()).unwrap();
     Job::new(job.conjecture().clone(), job.plan(), saved)
 }
 
@@ -186,8 +193,8 @@ fn spelled(findings: &Findings) -> String {
 
 fn assert_plain_solvers_agree(findings: &Findings, plan: Plan, text: &str) {
     let root = tempfile::tempdir().unwrap();
-    let request = Request { keep: plan.keep, first: plan.first, shard: None };
-    Results::open(root.path()).unwrap().0.write(findings, &request, None).unwrap();
+    let update = Update { findings, plan, shard: None, seconds: None };
+    Results::open(root.path()).unwrap().0.update(&[update], &|| false).unwrap();
     let folder = root.path().join("test");
     let ledger = Ledger::default();
     let effort = Effort { objects: 1_000_000, solver: None, is_stopped: Box::new(|| false) };

@@ -8,21 +8,21 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use gainsay_domain::spreadsheet::{csv_writer, guarded, guarded_unless_number};
+use gainsay_domain::spreadsheet::csv_writer;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use self::tables::tables;
+pub use self::tables::tables;
 
 use gainsay_domain::totals::List;
 use gainsay_domain::{certificate, smt};
 use gainsay_language::Node;
 
 use super::record::{self, RunRecord, SummaryRow, Types};
-use crate::conjecture::{Stored, pairs};
+use crate::conjecture::pairs;
 use crate::durable::{self, Contents};
 use crate::findings::Findings;
-use crate::sweep::Snapshot;
+use crate::sweep::{Plan, Snapshot};
 
 pub const SUMMARY: &str = "summary.csv";
 pub const COUNTEREXAMPLES: &str = "counterexamples.csv";
@@ -32,18 +32,10 @@ pub const TALLY: &str = "tally.csv";
 /// A shard's totals, for `merge`.
 pub const SHARD: &str = "shard.json";
 
-/// How a run was asked for, as far as that shows in its results.
-#[derive(Clone)]
-pub struct Request {
-    pub keep: usize,
-    pub first: bool,
-    pub shard: Option<String>,
-}
-
 /// All that is written of one sweep.
 pub struct Update<'a> {
     pub findings: &'a Findings,
-    pub request: Request,
+    pub plan: Plan,
     /// For a shard's `shard.json`.
     pub shard: Option<&'a Snapshot>,
     /// The time that it took when it was first finished. A repeat states that, and so leaves every
@@ -99,7 +91,7 @@ pub fn summary_row(findings: &Findings) -> SummaryRow {
     }
 }
 
-fn run_record(findings: &Findings, request: &Request) -> RunRecord {
+fn run_record(findings: &Findings, plan: Plan) -> RunRecord {
     let (conjecture, statement) = (&findings.conjecture, &findings.conjecture.statement);
     let claim = &conjecture.claim;
     let types = |named: &[(String, Node)]| {
@@ -122,9 +114,9 @@ fn run_record(findings: &Findings, request: &Request) -> RunRecord {
         generated: conjecture.generated.is_some(),
         one_of_many_rules: conjecture.is_one_of_many,
         types: Types { record: types(&claim.records), tally: types(&claim.tallies) },
-        keep: request.keep,
-        first: request.first,
-        shard: request.shard.clone(),
+        keep: plan.keep,
+        first: plan.first,
+        shard: plan.shard.map(|shard| shard.to_string()),
         summary: summary_row(findings),
         error: findings.error.clone(),
         finished: findings.is_finished,
@@ -155,32 +147,6 @@ impl RunRecord {
             &self.shard,
         );
         std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default().hash_one(asked)
-    }
-
-    pub fn stored(&self) -> Stored<'_> {
-        let RunRecord { text, bounds, rules, .. } = self;
-        Stored {
-            name: &self.summary.conjecture,
-            text,
-            domain: &self.summary.domain,
-            game: self.game.as_deref(),
-            bounds,
-            rules,
-            listed: self.listed.as_deref(),
-            is_one_of_many: self.one_of_many_rules,
-        }
-    }
-}
-
-impl SummaryRow {
-    /// As `summary.csv` has it.
-    pub fn guarded(&self) -> SummaryRow {
-        SummaryRow {
-            conjecture: guarded(&self.conjecture).into(),
-            domain: guarded(&self.domain).into(),
-            smallest_counterexample: guarded_unless_number(&self.smallest_counterexample).into(),
-            ..self.clone()
-        }
     }
 }
 
@@ -220,9 +186,9 @@ impl Results {
     }
 
     /// Whether a sweep's folder holds an earlier answer to the same question.
-    pub fn has_earlier(&self, findings: &Findings, request: &Request) -> bool {
+    pub fn has_earlier(&self, findings: &Findings, plan: Plan) -> bool {
         let earlier = self.earlier.get(&self.root.join(findings.conjecture.folder()));
-        earlier.is_some_and(|&earlier| earlier == run_record(findings, request).question())
+        earlier.is_some_and(|&earlier| earlier == run_record(findings, plan).question())
     }
 
     /// Replaces the results of these sweeps. If some cannot be written, the others are even so.
@@ -243,27 +209,15 @@ impl Results {
         errors.into_iter().next().map_or(Ok(is_whole), Err)
     }
 
-    #[cfg(test)]
-    pub fn write(
-        &mut self,
-        findings: &Findings,
-        request: &Request,
-        shard: Option<&Snapshot>,
-    ) -> Result<bool> {
-        self.update(&[Update { findings, request: request.clone(), shard, seconds: None }], &|| {
-            false
-        })
-    }
-
     /// Writes one sweep's folder, and gives it with its row for the summary.
     fn write_folder(
         &self,
         update: &Update,
         is_late: &dyn Fn() -> bool,
     ) -> Result<(PathBuf, SummaryRow, Reach)> {
-        let Update { findings, request, shard, seconds } = update;
+        let &Update { findings, plan, shard, seconds } = update;
         let folder = self.root.join(findings.conjecture.folder());
-        let mut record = run_record(findings, request);
+        let mut record = run_record(findings, plan);
         if !record.finished
             && let Ok(earlier) = RunRecord::read(&folder)
             && earlier.completes(&record)
@@ -272,8 +226,7 @@ impl Results {
         }
         record.seconds = seconds.filter(|_| record.finished).unwrap_or(record.seconds);
 
-        let listed =
-            List::ALL.iter().flat_map(|&list| findings.list(list).iter().take(request.keep));
+        let listed = List::ALL.iter().flat_map(|&list| findings.list(list).iter().take(plan.keep));
         let described = listed.flat_map(|found| &found.description);
         let certificates =
             described.flat_map(|description| &description.certificates).unique().collect_vec();
@@ -289,7 +242,7 @@ impl Results {
             }
             wanted.insert(file.name);
         }
-        let mut files: Vec<(&str, Contents)> = tables(findings, request.keep).into();
+        let mut files: Vec<(&str, Contents)> = tables(findings, plan.keep).into();
         if !certificates.is_empty() {
             let lines = || certificates.iter().map(|certificate| certificate.line());
             files.push((

@@ -10,20 +10,21 @@ use gainsay_domain::Rules;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::record::RunRecord;
+use super::results::Reach;
 use crate::conjecture::{Conjecture, Stored};
+use crate::durable::digest;
 use crate::findings::Verdict;
-use crate::output::record::RunRecord;
-use crate::output::results::Reach;
-use crate::sweep::{Plan, digest};
+use crate::sweep::Plan;
 
 pub const FORMAT: u32 = 1;
 
 /// The header and rows of listed objects.
-pub type Table = Vec<Vec<String>>;
+pub type ListedRows = Vec<Vec<String>>;
 
 /// What the rulesets of a run have in common. The fields are as in `run.json`.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Question {
+pub struct Inquiry {
     pub conjecture: String,
     pub domain: String,
     pub claim: String,
@@ -42,9 +43,9 @@ pub fn digest_of(value: &impl Serialize) -> String {
     digest(serde_json::to_vec(value).expect("its keys are text"))[..32].into()
 }
 
-impl Question {
-    pub fn asked(conjecture: &Conjecture, plan: Plan, listed: Option<&Table>) -> Question {
-        Question {
+impl Inquiry {
+    pub fn asked(conjecture: &Conjecture, plan: Plan, listed: Option<&ListedRows>) -> Inquiry {
+        Inquiry {
             conjecture: conjecture.statement.name.clone(),
             domain: conjecture.domain.spec().name.clone(),
             claim: conjecture.statement.claim.clone(),
@@ -59,8 +60,8 @@ impl Question {
         }
     }
 
-    pub fn answered(record: &RunRecord) -> Question {
-        Question {
+    pub fn answered(record: &RunRecord) -> Inquiry {
+        Inquiry {
             conjecture: record.summary.conjecture.clone(),
             domain: record.summary.domain.clone(),
             claim: record.claim.clone(),
@@ -80,7 +81,7 @@ impl Question {
         Ok(Plan { keep: self.keep, first: self.first, shard: shard.map_err(anyhow::Error::msg)? })
     }
 
-    pub fn stored<'a>(&'a self, rules: &'a Rules, listed: Option<&'a Table>) -> Stored<'a> {
+    pub fn stored<'a>(&'a self, rules: &'a Rules, listed: Option<&'a ListedRows>) -> Stored<'a> {
         Stored {
             name: &self.conjecture,
             text: &self.text,
@@ -105,14 +106,14 @@ pub struct KeptRun {
     pub command: Option<String>,
     /// As for `--method`, which decides how a shard is cut.
     pub method: Option<String>,
-    pub question: Question,
+    pub question: Inquiry,
     /// Each with the furthest that its results have come.
     #[serde(skip)]
     pub rulesets: BTreeMap<Rules, Option<Reach>>,
 }
 
 impl KeptRun {
-    pub fn new(question: Question, rulesets: impl IntoIterator<Item = Rules>) -> KeptRun {
+    pub fn new(question: Inquiry, rulesets: impl IntoIterator<Item = Rules>) -> KeptRun {
         let rulesets = rulesets.into_iter().map(|rules| (rules, None)).collect();
         let (id, date) = Default::default();
         let run =

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Cancel, Conjecture, Event, Findings, Runner, Verdict, evaluate};
+use gainsay::{Cancel, Conjecture, Event, Findings, Runner, Verdict, evaluate};
 
 /// One stack is a win for the first player, and so are two stacks unless they are equal.
 const FIRST_PLAYER_WINS: &str = "domain = 'endnim'\nclaim = 'nim_value(row) > 0'\n\
@@ -63,8 +63,9 @@ fn events_tell_of_one_counterexample_and_end_with_every_object_counted() {
     let mut found = Vec::new();
     let mut last = None;
     let note = |event: Event| match event {
-        Event::Counterexample { sweep, object } => found.push((sweep, object.to_string())),
+        Event::Counterexample { sweep, object, .. } => found.push((sweep, object.to_string())),
         Event::Progress(progress) => last = Some((progress.objects(), progress.time_left())),
+        _ => {}
     };
     Runner::new().threads(1).run(&conjecture, note).unwrap();
     assert_eq!(found, [(0, "[1,1]".into())]);

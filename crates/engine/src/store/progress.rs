@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Snapshot;
 use super::lock::Lock;
 use crate::durable;
+use crate::sweep::Snapshot;
 
 const FOLDER: &str = ".progress";
 

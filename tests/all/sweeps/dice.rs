@@ -1,7 +1,8 @@
 //! The fast paths of dice claims.
 
+use gainsay_engine::sweep::parts::Cut;
+
 use super::*;
-use crate::sweep::shard::Cut;
 
 fn file(claim: &str, bounds: &str) -> String {
     format!("domain = 'dice'\nclaim = '{claim}'\nbounds = {{ min_sides = 2, {bounds} }}")

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use gainsay_domain::spreadsheet::{guarded, guarded_unless_number};
 use gainsay_domain::{Domain, registry};
 use gainsay_language::TypeName;
 use serde::{Deserialize, Serialize};
 
-use crate::conjecture::stored_game;
+use crate::conjecture::{self, Stored, stored_game};
 
 pub const FILE: &str = "run.json";
 pub const FORMAT: u32 = 1;
@@ -89,6 +90,40 @@ impl RunRecord {
         self.listed.is_some() || self.generated
     }
 
+    /// Whether the counts are of every object within the bounds, or in the shard. A stop, an error
+    /// and `--first` each leave some out.
+    pub fn is_whole(&self) -> bool {
+        let may_end_early = self.error.is_some() || self.first && self.summary.verdict == "refuted";
+        self.finished && (self.shard.is_some() || !may_end_early || self.met_every_object())
+    }
+
+    fn met_every_object(&self) -> bool {
+        self.summary.complete_through.parse().is_ok_and(|size: u32| {
+            conjecture::restore(&self.stored())
+                .is_ok_and(|conjecture| size >= conjecture.space.largest_size())
+        })
+    }
+
+    /// Whether the counts of this size are known to be of all its objects.
+    pub fn completed(&self, size: u32) -> bool {
+        self.finished && self.shard.is_none()
+            || self.summary.complete_through.parse().is_ok_and(|through: u32| size <= through)
+    }
+
+    pub fn stored(&self) -> Stored<'_> {
+        let RunRecord { text, bounds, rules, .. } = self;
+        Stored {
+            name: &self.summary.conjecture,
+            text,
+            domain: &self.summary.domain,
+            game: self.game.as_deref(),
+            bounds,
+            rules,
+            listed: self.listed.as_deref(),
+            is_one_of_many: self.one_of_many_rules,
+        }
+    }
+
     /// `None` if this release does not know the game.
     pub fn domain(&self) -> Option<Arc<dyn Domain>> {
         match &self.game {
@@ -157,6 +192,16 @@ pub fn read_all(results: &Path) -> Result<Vec<(PathBuf, RunRecord)>> {
 }
 
 impl SummaryRow {
+    /// As `summary.csv` has it.
+    pub fn guarded(&self) -> SummaryRow {
+        SummaryRow {
+            conjecture: guarded(&self.conjecture).into(),
+            domain: guarded(&self.domain).into(),
+            smallest_counterexample: guarded_unless_number(&self.smallest_counterexample).into(),
+            ..self.clone()
+        }
+    }
+
     /// By name, then shorter rules first.
     pub fn order(&self) -> (String, usize, String) {
         (self.conjecture.clone(), self.rules.len(), self.rules.clone())

@@ -1,0 +1,13 @@
+//! What a results folder holds, and the formats that it is kept in.
+
+mod history;
+mod kept;
+mod lock;
+mod progress;
+pub mod record;
+pub mod results;
+pub mod shards;
+
+pub use history::History;
+pub use kept::KeptRun;
+pub use progress::Store;
