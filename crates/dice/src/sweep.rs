@@ -1,7 +1,6 @@
 //! All dice sets within bounds, and the choice between judging them by families or one by one.
 
 mod families;
-mod judge;
 mod order;
 mod sets;
 
@@ -14,11 +13,10 @@ use gainsay_domain::worker::{SlowPart, Task, Worker};
 use gainsay_domain::{
     AnyWorker, InvalidSettings, Method, Settings, Sink, Space, StoredTask, Visit,
 };
-use gainsay_language::Evaluator;
+use gainsay_language::{Evaluator, Span};
 use serde::{Deserialize, Serialize};
 
 use self::families::Branch;
-use self::judge::DiceJudge;
 use self::sets::Sets;
 use super::pool::{DieBounds, Pool, subsets};
 use super::settings::{MAX_DICE, MAX_FACE, MAX_REPEATS, MAX_SIDES, MIN_DICE, MIN_SIDES};
@@ -149,6 +147,14 @@ impl Task for DiceTask {
             DiceTask::Sets(sets) => sets.size,
         }
     }
+}
+
+/// Judges dice sets, one at a time or by families.
+struct DiceJudge {
+    claim: Arc<Claim>,
+    evaluator: Evaluator<DiceWorld>,
+    /// The expressions seen so far to need every die of a family decided.
+    forcing: BTreeSet<Span>,
 }
 
 struct DiceWorker {

@@ -1,6 +1,6 @@
 //! A conjecture's compiled expressions, and how they judge one object.
 
-use gainsay_language::{Brackets, Eval, Evaluator, Fault, Node, Program, Truth, Value};
+use gainsay_language::{Brackets, Eval, Evaluator, Fault, NoValue, Node, Program, Truth, Value};
 use smallvec::SmallVec;
 
 use crate::totals::{List, Outcome, Tallied};
@@ -68,6 +68,15 @@ impl Claim {
             Truth::False => Outcome::Skipped,
             assumed => outcome(assumed, self.claimed(evaluator)?),
         })
+    }
+
+    /// The result for an object that is wholly known, in a game without proofs or mirrors.
+    #[inline]
+    pub fn judge(&self, evaluator: &mut Evaluator) -> Result<Judgement, Fault> {
+        let outcome = self.outcome(evaluator);
+        outcome
+            .and_then(|outcome| self.judgement(evaluator, outcome, false))
+            .map_err(NoValue::fault)
     }
 
     /// Completes an outcome with its tallies.

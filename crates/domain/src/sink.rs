@@ -104,6 +104,7 @@ impl Sink {
         }
     }
 
+    #[inline]
     pub fn has_error(&self) -> bool {
         self.cutoffs.failure.is_some()
     }

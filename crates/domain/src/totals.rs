@@ -125,6 +125,7 @@ pub struct SizeTotals {
 }
 
 impl SizeTotals {
+    #[inline]
     pub fn tally(&mut self, tally: usize, value: &Tallied, objects: u128) {
         if self.tallies.len() <= tally {
             self.tallies.resize_with(tally + 1, Arc::default);

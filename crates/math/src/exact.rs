@@ -56,6 +56,7 @@ impl Number {
         }
     }
 
+    #[inline]
     pub fn whole(&self) -> Result<IBig, ArithmeticError> {
         match self {
             Number::Small(value) => Ok(IBig::from(*value)),
@@ -94,6 +95,7 @@ impl Number {
         within_limit(big(&self.ratio(), &other.ratio()))
     }
 
+    #[inline]
     fn nonzero(&self) -> Result<&Number, ArithmeticError> {
         if *self == Number::ZERO { Err(ArithmeticError::DivisionByZero) } else { Ok(self) }
     }
@@ -113,11 +115,13 @@ impl Number {
         self.combine(other, i64::checked_mul, |a, b| a * b)
     }
 
+    #[inline]
     pub fn over(&self, other: &Number) -> Exact {
         self.combine(other.nonzero()?, |a, b| (a.checked_rem(b)? == 0).then(|| a / b), |a, b| a / b)
     }
 
     /// Python's `//`, which rounds down.
+    #[inline]
     pub fn floor_over(&self, other: &Number) -> Exact {
         self.combine(
             other.nonzero()?,
@@ -127,6 +131,7 @@ impl Number {
     }
 
     /// Python's `%`, which takes the divisor's sign.
+    #[inline]
     pub fn modulo(&self, other: &Number) -> Exact {
         let big = |a: &RBig, b: &RBig| a - b * RBig::from((a / b).floor());
         self.combine(other.nonzero()?, |a, b| (b > 0).then(|| a.rem_euclid(b)), big)
@@ -155,6 +160,7 @@ impl Number {
         within_limit(base.pow(times as _))
     }
 
+    #[inline]
     pub fn negated(&self) -> Number {
         match self {
             Number::Small(value) if *value != i64::MIN => Number::Small(-value),
@@ -162,10 +168,12 @@ impl Number {
         }
     }
 
+    #[inline]
     pub fn abs(&self) -> Number {
         if *self < Number::ZERO { self.negated() } else { self.clone() }
     }
 
+    #[inline]
     pub fn xor(&self, other: &Number) -> Exact {
         match (self, other) {
             (Number::Small(left), Number::Small(right)) => Ok(Number::Small(left ^ right)),
@@ -246,6 +254,7 @@ fn order_ratios(left: &Number, right: &Number) -> Ordering {
 }
 
 impl PartialOrd for Number {
+    #[inline]
     fn partial_cmp(&self, other: &Number) -> Option<Ordering> {
         Some(self.cmp(other))
     }

@@ -7,7 +7,7 @@ use gainsay_domain::totals::{Key, Outcome};
 use gainsay_language::{Atom, Eval, Fault, NoValue, Reason, Truth};
 use serde::{Deserialize, Serialize};
 
-use super::judge::DiceJudge;
+use super::DiceJudge;
 use crate::set::{self, DiceSet};
 use crate::solver::{Family, Orbit, indices};
 use crate::world::question;

@@ -9,7 +9,7 @@ use gainsay_math::exact::rough_binomial;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::judge::DiceJudge;
+use super::DiceJudge;
 use crate::pool::Pool;
 use crate::set::{self, DiceSet};
 use crate::solver::Family;

@@ -49,6 +49,7 @@ impl Take {
         self.0.as_deref()
     }
 
+    #[inline]
     pub fn allows(&self, amount: u32) -> bool {
         self.listed().is_none_or(|amounts| amounts.binary_search(&amount).is_ok())
     }

@@ -63,9 +63,7 @@ impl Reader {
     }
 
     fn alone(&mut self, object: &Spelled, take: &mut Take) -> Result<()> {
-        if let Some((listed, place)) = self.conjecture.listed.as_ref().zip(object.place) {
-            self.evaluator.given = listed.given(place);
-        }
+        self.evaluator.given = self.conjecture.given(object.place);
         let is_kept = self.as_written(&object.text, object, take)?;
         if object.has_mirror && (self.is_ordered || !is_kept) {
             let mirror = self.conjecture.domain.mirror(&object.text);

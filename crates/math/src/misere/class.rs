@@ -73,6 +73,7 @@ impl Class {
     /// In every misère sum, *n + *1 plays as *(n xor 1). So nimbers up to 3 are twos and a parity,
     /// and beside one larger nimber they make *n + j·*2. Adding that gives a P-position exactly
     /// when term `j` is `n`.
+    #[inline]
     pub fn is_p_beside(&self, nimbers: &[u64]) -> Option<bool> {
         if nimbers.iter().filter(|&&nimber| nimber > 3).count() > 1 {
             return None;
@@ -99,6 +100,7 @@ pub type ClassId = u32;
 pub struct Classes(IndexSet<Class, FxBuildHasher>);
 
 impl Classes {
+    #[inline]
     pub fn id(&mut self, class: Class) -> ClassId {
         self.0.insert_full(class).0 as ClassId
     }
@@ -165,11 +167,13 @@ impl Default for Reach {
 }
 
 impl Reach {
+    #[inline]
     pub fn clear(&mut self) {
         self.bits.clear();
         self.wild = false;
     }
 
+    #[inline]
     pub fn add(&mut self, option: &Class) {
         if option.terms.len() > self.terms {
             self.store_terms(option.terms.len());
@@ -197,6 +201,7 @@ impl Reach {
         self.terms = terms;
     }
 
+    #[inline]
     fn words(&self) -> usize {
         (self.bits.len() as u32 / (self.terms as u32 + 1)) as usize
     }

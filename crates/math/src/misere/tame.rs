@@ -14,16 +14,19 @@ pub struct TameSum {
 }
 
 impl TameSum {
+    #[inline]
     pub fn of(class: &Class) -> Option<TameSum> {
         let has_firm_part = class.nim_value == class.term(0);
         class.tame.then_some(TameSum { nim_value: class.nim_value.into(), has_firm_part })
     }
 
+    #[inline]
     pub fn of_nimbers(nimbers: &[u64]) -> TameSum {
         let part = |&nimber: &u64| TameSum { nim_value: nimber, has_firm_part: nimber > 1 };
         nimbers.iter().map(part).fold(TameSum::default(), TameSum::plus)
     }
 
+    #[inline]
     pub fn plus(self, other: TameSum) -> TameSum {
         TameSum {
             nim_value: self.nim_value ^ other.nim_value,
@@ -43,10 +46,12 @@ impl TameSum {
             .then_some(TameSum { nim_value: normal.into(), has_firm_part })
     }
 
+    #[inline]
     fn misere_value(self) -> u64 {
         self.nim_value ^ u64::from(!self.has_firm_part)
     }
 
+    #[inline]
     pub fn is_p(self) -> bool {
         self.misere_value() == 0
     }

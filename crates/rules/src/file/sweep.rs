@@ -156,14 +156,9 @@ impl Worker for FileWorker {
                 return;
             }
             self.evaluator.change().enter(position, Some(size));
-            let result = self
-                .claim
-                .outcome(&mut self.evaluator)
-                .and_then(|outcome| self.claim.judgement(&mut self.evaluator, outcome, false));
+            let result = self.claim.judge(&mut self.evaluator);
             let position = &self.evaluator.world.position;
-            sink.record(&self.claim, [size, 0], result.map_err(NoValue::fault), || {
-                (key(size, position), spell(position))
-            });
+            sink.record(&self.claim, [size, 0], result, || (key(size, position), spell(position)));
             if sink.is_due() {
                 break;
             }

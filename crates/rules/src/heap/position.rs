@@ -6,7 +6,7 @@ use std::str::FromStr;
 use gainsay_domain::totals::Key;
 use gainsay_language::Fault;
 use gainsay_math::limits;
-use gainsay_math::misere::{Extent, Ruleset, shrinking_numbers};
+use gainsay_math::misere::{Extent, Ruleset, mex, shrinking_numbers};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -129,13 +129,7 @@ impl NimValues {
     pub fn of(&mut self, rules: &HeapRules, heaps: &[u32]) -> u32 {
         while heaps.iter().any(|&heap| heap as usize >= self.0.len()) {
             let moves = rules.moves(self.0.len() as u32);
-            let mut reached = vec![false; moves.len() + 1];
-            for left in &moves {
-                if let Some(seen) = reached.get_mut(self.sum(left) as usize) {
-                    *seen = true;
-                }
-            }
-            self.0.push(reached.iter().take_while(|&&seen| seen).count() as u32);
+            self.0.push(mex(moves.iter().map(|left| self.sum(left).into())));
         }
         self.sum(heaps)
     }

@@ -1,14 +1,12 @@
 //! All positions of heaps within bounds.
 
-mod order;
-
 use std::ops::Range;
 use std::sync::Arc;
 
 use gainsay_domain::claim::Claim;
 use gainsay_domain::worker::{Task, Worker, halves};
-use gainsay_domain::{AnyWorker, InvalidSettings, Settings, Sink, Space, StoredTask, Visit};
-use gainsay_language::{Evaluator, NoValue};
+use gainsay_domain::{AnyWorker, InvalidSettings, Item, Settings, Sink, Space, StoredTask, Visit};
+use gainsay_language::Evaluator;
 use gainsay_math::exact::{binomial, rough_binomial};
 use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
@@ -73,8 +71,25 @@ impl Space for HeapSpace {
         empty.into_iter().chain(others).map(|task| StoredTask::new(&task)).collect()
     }
 
+    /// By largest heap, by number of heaps, and then heap by heap.
     fn in_order(&self, visit: &mut Visit) -> anyhow::Result<()> {
-        order::positions(self, visit)
+        if self.has_empty {
+            visit(Item::Normal { size: 0, text: &Heaps::default().to_string() })?;
+        }
+        for size in self.sizes.0..=self.sizes.1 {
+            for count in self.counts.0..=self.counts.1 {
+                let mut heaps = vec![1; count as usize];
+                heaps[0] = size;
+                loop {
+                    visit(Item::Normal { size, text: &Heaps::new(heaps.clone()).to_string() })?;
+                    let can_grow = |&place: &usize| heaps[place] < heaps[place - 1];
+                    let Some(place) = (1..heaps.len()).rfind(can_grow) else { break };
+                    heaps[place] += 1;
+                    heaps[place + 1..].fill(1);
+                }
+            }
+        }
+        Ok(())
     }
 
     fn worker(&self) -> Box<dyn AnyWorker> {
@@ -107,19 +122,15 @@ impl Worker for HeapWorker {
     type Task = Positions;
 
     fn explore(&mut self, task: Positions, sink: &mut Sink, rest: &mut Vec<Positions>) {
-        let (claim, key_start) = (self.claim.clone(), [task.size(), task.heaps.start]);
+        let key_start = [task.size(), task.heaps.start];
         if sink.is_past_error(&[&key_start, &task.chosen[..], &[task.next.start]].concat()) {
             return;
         }
         let Some(mut only) = self.divide(task, rest) else { return };
         only.chosen.push(only.next.start);
         self.evaluator.change().heaps = Heaps::new(only.chosen);
-        let result = claim
-            .outcome(&mut self.evaluator)
-            .and_then(|outcome| claim.judgement(&mut self.evaluator, outcome, false));
-        sink.record(&claim, key_start, result.map_err(NoValue::fault), || {
-            self.evaluator.world.heaps.identify()
-        });
+        let result = self.claim.judge(&mut self.evaluator);
+        sink.record(&self.claim, key_start, result, || self.evaluator.world.heaps.identify());
     }
 
     fn divide(&mut self, mut task: Positions, rest: &mut Vec<Positions>) -> Option<Positions> {

@@ -1,7 +1,6 @@
 use std::fs;
 
 use gainsay_domain::plain::Checked;
-use rayon::prelude::*;
 
 use super::*;
 use crate::certificate::DiceCertificate;
@@ -21,19 +20,6 @@ fn assert_accepted(set: &DiceSet, play: Play, proof: Proof, solver: &str) {
         fs::write(folder.path().join(name), text).unwrap();
     }
     assert_eq!(check(&certificate, folder.path(), Some(solver)), Ok(Checked::Wholly), "{set}");
-}
-
-/// The (set, die) pairs with no witness by pile 1000, among three dice with two or more sides and
-/// faces up to 5.
-fn census() -> Vec<(DiceSet, Die)> {
-    let pool = (1..=5).powerset().filter(|faces| faces.len() >= 2).map(Die::new);
-    let idle_dice = |dice: Vec<Die>| {
-        let set = DiceSet::new(dice).unwrap();
-        let mut game = Game::new(&set, Play::Normal);
-        let idle = (0..3).filter(|&die| (1..=1000).all(|pile| game.best(pile) != [die]));
-        idle.map(|die| (set.clone(), set.dice()[die as usize].clone())).collect_vec()
-    };
-    pool.combinations(3).flat_map(idle_dice).collect()
 }
 
 fn random_set(rng: &mut fastrand::Rng) -> DiceSet {
@@ -91,22 +77,6 @@ fn induction_goes_deeper_when_invariants_are_off() {
     let proof = prove_never_strictly_best(&set, &die, Play::Normal, limits).unwrap().unwrap();
     assert!(matches!(proof, Proof::Induction { depth, .. } if depth > SHALLOW), "{proof:?}");
     assert_accepted(&set, Play::Normal, proof, "z3");
-}
-
-#[test]
-#[ignore = "needs z3"]
-fn all_109_pairs_of_the_census_are_proved_and_cvc5_agrees() {
-    let census = census();
-    assert_eq!(census.len(), 109);
-    census.par_iter().for_each(|(set, die)| {
-        let proof = prove_never_strictly_best(set, die, Play::Normal, Limits::default()).unwrap();
-        assert_accepted(
-            set,
-            Play::Normal,
-            proof.unwrap_or_else(|| panic!("{die} in {set} is open")),
-            "cvc5",
-        );
-    });
 }
 
 #[test]

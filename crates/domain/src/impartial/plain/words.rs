@@ -4,7 +4,6 @@ use gainsay_language::{Eval, Fault, Value};
 use itertools::Itertools;
 
 use super::{Id, PlainRules, PlainSolver, TooLarge};
-use crate::impartial::words::outcome_letter;
 
 impl From<TooLarge> for Fault {
     fn from(_: TooLarge) -> Fault {
@@ -29,7 +28,7 @@ impl<R: PlainRules> PlainSolver<R> {
                 let parts: Vec<_> = parts.iter().map(as_part).try_collect()?;
                 Value::truth(self.is_misere_p(&parts)?)
             }
-            ("misere_outcome", parts) => outcome_letter(self.is_misere_p(parts)?),
+            ("misere_outcome", parts) => letter(self.is_misere_p(parts)?),
             ("outcome", parts) => {
                 normal_outcome(parts, |x| self.solved(x).map(|id| self.nodes[id].nim_value))?
             }
@@ -84,5 +83,9 @@ pub fn normal_outcome(
             position => nim_value(position)?.into(),
         };
     }
-    Ok(outcome_letter(nim_sum == 0))
+    Ok(letter(nim_sum == 0))
+}
+
+fn letter(is_p: bool) -> Value {
+    Value::text(if is_p { "P" } else { "N" })
 }
