@@ -45,7 +45,7 @@ enum Extent {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let conjectures = args.files.load()?;
+    let conjectures = args.files.load(None)?;
     let threads = args.threads.count();
     let mut rows = Vec::new();
     let mut notes = Vec::new();

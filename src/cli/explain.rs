@@ -27,27 +27,15 @@ pub struct Args {
     changes: Changes,
 }
 
-/// The object under one ruleset and, in a list with columns, on one line. `outcome` is `None` for
-/// an error.
-struct Case<'a> {
-    conjecture: &'a Conjecture,
-    line: Option<usize>,
-    outcome: Option<Outcome>,
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     let conjectures = args.changes.load(std::slice::from_ref(&args.file), Method::Auto)?;
     let object = read_object(&*conjectures[0].domain, &args.object)?;
     let lines = lines_with(&conjectures[0], &object)?;
-    let judge = |(conjecture, &line): (&'_ std::sync::Arc<Conjecture>, &Option<usize>)| {
-        outcome(conjecture, line, &object.text)
-    };
-    let all = conjectures.iter().cartesian_product(&lines);
-    let cases = all
-        .map(|pair| Case { conjecture: pair.0, line: *pair.1, outcome: judge(pair) })
-        .collect_vec();
-    let Some(Case { conjecture, line, outcome }) = cases.iter().min_by_key(|case| case.outcome)
-    else {
+    let all = conjectures.iter().cartesian_product(lines);
+    let cases =
+        all.map(|(each, line)| (each, line, outcome(each, line, &object.text))).collect_vec();
+    // An error has no outcome, and so is the worst.
+    let Some((conjecture, line, outcome)) = cases.iter().min_by_key(|(.., outcome)| outcome) else {
         return Ok(ExitCode::SUCCESS);
     };
 

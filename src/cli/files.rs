@@ -6,10 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use gainsay_domain::Method;
 use gainsay_engine::conjecture::{self, Conjecture, Loaded, Overrides, Setting};
-use gainsay_engine::output::terminal::counted;
 use itertools::Itertools;
 
-use super::inputs::{self, traps_in_reading_back};
+use super::inputs::{self, remark_on};
 use crate::api::{refuse_stray_settings, require_solver};
 
 const DEFAULT_FOLDER: &str = "conjectures";
@@ -39,12 +38,8 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn load(&self) -> Result<Vec<Arc<Conjecture>>> {
-        self.load_to_write(None)
-    }
-
-    /// The same for a run whose results go to `out`.
-    pub fn load_to_write(&self, out: Option<&Path>) -> Result<Vec<Arc<Conjecture>>> {
+    /// `out` is where the results of a run will go.
+    pub fn load(&self, out: Option<&Path>) -> Result<Vec<Arc<Conjecture>>> {
         let default = [PathBuf::from(DEFAULT_FOLDER)];
         ensure!(
             !self.paths.is_empty() || default[0].is_dir(),
@@ -95,18 +90,7 @@ impl Changes {
             say!("warning: no file has [profile.{profile}], so all keep their own bounds");
         }
         for file in &loaded {
-            file.warnings
-                .iter()
-                .cloned()
-                .chain(traps_in_reading_back(file))
-                .for_each(|warning| say!("warning: {warning}"));
-            if file.left_out > 0 {
-                say!(
-                    "{}: the assumptions leave out {}",
-                    file.conjectures[0].statement.name,
-                    counted(file.left_out, "ruleset")
-                );
-            }
+            remark_on(file, &file.conjectures[0].statement.name);
         }
         require_solver(&loaded)?;
         Ok(loaded)

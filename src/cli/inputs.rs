@@ -1,15 +1,24 @@
-//! Lists of objects that are, or lie among, the results of a run.
+//! What is said of loaded files, above all of lists that lie among the results of a run.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use gainsay_engine::conjecture::{Loaded, pairs};
+use gainsay_engine::output::terminal::counted;
 use gainsay_engine::store::record::{self, RunRecord};
 use gainsay_engine::store::results::{self, COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
 use gainsay_math::limits::grouped;
 
+/// Gives the warnings of a file that has been loaded, and says what its assumptions leave out.
+pub fn remark_on(file: &Loaded, name: &str) {
+    file.warnings.iter().chain(&traps_in_reading_back(file)).for_each(|text| super::warn(text));
+    if file.left_out > 0 {
+        say!("{name}: the assumptions leave out {}", counted(file.left_out, "ruleset"));
+    }
+}
+
 /// What is easily missed when a file takes its objects from the results of another.
-pub fn traps_in_reading_back(file: &Loaded) -> Vec<String> {
+fn traps_in_reading_back(file: &Loaded) -> Vec<String> {
     let Some(path) = &file.objects_path else { return Vec::new() };
     let Some(made) = path.parent().and_then(|folder| RunRecord::read(folder).ok()) else {
         return Vec::new();

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 use gainsay_engine::conjecture::{Loaded, Overrides, Question, Setting};
-use gainsay_engine::output::terminal::counted;
 
-use super::inputs::traps_in_reading_back;
+use super::inputs::remark_on;
 use super::warn;
 use crate::api::require_solver;
 
@@ -43,10 +42,7 @@ pub fn load(question: &Question) -> Result<Loaded> {
     if let Some(profile) = question.overrides.profile.as_ref().filter(|_| !loaded.has_profile) {
         warn(&format!("{source} has no [profile.{profile}], so it keeps its own bounds"));
     }
-    loaded.warnings.iter().chain(&traps_in_reading_back(&loaded)).for_each(|text| warn(text));
-    if loaded.left_out > 0 {
-        say!("{source}: the assumptions leave out {}", counted(loaded.left_out, "ruleset"));
-    }
+    remark_on(&loaded, source);
     require_solver(std::slice::from_ref(&loaded))?;
     Ok(loaded)
 }

@@ -26,7 +26,7 @@ pub struct Args {
     /// Set a rule, such as take=2,3 (endnim and nim) or impartial=true
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Setting>,
-    /// Limit after this long, such as 10s or 5m, with the largest N that was verified
+    /// Stop after this long, such as 10s or 5m, with the largest N that was verified
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,
     /// Print one JSON object
@@ -48,9 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.json {
         print_result!("{}", serde_json::to_string(&report)?)?;
     } else {
-        let mut page = Vec::new();
-        text::write(&mut page, &report, &*game.atoms)?;
-        print_bytes(&page)?;
+        print_bytes(text::page(&report, &*game.atoms).as_bytes())?;
     }
     Ok(match found.limit {
         None => ExitCode::SUCCESS,

@@ -80,7 +80,7 @@ pub fn sweep(
 }
 
 fn prepare(args: &Args, plan: Plan) -> Result<(Folder, Vec<Job>)> {
-    let conjectures = args.files.load_to_write(Some(&args.out))?;
+    let conjectures = args.files.load(Some(&args.out))?;
     let counted_ahead =
         conjectures.iter().filter(|each| !each.is_listed() && !each.space.is_counted_by_listing());
     for conjecture in counted_ahead.filter(|conjecture| conjecture.space.objects().is_none()) {

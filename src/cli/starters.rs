@@ -67,26 +67,17 @@ fn path_from(conjecture: &Path, game: &Path) -> Result<String> {
 }
 
 pub fn init(args: InitArgs) -> Result<ExitCode> {
-    let folder = args.dir.join("conjectures");
-    let written = unpack(files_under(&CONJECTURES), &folder)?;
-    say!("wrote {} in {}; `gainsay run` tests them", counted(written, "file"), folder.display());
-
-    let folder = args.dir.join("games");
-    let written = unpack(crate::games::FILES.files(), &folder)?;
-    say!(
-        "wrote {} in {}, to copy for games of your own",
-        counted(written, "file"),
-        folder.display()
-    );
-
-    let folder = args.dir.join("scripts");
     // The benchmark needs the repository.
-    let written = unpack(SCRIPTS.files().filter(|file| file.path() != "benchmark.sh"), &folder)?;
-    say!(
-        "wrote {} in {}, for runs overnight and on clusters",
-        counted(written, "file"),
-        folder.display()
-    );
+    let scripts = SCRIPTS.files().filter(|file| file.path() != "benchmark.sh");
+    for (name, files, purpose) in [
+        ("conjectures", files_under(&CONJECTURES), "; `gainsay run` tests them"),
+        ("games", crate::games::FILES.files().collect(), ", to copy for games of your own"),
+        ("scripts", scripts.collect(), ", for runs overnight and on clusters"),
+    ] {
+        let folder = args.dir.join(name);
+        let written = unpack(files, &folder)?;
+        say!("wrote {} in {}{purpose}", counted(written, "file"), folder.display());
+    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -35,9 +35,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut explained = HashSet::new();
     for domain in chosen {
         // The manual explains once a word that several domains share.
-        let (own, shared): (Vec<_>, Vec<_>) = domain.words().into_iter().partition(|word| {
-            explained.insert((word.usage(), word.result.name(), word.meaning)) || !args.markdown
-        });
+        let (own, shared): (Vec<_>, Vec<_>) = domain
+            .words()
+            .into_iter()
+            .partition(|word| explained.insert((word.name, word.meaning)) || !args.markdown);
         let row = |word: &Word| vec![word.usage(), word.result.name().into(), word.meaning.into()];
         parts.push(heading(&domain.spec().name));
         if !own.is_empty() {

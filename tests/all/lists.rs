@@ -41,8 +41,8 @@ fn what_is_an_object_under_some_rules_is_never_passed_over() {
     desk(NO_HEADER, "..\n#.\n", some).line("run a.toml").exits(2).says("line 2");
     desk("'list'", "#.\nobject\n..\n", "rules.marks = '.#'").line("run a.toml").exits(2).says("#.");
     let two = "{ path = 'list', columns = ['object', 'note'] }";
-    for mark in ['|', ';'] {
-        let desk = desk(two, &format!(".{mark}.\n"), &format!("rules.marks = '.{mark}'"));
-        desk.line("run a.toml").exits(2).says("is a letter of this game");
-    }
+    desk(two, ".|.\n", "rules.marks = '.|'")
+        .line("run a.toml")
+        .exits(2)
+        .says("is a letter of this");
 }

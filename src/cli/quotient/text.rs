@@ -1,9 +1,7 @@
 //! A quotient for people to read. Long lists are cut short, and say so.
 
-use std::io::{self, Write};
-
 use comfy_table::{Table, presets};
-use gainsay_math::misere::quotient::{AtomSource, Layout};
+use gainsay_math::misere::quotient::{AtomSource, Growth, Layout};
 use itertools::Itertools;
 
 use super::report::{Description, ElementRow, Report};
@@ -13,7 +11,7 @@ const MAX_TABLE_ORDER: usize = 20;
 const LINE_WIDTH: usize = 100;
 const LABEL_WIDTH: usize = 12;
 
-pub fn write(out: &mut impl Write, report: &Report, atoms: &dyn AtomSource) -> io::Result<()> {
+pub fn page(report: &Report, atoms: &dyn AtomSource) -> String {
     let rules = report
         .take
         .iter()
@@ -23,106 +21,72 @@ pub fn write(out: &mut impl Write, report: &Report, atoms: &dyn AtomSource) -> i
     let rules = if rules.is_empty() { rules } else { format!(" with {rules}") };
     let subject = |max| format!("{}{rules} to {}", report.game, atoms.spell_size(max));
     let quotient = &report.largest_verified;
+    let through = report.verified_through;
+    let mut page = String::new();
     if let Some(stopped) = &report.stopped {
-        writeln!(out, "NOT VERIFIED: {}.", subject(report.max))?;
-        writeln!(out, "At N = {}, {}.", report.verified_through + 1, stopped.message)?;
-        if report.verified_through == 0 {
-            return writeln!(out, "No N was verified.");
+        page += &format!("NOT VERIFIED: {}.\n", subject(report.max));
+        page += &format!("At N = {}, {}.\n", through + 1, stopped.message);
+        if through == 0 {
+            return page + "No N was verified.\n";
         }
-        writeln!(
-            out,
-            "The largest N verified is {}; its quotient follows.\n",
-            report.verified_through
-        )?;
+        page += &format!("The largest N verified is {through}; its quotient follows.\n\n");
     }
-    writeln!(
-        out,
-        "Misère quotient of {}, verified for all sums\n",
-        subject(report.verified_through)
-    )?;
-    list(out, "order", [format!("{}{}", quotient.order, in_brackets(&quotient.name))])?;
-    list(out, "generators", quotient.generators.iter().cloned())?;
-    list(
-        out,
-        "relations",
-        quotient.relations.iter().map(|(left, right)| format!("{left} = {right}")),
-    )?;
+    let relations = quotient.relations.iter().map(|(left, right)| format!("{left} = {right}"));
     let p_elements = quotient.elements.iter().filter(|element| element.outcome == 'P');
-    list(
-        out,
-        &format!("P ({})", quotient.p_elements),
-        p_elements.map(|element| element.name.clone()),
-    )?;
-    let steps = report.growth.iter();
-    list(
-        out,
-        "growth",
-        steps.map(|step| {
-            format!("{}{} from N = {}", step.order, in_brackets(&step.name), step.from)
-        }),
-    )?;
-    match atoms.layout() {
-        Layout::ByElement(plural) => positions_by_element(out, plural, quotient)?,
-        Layout::ByPosition(plural) => {
-            let images =
-                quotient.map.iter().map(|(position, image)| format!("{position}: {image}"));
-            list_of(out, plural, images, quotient.positions)?;
-        }
-    }
+    let step =
+        |step: &Growth| format!("{}{} from N = {}", step.order, in_brackets(&step.name), step.from);
+    page += &format!("Misère quotient of {}, verified for all sums\n\n", subject(through));
+    page += &list("order", [format!("{}{}", quotient.order, in_brackets(&quotient.name))]);
+    page += &list("generators", quotient.generators.clone());
+    page += &list("relations", relations);
+    page += &list(&format!("P ({})", quotient.p_elements), p_elements.map(|it| it.name.clone()));
+    page += &list("growth", report.growth.iter().map(step));
+    let images = quotient.map.iter().map(|(position, image)| format!("{position}: {image}"));
+    page += &match atoms.layout() {
+        Layout::ByElement(plural) => positions_by_element(plural, quotient),
+        Layout::ByPosition(plural) => list_of(plural, images, quotient.positions),
+    };
     if quotient.order <= MAX_TABLE_ORDER {
-        operation_table(out, "Multiplication", quotient, |product| product.name.clone())?;
-        operation_table(out, "Outcomes", quotient, |product| product.outcome.to_string())?;
+        page += &operation_table("Multiplication", quotient, |product| product.name.clone());
+        page += &operation_table("Outcomes", quotient, |product| product.outcome.to_string());
     }
-    Ok(())
+    page
 }
 
 fn in_brackets(name: &Option<String>) -> String {
     name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default()
 }
 
-fn list(
-    out: &mut impl Write,
-    label: &str,
-    items: impl IntoIterator<Item = String>,
-) -> io::Result<()> {
+fn list(label: &str, items: impl IntoIterator<Item = String>) -> String {
     let items = items.into_iter().collect_vec();
     let total = items.len();
-    list_of(out, label, items.into_iter(), total)
+    list_of(label, items.into_iter(), total)
 }
 
 /// Lines break only between items.
-fn list_of(
-    out: &mut impl Write,
-    label: &str,
-    items: impl Iterator<Item = String>,
-    total: usize,
-) -> io::Result<()> {
+fn list_of(label: &str, items: impl Iterator<Item = String>, total: usize) -> String {
     let ending = if total == 0 { Some("none".to_owned()) } else { left_out(total, MAX_LISTED) };
-    write!(out, "{label:LABEL_WIDTH$}")?;
+    let mut text = format!("{label:LABEL_WIDTH$}");
     let mut column = LABEL_WIDTH;
     for item in items.take(MAX_LISTED).chain(ending) {
         if column > LABEL_WIDTH && column + item.len() + 3 > LINE_WIDTH {
-            write!(out, ",\n{:LABEL_WIDTH$}", "")?;
+            text += &format!(",\n{:LABEL_WIDTH$}", "");
             column = LABEL_WIDTH;
         } else if column > LABEL_WIDTH {
-            write!(out, ", ")?;
+            text += ", ";
             column += 2;
         }
-        write!(out, "{item}")?;
+        text += &item;
         column += item.len();
     }
-    writeln!(out)
+    text + "\n"
 }
 
 fn left_out(total: usize, shown: usize) -> Option<String> {
     (total > shown).then(|| format!("and {} more (see --json)", total - shown))
 }
 
-fn positions_by_element(
-    out: &mut impl Write,
-    plural: &str,
-    quotient: &Description,
-) -> io::Result<()> {
+fn positions_by_element(plural: &str, quotient: &Description) -> String {
     let reached = quotient.elements.iter().filter(|element| element.positions > 0).collect_vec();
     let lines = reached.iter().take(MAX_LISTED).map(|element| {
         let more = if element.positions > element.examples.len() { " ..." } else { "" };
@@ -135,16 +99,16 @@ fn positions_by_element(
         ]
     });
     let title = plural[..1].to_uppercase() + &plural[1..];
-    table(out, &title, ["element", "outcome", plural, "smallest"].map(String::from).into(), lines)?;
-    left_out(reached.len(), MAX_LISTED).map_or(Ok(()), |note| writeln!(out, " {note}"))
+    let note = left_out(reached.len(), MAX_LISTED).map(|note| format!(" {note}\n"));
+    table(&title, ["element", "outcome", plural, "smallest"].map(String::from).into(), lines)
+        + &note.unwrap_or_default()
 }
 
 fn operation_table(
-    out: &mut impl Write,
     title: &str,
     quotient: &Description,
     cell: impl Fn(&ElementRow) -> String,
-) -> io::Result<()> {
+) -> String {
     let names = quotient.elements.iter().map(|element| element.name.clone());
     let lines =
         names.clone().zip(quotient.multiplication.iter().flatten()).map(|(name, products)| {
@@ -153,16 +117,11 @@ fn operation_table(
                 .chain(products.iter().map(|&product| cell(&quotient.elements[product as usize])))
                 .collect()
         });
-    table(out, title, [String::new()].into_iter().chain(names).collect(), lines)
+    table(title, [String::new()].into_iter().chain(names).collect(), lines)
 }
 
-fn table(
-    out: &mut impl Write,
-    title: &str,
-    header: Vec<String>,
-    lines: impl Iterator<Item = Vec<String>>,
-) -> io::Result<()> {
+fn table(title: &str, header: Vec<String>, lines: impl Iterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header).add_rows(lines);
-    writeln!(out, "\n{title}\n{}", table.trim_fmt())
+    format!("\n{title}\n{}\n", table.trim_fmt())
 }

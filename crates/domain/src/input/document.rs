@@ -80,11 +80,7 @@ impl Document<'_> {
         if complaint.is_rendered {
             return complaint.message.clone();
         }
-        let boundary = |offset: usize| {
-            (0..=offset.min(self.text.len()))
-                .rfind(|&at| self.text.is_char_boundary(at))
-                .unwrap_or(0)
-        };
+        let boundary = |offset: usize| self.text.floor_char_boundary(offset);
         let mut group = match &complaint.place {
             Some(place) => {
                 let marked = AnnotationKind::Primary

@@ -1,7 +1,6 @@
 //! `report.html`: one page that shows a results folder, needs no other file, and sweeps nothing
 //! again.
 
-mod chart;
 mod counts;
 mod gallery;
 mod list;

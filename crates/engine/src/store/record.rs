@@ -98,7 +98,7 @@ impl RunRecord {
     }
 
     fn met_every_object(&self) -> bool {
-        self.summary.complete_through.parse().is_ok_and(|size: u32| {
+        self.summary.complete_size().is_some_and(|size| {
             conjecture::restore(&self.stored())
                 .is_ok_and(|conjecture| size >= conjecture.space.largest_size())
         })
@@ -106,8 +106,7 @@ impl RunRecord {
 
     /// Whether the counts of this size are known to be of all its objects.
     pub fn completed(&self, size: u32) -> bool {
-        self.finished && self.shard.is_none()
-            || self.summary.complete_through.parse().is_ok_and(|through: u32| size <= through)
+        self.finished && self.shard.is_none() || Some(size) <= self.summary.complete_size()
     }
 
     pub fn stored(&self) -> Stored<'_> {
@@ -200,6 +199,11 @@ impl SummaryRow {
             smallest_counterexample: guarded_unless_number(&self.smallest_counterexample).into(),
             ..self.clone()
         }
+    }
+
+    /// The size up to which every object has been judged.
+    pub fn complete_size(&self) -> Option<u32> {
+        self.complete_through.parse().ok()
     }
 
     /// By name, then shorter rules first.

@@ -60,7 +60,7 @@ impl Reach {
             verdict: summary.verdict.clone(),
             objects: summary.objects.parse().unwrap_or(0),
             checked: summary.checked.parse().unwrap_or(0),
-            complete_through: summary.complete_through.parse().ok(),
+            complete_through: summary.complete_size(),
             finished: *finished,
             seconds: *seconds,
         }

@@ -1,6 +1,6 @@
 //! One sweep under way. It hands out work, and takes in what comes of it.
 
-use std::collections::BTreeMap;
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 use gainsay_domain::totals::{List, Totals};
@@ -52,26 +52,22 @@ pub struct Job {
     pub spent: f64,
     /// Changes whenever the results may have.
     pub revision: u64,
-    // These are as in a `Snapshot`.
-    fingerprint: String,
-    opened_below: u32,
-    cuts: BTreeMap<u32, String>,
-    seconds: f64,
-    seconds_spared: f64,
-    basis: String,
+    /// Its snapshot, but for the totals, the tasks and the descriptions.
+    saved: Snapshot,
 }
 
 impl Job {
-    pub fn new(conjecture: Arc<Conjecture>, plan: Plan, saved: Snapshot) -> Job {
+    pub fn new(conjecture: Arc<Conjecture>, plan: Plan, mut saved: Snapshot) -> Job {
         let mut agenda = Agenda::default();
-        agenda.queue(saved.tasks, Work::Sweep);
-        agenda.queue(saved.uncut, Work::Cut);
-        let basis = Described::basis(&conjecture);
-        if saved.described.basis == basis {
-            descriptions::restore(&saved.totals, saved.described.objects);
+        agenda.queue(take(&mut saved.tasks), Work::Sweep);
+        agenda.queue(take(&mut saved.uncut), Work::Cut);
+        let totals = replace(&mut saved.totals, Totals::new(plan.keep));
+        let described = take(&mut saved.described.objects);
+        let old_basis = replace(&mut saved.described.basis, Described::basis(&conjecture));
+        if old_basis == saved.described.basis {
+            descriptions::restore(&totals, described);
         }
         let mut job = Job {
-            opened_below: saved.opened_below,
             pass: conjecture.space.pass(),
             pace: Pace::default(),
             standing: Standing::new(conjecture, plan),
@@ -81,13 +77,9 @@ impl Job {
             breakdown: None,
             spent: 0.0,
             revision: 0,
-            fingerprint: saved.fingerprint,
-            cuts: saved.cuts,
-            seconds: saved.seconds,
-            seconds_spared: saved.seconds_spared,
-            basis,
+            saved,
         };
-        job.absorb(saved.totals);
+        job.absorb(totals);
         job.open_sizes();
         job
     }
@@ -96,20 +88,20 @@ impl Job {
     /// once, since they must agree on where their sizes end.
     fn open_sizes(&mut self) {
         let space = &self.standing.conjecture.space;
-        if self.opened_below > space.largest_size() {
+        if self.saved.opened_below > space.largest_size() {
             return;
         }
         let is_shard = self.standing.plan.shard.is_some();
-        match space.first_task(self.opened_below).filter(|_| !is_shard) {
-            Some(_) if self.agenda.has_queued_below(self.opened_below) => {}
+        match space.first_task(self.saved.opened_below).filter(|_| !is_shard) {
+            Some(_) if self.agenda.has_queued_below(self.saved.opened_below) => {}
             Some(task) => {
-                self.opened_below = task.size + 1;
+                self.saved.opened_below = task.size + 1;
                 self.agenda.queue(vec![task], Work::Sweep);
             }
             None => {
                 let as_work = if is_shard { Work::Cut } else { Work::Sweep };
-                self.agenda.queue(space.tasks(self.opened_below), as_work);
-                self.opened_below = space.largest_size() + 1;
+                self.agenda.queue(space.tasks(self.saved.opened_below), as_work);
+                self.saved.opened_below = space.largest_size() + 1;
             }
         }
     }
@@ -171,7 +163,7 @@ impl Job {
             Some(batch) => Work::Describe(batch),
             None if is_ending => return None,
             None if self.estimate.is_due(self.spent) => {
-                let unopened = self.conjecture().space.stand_ins(self.opened_below);
+                let unopened = self.conjecture().space.stand_ins(self.saved.opened_below);
                 let shard = self.standing.plan.shard;
                 self.estimate.sample(&self.agenda, unopened, needed_below, shard, self.spent)
             }
@@ -212,13 +204,13 @@ impl Job {
                 self.agenda.queue(rest, Work::Sweep);
                 self.pace.add(cost);
                 self.estimate.notice_turn(cost.paid);
-                self.seconds += cost.paid;
-                self.seconds_spared += cost.spared;
+                self.saved.seconds += cost.paid;
+                self.saved.seconds_spared += cost.spared;
             }
             (Done::Cut(own, digest), Work::Cut(task)) => {
-                self.cuts.insert(task.size, digest);
+                self.saved.cuts.insert(task.size, digest);
                 self.agenda.queue(own, Work::Sweep);
-                self.seconds += cost.paid;
+                self.saved.seconds += cost.paid;
             }
             (Done::Described(made), Work::Describe(batch)) => {
                 self.undescribed.settle(batch, made, self.standing.shown(), cost.paid);
@@ -238,18 +230,8 @@ impl Job {
 
     pub fn snapshot(&self) -> Snapshot {
         let totals = self.standing.totals();
-        let objects = descriptions::worth_saving(totals);
-        let mut snapshot = Snapshot {
-            fingerprint: self.fingerprint.clone(),
-            opened_below: self.opened_below,
-            totals: totals.clone(),
-            tasks: Vec::new(),
-            uncut: Vec::new(),
-            cuts: self.cuts.clone(),
-            seconds: self.seconds,
-            seconds_spared: self.seconds_spared,
-            described: Described { basis: self.basis.clone(), objects },
-        };
+        let mut snapshot = Snapshot { totals: totals.clone(), ..self.saved.clone() };
+        snapshot.described.objects = descriptions::worth_saving(totals);
         for work in self.agenda.open() {
             match work {
                 Work::Sweep(task) => snapshot.tasks.push(task.clone()),
@@ -267,7 +249,7 @@ impl Job {
             size: self.least_open_size(),
             first_counterexample: first.map(|first| first.object.to_string()),
             error: self.standing.error().map(|(_, message)| message),
-            seconds_spent: self.seconds,
+            seconds_spent: self.saved.seconds,
             seconds_left: self.estimate.left(self.spent),
             is_finished: self.is_finished(),
         }
@@ -275,7 +257,8 @@ impl Job {
 
     pub fn findings(&self) -> Findings {
         let is_finished = self.is_finished() && self.breakdown.is_none();
-        let findings = self.standing.findings(self.least_open_size(), is_finished, self.seconds);
+        let findings =
+            self.standing.findings(self.least_open_size(), is_finished, self.saved.seconds);
         Findings { error: self.breakdown.clone().or(findings.error), ..findings }
     }
 }

@@ -9,9 +9,11 @@ use gainsay_math::limits::grouped;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::chart::{Chart, note_on_partial, size_label};
+use super::section::Chart;
 use super::table::{Count, HtmlTable, read_rows};
+use super::verdict::{note_on_partial, size_label};
 use crate::store::record::RunRecord;
+use crate::store::results::STATISTICS;
 
 const MOST_ROWS: usize = 200;
 /// From this count on, a linear scale would hide a single counterexample.
@@ -41,7 +43,7 @@ impl Size {
 }
 
 pub fn read(folder: &Path, record: &RunRecord, size_name: &str) -> Result<Option<Chart>> {
-    let mut sizes: Vec<Size> = read_rows(&folder.join("statistics.csv"))?;
+    let mut sizes: Vec<Size> = read_rows(&folder.join(STATISTICS))?;
     sizes.sort_by_key(|row| row.size);
     if sizes.is_empty() {
         return Ok(None);

@@ -6,13 +6,13 @@ use anyhow::Result;
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
 
-use super::chart::Chart;
 use super::gallery::Gallery;
 use super::list::{self, List};
 use super::table::HtmlTable;
 use super::verdict::{self, Badge};
 use super::{counts, tally};
 use crate::store::record::RunRecord;
+use crate::store::results::{COUNTEREXAMPLES, STATISTICS, UNDECIDED};
 
 pub struct Section {
     /// In a sweep over rules, the first ruleset's record, for the statement that all share.
@@ -33,6 +33,19 @@ pub struct Section {
     pub gallery: Gallery,
     pub lists: Vec<List>,
     pub charts: Vec<Chart>,
+}
+
+/// A picture of counts, and the exact counts behind it.
+pub struct Chart {
+    pub heading: String,
+    pub expression: Option<String>,
+    /// Of the sizes that were completed, as a part of one would look like a dip or a change of
+    /// shares.
+    pub svg: Option<String>,
+    pub caption: Vec<String>,
+    pub tables: Vec<HtmlTable>,
+    /// What the tables leave out.
+    pub omitted: Option<String>,
 }
 
 impl Section {
@@ -80,22 +93,13 @@ impl Section {
         ];
         self.facts.retain(|(_, value)| !value.is_empty());
         // A run that met an error may have left nothing but its record.
-        if record.error.is_some() && !folder.join("statistics.csv").exists() {
+        if record.error.is_some() && !folder.join(STATISTICS).exists() {
             return Ok(());
         }
 
-        let failed = list::read(
-            &folder.join("counterexamples.csv"),
-            "Counterexamples",
-            &summary.failed,
-            record,
-        )?;
-        let undecided = list::read(
-            &folder.join("undecided.csv"),
-            "Undecided objects",
-            &summary.undecided,
-            record,
-        )?;
+        let read = |name, heading, total| list::read(&folder.join(name), heading, total, record);
+        let failed = read(COUNTEREXAMPLES, "Counterexamples", &summary.failed)?;
+        let undecided = read(UNDECIDED, "Undecided objects", &summary.undecided)?;
         let smallest = failed.iter().flat_map(|list| &list.table.rows).unique_by(|row| &row[0]);
         self.gallery = Gallery::draw(smallest.map(|row| (record, &*row[0], &*row[2])));
         self.lists =

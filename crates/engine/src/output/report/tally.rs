@@ -13,9 +13,11 @@ use gainsay_math::limits::grouped;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::chart::{Chart, note_on_partial, size_label};
+use super::section::Chart;
 use super::table::{Count, HtmlTable, as_number, read_rows};
+use super::verdict::{note_on_partial, size_label};
 use crate::store::record::RunRecord;
+use crate::store::results::TALLY;
 
 const CHART_VALUES: usize = 36;
 const CHART_COLUMNS: u32 = 64;
@@ -70,7 +72,7 @@ pub fn read(
     expressions: &[(String, String)],
 ) -> Result<Vec<Chart>> {
     let mut tallies: BTreeMap<String, BTreeMap<String, Value>> = BTreeMap::new();
-    for Entry { tally, size, value, count } in read_rows(&folder.join("tally.csv"))? {
+    for Entry { tally, size, value, count } in read_rows(&folder.join(TALLY))? {
         let (tally, name) = (unguard(&tally, true).to_string(), unguard(&value, true).to_string());
         let values = tallies.entry(tally).or_default();
         values

@@ -117,3 +117,14 @@ pub fn cautions(record: &RunRecord) -> Vec<String> {
     }
     cautions
 }
+
+/// A size as a table names it.
+pub fn size_label(record: &RunRecord, size: u32) -> String {
+    format!("{size}{}", if record.completed(size) { "" } else { " (partial)" })
+}
+
+/// For the caption, if the picture leaves out some of these sizes, which ascend.
+pub fn note_on_partial(record: &RunRecord, mut sizes: impl Iterator<Item = u32>) -> Option<String> {
+    let least = sizes.find(|&size| !record.completed(size))?;
+    Some(format!("From size {least} on, the counts may be partial, and are not drawn."))
+}

@@ -42,16 +42,11 @@ pub fn time_for(objects: usize) -> Duration {
 impl Auditor<'_> {
     pub fn recount(&mut self, most: usize) {
         let last_counted = self.books.statistics.keys().next_back().copied();
+        let largest = self.conjecture.space.largest_size();
         let complete = match self.conjecture.is_listed() {
             _ if self.record.shard.is_some() => None,
             true => last_counted.filter(|_| self.record.finished),
-            false => self
-                .record
-                .summary
-                .complete_through
-                .parse()
-                .ok()
-                .map(|size: u32| size.min(self.conjecture.space.largest_size())),
+            false => self.record.summary.complete_size().min(Some(largest)),
         };
         self.evaluator.change().deadline = Deadline(Some(Instant::now() + time_for(most)));
         let lists = self.books.lists_by_size();
@@ -101,12 +96,8 @@ impl Auditor<'_> {
         let first_line =
             |size: u32| listed.objects.partition_point(|listed| listed.object.key[0] < size);
         let lines = first_line(size)..first_line(size + 1);
-        Some(
-            lines
-                .map(|line| (vec![listed.objects[line].object.text.clone()], Some(line)))
-                .collect_vec(),
-        )
-        .filter(|cases| cases.len() <= most)
+        let case = |line: usize| (vec![listed.objects[line].object.text.clone()], Some(line));
+        (lines.len() <= most).then(|| lines.map(case).collect())
     }
 
     fn count(&mut self, cases: &[Case], undecided: &HashSet<&str>) -> Result<Recount, Obstacle> {
