@@ -4,24 +4,20 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use gainsay_engine::background::Background;
 use gainsay_engine::conjecture::{Conjecture, NamedExpression, Question};
-use gainsay_engine::guess::{Answer, Listener, Proposal, Request, USUAL_EFFORT, guess, percent};
+use gainsay_engine::durable;
+use gainsay_engine::guess::{Answer, Progress, Proposal, Request, USUAL_EFFORT, guess, percent};
 use gainsay_engine::output::terminal::{self, exact_time};
 use gainsay_engine::run::Cancel;
+use gainsay_math::limits;
 use itertools::Itertools;
 use serde_json::json;
 
 use super::{STOPPED, Threads, UNEXPECTED, question, stop, within};
-use gainsay_engine::durable;
-use gainsay_math::limits;
-
-const TICK: Duration = Duration::from_millis(50);
-const FIRST_PROGRESS: Duration = Duration::from_secs(2);
-const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -121,52 +117,23 @@ fn probe(out: &Path) -> Result<()> {
     Ok(())
 }
 
-enum News {
-    Progress(String),
-    Interim(Vec<Proposal>),
-    End(Result<Answer>),
-}
-
-struct Reporter(Sender<News>);
-
-impl Listener for Reporter {
-    fn progress(&self, activity: String) {
-        let _ = self.0.send(News::Progress(activity));
-    }
-
-    fn interim(&self, proposals: Vec<Proposal>) {
-        let _ = self.0.send(News::Interim(proposals));
-    }
-}
-
 /// It runs on a thread of its own, which a stop leaves behind. The flag says whether it finished.
 fn search(request: Request, cancel: &Cancel) -> Result<(Answer, bool)> {
-    let (sender, news) = mpsc::channel();
-    let searcher = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-    searcher
-        .spawn(move || drop(sender.send(News::End(guess(request, &Reporter(sender.clone()))))))
-        .context("cannot start a thread")?;
-    let mut interim = Answer::default();
-    let mut activity = String::from("counting the objects");
-    let mut next_progress = FIRST_PROGRESS;
-    while cancel.reason().is_none() {
-        match news.recv_timeout(TICK) {
-            Ok(News::Progress(latest)) => activity = latest,
-            Ok(News::Interim(proposals)) => interim.proposals = proposals,
-            Ok(News::End(answer)) => return Ok((answer?, true)),
-            Err(RecvTimeoutError::Disconnected) => {
-                bail!("gainsay itself failed; please report this")
-            }
-            Err(RecvTimeoutError::Timeout) => {}
-        }
-        let age = cancel.age();
-        if age >= next_progress {
-            next_progress = age + age.min(LONGEST_SILENCE);
-            let survivors = terminal::counted(interim.proposals.len(), "proposal");
-            say!("[{} s] {activity}; {survivors} so far", age.as_secs());
-        }
+    let progress = Arc::new(Progress::default());
+    let shared = progress.clone();
+    let work = Background::start(move || guess(request, &shared))?;
+    let speak = |seconds| {
+        let interim = progress.now();
+        let survivors = terminal::counted(interim.proposals.len(), "proposal");
+        say!("[{seconds} s] {}; {survivors} so far", interim.activity);
+    };
+    if let Ok(answer) =
+        stop::watch(&work, || cancel.reason(), &mut stop::Pauses::seconds(2, 30), speak)?
+    {
+        return Ok((answer?, true));
     }
-    Ok((interim, false))
+    let proposals = std::mem::take(&mut progress.now().proposals);
+    Ok((Answer { proposals, ..Answer::default() }, false))
 }
 
 /// Under the first name that is free, or that already has this very text.

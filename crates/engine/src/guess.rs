@@ -22,7 +22,7 @@ mod search;
 mod target;
 mod trial;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use gainsay_language::{Expr, Type, TypeName};
@@ -58,15 +58,25 @@ pub struct Answer {
     pub obstacle: Option<String>,
 }
 
-/// Hears how a search is going, from its thread.
-pub trait Listener: Sync {
-    fn progress(&self, activity: String);
+/// How a search is going, for another thread to see.
+#[derive(Default)]
+pub struct Progress(Mutex<Interim>);
 
+#[derive(Default)]
+pub struct Interim {
+    pub activity: String,
     /// What has survived so far.
-    fn interim(&self, proposals: Vec<Proposal>);
+    pub proposals: Vec<Proposal>,
 }
 
-pub fn guess(request: Request, listener: &dyn Listener) -> Result<Answer> {
+impl Progress {
+    pub fn now(&self) -> MutexGuard<'_, Interim> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
+    progress.now().activity = "counting the objects".into();
     let reader = Reader::new(request.rulesets, request.threads)?;
     let written = |text: &String| Expr::written(text).map_err(|mistake| anyhow!(mistake.message));
     let expr = written(&request.target)?;
@@ -81,7 +91,8 @@ pub fn guess(request: Request, listener: &dyn Listener) -> Result<Answer> {
     let mut answer = Answer::default();
     let mut has_interim = false;
     for effort in Effort::stages(request.effort) {
-        let counted = |objects| listener.progress(format!("solved {} objects", grouped(objects)));
+        let counted =
+            |objects| progress.now().activity = format!("solved {} objects", grouped(objects));
         let census = Census::take(&reader.rulesets, effort, reader.threads(), &counted)?;
         let notes = roots.notes.iter().chain(&census.notes).cloned().collect();
         answer = Answer { proposals: Vec::new(), notes, obstacle: obstacle(&census, &expr) };
@@ -92,10 +103,11 @@ pub fn guess(request: Request, listener: &dyn Listener) -> Result<Answer> {
         let mut search = Search::new(&target, &roots, effort);
         for round in 1..=effort.rounds() {
             let objects = grouped(census.examples.len());
-            listener.progress(format!("round {round} of guesses, each tried on {objects} objects"));
+            progress.now().activity =
+                format!("round {round} of guesses, each tried on {objects} objects");
             let has_more_to_learn = search.round();
             if !has_interim {
-                listener.interim(search.proposals());
+                progress.now().proposals = search.proposals();
             }
             if !has_more_to_learn {
                 break;
@@ -103,7 +115,7 @@ pub fn guess(request: Request, listener: &dyn Listener) -> Result<Answer> {
         }
         answer.proposals = search.proposals();
         has_interim = !answer.proposals.is_empty();
-        listener.interim(search.proposals());
+        progress.now().proposals = search.proposals();
     }
     Ok(answer)
 }

@@ -1,15 +1,15 @@
 //! Finds the assumption that makes a sweep vacuous, by sweeping under ever more of its assumptions.
 
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use gainsay_domain::claim::Claim;
 use gainsay_domain::{Cutoffs, GeneratedSpace, ListedSpace, Sink, Space};
 use gainsay_language::{Expr, Form, Input, Node};
-use gainsay_math::limits;
 use itertools::Itertools;
 
+use crate::background::Background;
 use crate::conjecture::Conjecture;
 
 /// How long a task runs before its objects are looked at.
@@ -22,20 +22,19 @@ pub fn cause(conjecture: &Arc<Conjecture>, budget: Duration) -> String {
     let spans =
         claim.assumptions.iter().flat_map(Node::conjuncts).map(|node| node.span).collect_vec();
     let deadline = Instant::now() + budget;
-    let answers = try_prefixes(conjecture.clone(), spans.len(), deadline);
     for (place, &span) in spans.iter().enumerate() {
         let is_met = match place + 1 == spans.len() {
-            true => Ok(false),
-            false => answers.recv_timeout(deadline.saturating_duration_since(Instant::now())),
+            true => Some(false),
+            false => try_first(conjecture.clone(), place + 1, deadline),
         };
         let assumption = claim.program.quote(span);
         match (is_met, place) {
-            (Ok(true), _) => {}
-            (Ok(false), 0) => return format!("none meets `{assumption}`"),
-            (Ok(false), _) => {
+            (Some(true), _) => {}
+            (Some(false), 0) => return format!("none meets `{assumption}`"),
+            (Some(false), _) => {
                 return format!("none meets `{assumption}` together with those before it");
             }
-            (Err(_), _) => {
+            (None, _) => {
                 return format!(
                     "a brief search narrows the cause only to `{assumption}` or one after it"
                 );
@@ -45,23 +44,11 @@ pub fn cause(conjecture: &Arc<Conjecture>, budget: Duration) -> String {
     "the file has none".into()
 }
 
-/// Answers, for the first assumption, then the first two and so on, whether some object meets them.
-/// The thread is never waited for, since one object may take any time.
-fn try_prefixes(
-    conjecture: Arc<Conjecture>,
-    count: usize,
-    deadline: Instant,
-) -> mpsc::Receiver<bool> {
-    let (sender, answers) = mpsc::channel();
-    let search = move || -> Result<()> {
-        for length in (1..count).take_while(|_| Instant::now() < deadline) {
-            sender.send(is_met(&*assuming(&conjecture, length).context("no sweep")?, deadline)?)?;
-        }
-        Ok(())
-    };
-    // Any failure shows as a missing answer.
-    let _ = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(search);
-    answers
+/// Whether some object meets the first assumptions, if that shows in time and nothing fails.
+fn try_first(conjecture: Arc<Conjecture>, count: usize, deadline: Instant) -> Option<bool> {
+    let time_left = deadline.checked_duration_since(Instant::now())?;
+    let search = move || is_met(&*assuming(&conjecture, count)?, deadline).ok();
+    Background::start(search).ok()?.wait(time_left).ok()??
 }
 
 /// The same objects under only the first assumptions, with nothing else to work out.

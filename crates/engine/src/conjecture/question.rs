@@ -116,11 +116,8 @@ impl Question {
         };
         let object = read_object(&*conjecture.domain, object)?.text;
         let mut evaluator = conjecture.evaluator();
-        if let Some(listed) = &conjecture.listed
-            && let Some(place) = listed.objects.iter().position(|each| each.object.text == object)
-        {
-            evaluator.given = listed.given(place);
-        }
+        let mut listed = conjecture.listed.iter().flat_map(|listed| &listed.objects);
+        evaluator.given = conjecture.given(listed.position(|each| each.object.text == object));
         let claim = &conjecture.claim;
         let node = &claim.tallies[0].1;
         Answer::of(&mut evaluator, &object, &claim.program, node, claim.brackets)

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use gainsay_language::{Evaluator, Expr, Node, Program, Type, Value};
-use gainsay_math::limits;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::census::Example;
+use crate::background;
 use crate::conjecture::Conjecture;
 
 /// Fewer examples are not worth an evaluator of their own.
@@ -27,9 +27,7 @@ struct Compiled {
 
 impl Reader {
     pub fn new(rulesets: Vec<Arc<Conjecture>>, threads: usize) -> Result<Reader> {
-        let builder = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES);
-        let threads = builder.num_threads(threads).build();
-        Ok(Reader { rulesets, threads: threads.map_err(|_| anyhow!("cannot start a thread"))? })
+        Ok(Reader { rulesets, threads: background::pool(threads)? })
     }
 
     pub fn threads(&self) -> usize {
@@ -61,10 +59,8 @@ impl Reader {
                 let mut evaluator = ruleset.domain.evaluator(&compiled.program, &ruleset.settings);
                 for &place in places {
                     let example = examples[place];
-                    if let Some((listed, place)) = ruleset.listed.as_ref().zip(example.place) {
-                        evaluator.given = listed.given(place as usize);
-                    }
-                    let is_loaded = evaluator.change().load(&example.object).is_ok();
+                    let listed = example.place.map(|place| place as usize);
+                    let is_loaded = ruleset.load(&mut evaluator, listed, &example.object).is_ok();
                     let evaluator: &mut Evaluator = &mut *evaluator;
                     let row = compiled.nodes.iter().enumerate().map(|(expr, node)| {
                         let node = node.as_ref().filter(|_| is_loaded);
