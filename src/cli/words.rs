@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use gainsay_domain::{Domain, Rules, registry, terminal};
 use gainsay_engine::conjecture::domain_named;
-use gainsay_language::{FUNCTIONS, Word};
+use gainsay_language::{Function, Word};
 use itertools::Itertools;
 
 #[derive(clap::Args)]
@@ -53,9 +53,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let defines = domain.defines(&Rules::new()).into_iter().map(define).collect_vec();
         parts.extend((!defines.is_empty()).then(|| table(&["name", "by default"], defines)));
     }
-    let functions = FUNCTIONS
+    let functions = Function::ALL
         .iter()
-        .map(|function| vec![function.usage.to_string(), function.meaning.to_string()])
+        .map(|function| vec![function.usage().to_string(), function.meaning().to_string()])
         .collect();
     parts.extend([heading("every domain"), table(&["function", "meaning"], functions)]);
     parts.push("A function of `xs` takes one sequence, or two or more values.".into());

@@ -17,7 +17,7 @@ const LAYERS: [&[&str]; 4] =
     [&["math"], &["language"], &["domain"], &["dice", "endnim", "rules", "engine"]];
 
 const TYPED_PROGRAM: &str = "language::program";
-const PLAIN_BACK_END: &str = "language::eval";
+const PLAIN_BACK_END: &str = "language::plain";
 const FAST_BACK_ENDS: [&str; 2] = ["language::fast", "language::batch"];
 
 /// All that a plain solver may name beside its own modules, but for the fast back ends.
@@ -183,7 +183,7 @@ fn the_typed_program_imports_no_back_end() {
 #[test]
 fn a_back_end_that_is_imported_through_another_module_is_seen() {
     let source = made_up(&[
-        ("language", "mod batch; mod eval; mod fast; mod program; mod types;"),
+        ("language", "mod batch; mod fast; mod plain; mod program; mod types;"),
         ("language::program", "use crate::types::Type;"),
         ("language::types", "use crate::fast::Form;"),
     ]);

@@ -16,6 +16,7 @@ mod library;
 mod lists;
 mod long_runs;
 mod partial_answers;
+mod plain;
 mod quotient;
 mod recurrence;
 mod reference;

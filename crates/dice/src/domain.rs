@@ -10,7 +10,7 @@ use gainsay_domain::{
     ClosedForm, Clue, ColumnKind, Domain, InvalidSettings, Object, ObjectEvaluator, Rules,
     Settings, Space, Spec, Witness,
 };
-use gainsay_language::{Brackets, Evaluator, Program, Reads, Sort, Value, Word};
+use gainsay_language::{Brackets, Program, Reads, Sort, Value, Word};
 
 use crate::set::DiceSet;
 use crate::settings::{
@@ -83,7 +83,7 @@ impl Domain for Dice {
     }
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
-        Box::new(Evaluator::new(program, DiceWorld::new(settings)))
+        Box::new(settings.method.evaluator(program, DiceWorld::new(settings)))
     }
 
     fn space(

@@ -112,7 +112,8 @@ impl Space for DiceSpace {
     }
 
     fn worker(&self) -> Box<dyn AnyWorker> {
-        let evaluator = Evaluator::new(&self.claim.program, DiceWorld::new(&self.settings));
+        let evaluator =
+            self.settings.method.evaluator(&self.claim.program, DiceWorld::new(&self.settings));
         let judge = DiceJudge { claim: self.claim.clone(), evaluator, forcing: BTreeSet::new() };
         Box::new(DiceWorker { space: self.clone(), judge, pool_size: 0 })
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use gainsay_language::{Evaluator, Program};
 use gainsay_math::limits;
 use itertools::Itertools;
 
@@ -80,8 +81,17 @@ pub enum Method {
     Auto,
     /// Many objects at once wherever that is possible, such as blocks of rows
     Bulk,
-    /// One object at a time
+    /// One object at a time, by the plain interpreter
     Single,
+}
+
+impl Method {
+    pub fn evaluator<W>(self, program: &Program, world: W) -> Evaluator<W> {
+        match self {
+            Method::Auto | Method::Bulk => Evaluator::new(program, world),
+            Method::Single => Evaluator::plain(program, world),
+        }
+    }
 }
 
 /// `key=value` pairs as the results spell them.

@@ -11,7 +11,7 @@ use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
     Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Settings, Space, Spec, Witness,
 };
-use gainsay_language::{Brackets, Evaluator, Program, Word};
+use gainsay_language::{Brackets, Program, Word};
 use gainsay_math::misere::quotient::AtomSource;
 
 use crate::bounds::{MAX_BOXES, MAX_HEIGHT, MAX_STACKS, MIN_BOXES, MIN_STACKS};
@@ -63,7 +63,9 @@ impl Domain for EndNim {
     }
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
-        Box::new(Evaluator::new(program, RowWorld::new(&take::of(settings), settings.method)))
+        Box::new(
+            settings.method.evaluator(program, RowWorld::new(&take::of(settings), settings.method)),
+        )
     }
 
     fn space(

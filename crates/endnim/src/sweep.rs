@@ -23,7 +23,6 @@ use gainsay_domain::worker::{Member, SlowPart, Task, Worker};
 use gainsay_domain::{
     AnyWorker, InvalidSettings, Method, Settings, Sink, Space, StoredTask, Visit,
 };
-use gainsay_language::Evaluator;
 use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
 
@@ -131,7 +130,8 @@ impl Space for RowSpace {
     }
 
     fn worker(&self) -> Box<dyn AnyWorker> {
-        let evaluator = Evaluator::new(&self.claim.program, RowWorld::new(&self.take, self.method));
+        let evaluator =
+            self.method.evaluator(&self.claim.program, RowWorld::new(&self.take, self.method));
         let judge = RowJudge {
             claim: self.claim.clone(),
             evaluator,

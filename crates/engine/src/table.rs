@@ -51,8 +51,8 @@ impl Table {
             return self.write_terms(out);
         }
         let claim = &self.conjectures[0].claim;
-        let columns = reader::columns(claim)
-            .map(|(name, node)| Heading::new(name, claim.program.type_of(node)));
+        let columns =
+            reader::columns(claim).map(|(name, node)| Heading::new(name, node.type_name()));
         let fixed =
             [Heading::new("object", TypeName::Text), Heading::new("size", TypeName::Number)];
         let layout = self.layout(chain(fixed, columns));

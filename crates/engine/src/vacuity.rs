@@ -58,7 +58,7 @@ fn assuming(conjecture: &Conjecture, count: usize) -> Option<Box<dyn Space>> {
     for text in &conjecture.statement.assume {
         operands.extend(conjuncts(Input::from(text).tree(&mut compiler.program.sources).ok()?));
     }
-    let mut node = |expr: &Expr| compiler.tree(expr).ok().map(|(node, _)| node);
+    let mut node = |expr: &Expr| compiler.tree(expr).ok();
     let claim = Arc::new(Claim {
         assumptions: operands[..count].iter().map(&mut node).collect::<Option<_>>()?,
         statement: node(&Form::Truth(true).into())?,

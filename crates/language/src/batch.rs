@@ -7,26 +7,17 @@
 //! the caller evaluates those one by one. So this never reports an error, and `None` gives up all
 //! the objects that were live.
 
-mod cells;
-mod column;
-pub(super) mod functions;
+mod functions;
 mod loops;
-mod packed;
-mod ratio;
 mod sequences;
-mod tallies;
 #[cfg(test)]
 mod tests;
-mod texts;
-mod wide;
 mod words;
 
-pub use self::cells::Cells;
-pub use self::column::Column;
-pub(super) use self::functions::Batched;
-pub use self::packed::Packed;
-pub use self::wide::Wide;
-pub use self::words::{ColumnCall, Obstacle};
+pub use self::words::Obstacle;
+use super::columns::{Column, Wide};
+use super::fast::may_be_fast;
+use super::functions::Function;
 use super::operators::Arithmetic;
 use super::program::{Kind, Node, Program};
 use super::{Evaluator, Value};
@@ -71,6 +62,7 @@ impl<'a> Batch<'a> {
         items: impl Iterator<Item = Wide>,
         width: usize,
     ) -> Self {
+        debug_assert!(may_be_fast(), "a batch was asked for");
         Batch {
             single,
             subject: Wide::sequence(items),
@@ -126,13 +118,14 @@ impl<'a> Batch<'a> {
             Kind::Arithmetic(..) => {
                 "needs large numbers, fractions or texts, so it is evaluated one by one"
             }
-            Kind::Function(function, _) if matches!(function.name(), "mean" | "variance") => {
+            Kind::Function(Function::Mean | Function::Variance, _) => {
                 "divides by a length that varies, so it is evaluated one by one; \
                  multiply out with `sum` and `len`"
             }
-            Kind::Function(function, _)
-                if matches!(function.name(), "min" | "max" | "sorted" | "distinct") =>
-            {
+            Kind::Function(
+                Function::Min | Function::Max | Function::Sorted | Function::Distinct,
+                _,
+            ) => {
                 "orders what are not small whole numbers, so it is evaluated one by one; \
                  order a number for each item, or use `any` or `all`"
             }
@@ -182,12 +175,12 @@ impl<'a> Batch<'a> {
             Kind::Call { first_slot, body, arguments } => {
                 self.call(*first_slot, body, arguments, live)?
             }
-            Kind::Word { index, arguments, takes_subject } => {
-                self.word(*index, arguments, *takes_subject, node.span, live)?
+            Kind::Word { index, arguments, reads, .. } => {
+                self.word(*index, arguments, *reads, node.span, live)?
             }
             Kind::Function(function, arguments) => {
                 let values = self.values(arguments, live)?;
-                self.function(function, values, live)?
+                self.function(*function, values, live)?
             }
             Kind::List(items) => Wide::sequence(self.values(items, live)?),
             Kind::Comprehension(comprehension) => {

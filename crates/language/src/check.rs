@@ -2,6 +2,7 @@
 
 mod names;
 mod recurrences;
+mod signatures;
 
 use std::sync::Arc;
 
@@ -12,13 +13,12 @@ use itertools::Itertools;
 use self::names::Defines;
 use self::recurrences::Inference;
 use super::functions::Function;
-use super::lower::Lowering;
 use super::operators::{Arithmetic, Comparison};
-use super::program::{Clause, Kind, Loop, Node, Program, Target};
+use super::program::{Clause, Kind, Loop, Node, Program, Target, Traits};
 use super::syntax::{self, Expr, Form};
 use super::types::Type;
 use super::vocabulary::NamedTypes;
-use super::{Mistake, Sort, Span, Word, signatures};
+use super::{Input, Mistake, Sort, Span, Word};
 
 /// Defines are checked again for each new list of argument types, which can multiply a file's size.
 const MOST_NODES: usize = 2_000_000;
@@ -60,33 +60,13 @@ impl Given {
     }
 }
 
-/// What the value of an expression depends on.
-#[derive(Clone, Copy, Default)]
-struct Uses {
-    object: bool,
-    /// It has a loop or a proof, or computes with what it reads of the object.
-    open_ended: bool,
-    /// The place in the scope of the outermost variable that it reads.
-    variable: Option<usize>,
-    depth: usize,
-}
-
-impl Uses {
-    fn add(&mut self, part: Uses) {
-        self.object |= part.object;
-        self.open_ended |= part.open_ended;
-        self.variable = self.variable.into_iter().chain(part.variable).min();
-        self.depth = self.depth.max(part.depth + 1);
-    }
-}
-
 struct Variable {
     name: String,
     slot: usize,
     kind: Type,
 }
 
-type Checked<T = (Node, Type)> = Result<T, Mistake>;
+type Checked<T = Node> = Result<T, Mistake>;
 
 /// Compiles the expressions of one conjecture: its defines first, and then those that use them.
 #[derive(Default)]
@@ -98,7 +78,6 @@ pub struct Compiler {
     pub program: Program,
     defines: Defines,
     inference: Inference,
-    lowering: Lowering,
     scope: Vec<Variable>,
     depth: usize,
     nodes: usize,
@@ -106,52 +85,31 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn new(words: Vec<Word>, given: Vec<Given>) -> Compiler {
-        Compiler { lowering: Lowering::new(&words), words, given, ..Compiler::default() }
+        Compiler { words, given, ..Compiler::default() }
     }
 
     /// Compiles an expression of any type. Like every text given here, it becomes the next source.
-    pub fn expression(&mut self, text: &str) -> Checked<Node> {
-        self.typed(text).map(|(node, _)| node)
-    }
-
-    /// The same, with its type.
-    pub fn typed(&mut self, text: &str) -> Checked {
+    pub fn expression(&mut self, text: &str) -> Checked {
         let expr = self.parse(text)?;
         self.tree(&expr)
     }
 
-    /// Compiles a tree that was parsed or built elsewhere. To be quoted, it needs spans in a text
-    /// of `Program::sources`.
-    pub fn tree(&mut self, expr: &Expr) -> Checked {
-        let (mut node, found) = self.check(expr, &mut Uses::default())?;
-        self.lowering.lower(&mut node);
-        self.program.types.insert(node.span, (&found).into());
-        Ok((node, found))
-    }
-
     /// Compiles an expression that must be a boolean.
-    pub fn condition(&mut self, text: &str) -> Checked<Node> {
-        let mut node = self.plain(text, Type::Truth)?;
-        self.lowering.lower(&mut node);
-        Ok(node)
-    }
-
-    /// An expression that only the plain interpreter will evaluate.
-    pub(super) fn plain(&mut self, text: &str, wanted: Type) -> Checked<Node> {
+    pub fn condition(&mut self, text: &str) -> Checked {
         let expr = self.parse(text)?;
-        self.expect(&expr, wanted, &mut Uses::default())
+        self.expect(&expr, Type::Truth)
     }
 
-    fn parse(&mut self, text: &str) -> Checked<Expr> {
-        self.program.sources.push(text.into());
-        syntax::parse(text, self.program.sources.len() as u32 - 1)
+    fn parse(&mut self, input: impl Into<Input>) -> Checked<Expr> {
+        input.into().tree(&mut self.program.sources)
     }
 
-    fn expect(&mut self, expr: &Expr, wanted: Type, uses: &mut Uses) -> Checked<Node> {
-        let (node, found) = self.check(expr, uses)?;
-        if found.fits(&wanted) {
+    fn expect(&mut self, expr: &Expr, wanted: Type) -> Checked {
+        let node = self.tree(expr)?;
+        if node.type_.fits(&wanted) {
             return Ok(node);
         }
+        let found = node.type_.widened();
         let mistake =
             Mistake::new(expr.span, format!("{wanted} is needed here, but this is {found}"));
         Err(match (&wanted, &found) {
@@ -172,14 +130,15 @@ impl Compiler {
         })
     }
 
-    fn check_all(&mut self, exprs: &[Expr], uses: &mut Uses) -> Checked<(Arc<[Node]>, Vec<Type>)> {
-        let checked = exprs.iter().map(|expr| self.check(expr, uses));
-        let (nodes, types): (Vec<_>, _) = checked.collect::<Checked<_>>()?;
-        Ok((nodes.into(), types))
+    fn check_all(&mut self, exprs: &[Expr]) -> Checked<(Arc<[Node]>, Vec<Type>)> {
+        let nodes: Arc<[Node]> = exprs.iter().map(|expr| self.tree(expr)).try_collect()?;
+        let types = nodes.iter().map(|node| node.type_.clone()).collect();
+        Ok((nodes, types))
     }
 
-    /// Checks a part, and adds what it uses to `outer`.
-    fn check(&mut self, expr: &Expr, outer: &mut Uses) -> Checked {
+    /// Compiles a tree that was parsed or built elsewhere. To be quoted, it needs spans in a text
+    /// of `Program::sources`.
+    pub fn tree(&mut self, expr: &Expr) -> Checked {
         let too_deep = || {
             let limit = limits::grouped(limits::NESTING_THROUGH_DEFINES);
             Mistake::new(expr.span, format!("nesting through defines is past the limit of {limit}"))
@@ -188,43 +147,53 @@ impl Compiler {
         if self.depth > limits::NESTING_THROUGH_DEFINES {
             return Err(too_deep());
         }
-        let mut uses = Uses::default();
-        let (kind, found) = self.form(expr, &mut uses)?;
+        let (kind, found) = self.form(expr)?;
         self.depth -= 1;
-        if uses.depth > limits::NESTING_THROUGH_DEFINES {
+        let node = self.program.add(kind, found, expr.span);
+        if node.traits.depth > limits::NESTING_THROUGH_DEFINES {
             return Err(too_deep());
         }
-        if self.nodes > MOST_NODES || !found.is_within(&mut { MOST_TYPE_PARTS }) {
+        if self.nodes > MOST_NODES || !node.type_.is_within(&mut { MOST_TYPE_PARTS }) {
             return Err(Mistake::new(expr.span, "this is too intricate to check")
                 .help("use fewer layers of defines"));
         }
-        outer.add(Uses { open_ended: uses.open_ended || uses.object, ..uses });
-        Ok((self.hoisted(Node::new(kind, expr.span), uses), found))
+        Ok(self.hoisted(node))
     }
 
     /// Caches a part that reads no variable, if it would otherwise be computed more than once.
-    fn hoisted(&mut self, node: Node, uses: Uses) -> Node {
-        use Kind::*;
+    fn hoisted(&mut self, node: Node) -> Node {
+        let Traits { reads_object, is_open_ended, .. } = node.traits;
         let trivial = matches!(
             node.kind,
-            Truth(_) | Number(_) | Text(_) | Subject | Given(_) | Cached { .. }
+            Kind::Truth(_)
+                | Kind::Number(_)
+                | Kind::Text(_)
+                | Kind::Subject
+                | Kind::Given(_)
+                | Kind::Cached { .. }
         );
         // `len` is left bare for comparisons, which can often do without the exact length.
-        let is_length = matches!(node.kind, Function(function, _) if function.name() == "len");
-        let is_constant = !uses.open_ended
-            && (!uses.object
-                || matches!(&node.kind, Word { arguments, .. } if !arguments.is_empty()));
+        let is_length = matches!(node.kind, Kind::Function(Function::Len, _));
+        let is_constant = !is_open_ended
+            && (!reads_object
+                || matches!(&node.kind, Kind::Word { arguments, .. } if !arguments.is_empty()));
         if trivial
-            || uses.variable.is_some()
-            || uses.object && !is_constant && (is_length || self.scope.is_empty())
+            || !node.traits.variables.is_empty()
+            || reads_object && !is_constant && (is_length || self.scope.is_empty())
         {
             return node;
         }
-        let (span, body) = (node.span, Arc::new(node));
+        let (type_, span, body) = (node.type_.clone(), node.span, Arc::new(node));
         if is_constant && !body.is_lazy() {
             self.program.constants.push(body.clone());
         }
-        Node::new(Cached { cache: self.new_cache(), lasting: !uses.object, body }, span)
+        let cached = Kind::Cached {
+            cache: self.new_cache(),
+            lasting: !reads_object,
+            is_define: false,
+            body,
+        };
+        self.program.add(cached, type_, span)
     }
 
     fn new_cache(&mut self) -> usize {
@@ -232,58 +201,42 @@ impl Compiler {
         self.program.caches - 1
     }
 
-    fn form(&mut self, expr: &Expr, uses: &mut Uses) -> Checked<(Kind, Type)> {
+    fn form(&mut self, expr: &Expr) -> Checked<(Kind, Type)> {
         Ok(match &expr.form {
             Form::Truth(value) => (Kind::Truth(*value), Type::Truth),
-            Form::Number(value) => (Kind::Number(value.clone()), Type::Number),
+            Form::Number(value) => (
+                Kind::Number(value.clone()),
+                if value.whole().is_ok() { Type::Whole } else { Type::Number },
+            ),
             Form::Text(value) => (Kind::Text(Arc::new(value.clone())), Type::Text),
-            Form::Name(name) => self.name(name, None, expr.span, uses)?,
-            Form::Call(name, arguments) => self.name(name, Some(arguments), expr.span, uses)?,
-            Form::Given(column) => self.column(column, expr.span, uses)?,
+            Form::Name(name) => self.name(name, None, expr.span)?,
+            Form::Call(name, arguments) => self.name(name, Some(arguments), expr.span)?,
+            Form::Given(column) => self.column(column, expr.span)?,
             Form::List(items) => {
-                let (items, types) = self.check_all(items, uses)?;
+                let (items, types) = self.check_all(items)?;
                 (Kind::List(items), Type::of_items(types))
             }
             Form::Comprehension(body, clauses) => {
-                let (comprehension, item) = self.comprehension(body, clauses, None, uses)?;
-                (Kind::Comprehension(comprehension), Type::sequence(item))
+                let each = self.comprehension(body, clauses, Type::Any)?;
+                let found = Type::sequence(each.body.type_.clone());
+                (Kind::Comprehension(each), found)
             }
             Form::Not(operand) => {
-                (Kind::Not(self.expect(operand, Type::Truth, uses)?.into()), Type::Truth)
+                (Kind::Not(self.expect(operand, Type::Truth)?.into()), Type::Truth)
             }
             Form::Connective(is_and, operands) => {
                 let operands = operands
                     .iter()
-                    .map(|operand| self.expect(operand, Type::Truth, uses))
+                    .map(|operand| self.expect(operand, Type::Truth))
                     .try_collect()?;
                 (Kind::Connective(*is_and, operands), Type::Truth)
             }
-            Form::Arithmetic(first, rest) => {
-                let ((start, mut result), mut steps) = (self.check(first, uses)?, Vec::new());
-                for (operator, operand) in rest {
-                    let (node, found) = self.check(operand, uses)?;
-                    let wanted = [&found, &result].map(|other| match (operator, other) {
-                        (Arithmetic::Plus, Type::Sequence(_)) => other,
-                        _ => &Type::Number,
-                    });
-                    let operands = [(&**first, wanted[0]), (operand, wanted[1])];
-                    result =
-                        signatures::arithmetic(*operator, &result, &found).map_err(|cause| {
-                            self.with_hint(
-                                Mistake::new(expr.span, cause),
-                                [&result, &found],
-                                operands,
-                            )
-                        })?;
-                    steps.push((*operator, node));
-                }
-                (Kind::Arithmetic(start.into(), steps.into()), result)
-            }
-            Form::Comparison(first, rest) => (self.comparison(first, rest, uses)?, Type::Truth),
+            Form::Arithmetic(first, rest) => self.arithmetic(first, rest, expr.span)?,
+            Form::Comparison(first, rest) => (self.comparison(first, rest)?, Type::Truth),
             Form::If(parts) => {
-                let test = self.expect(&parts[0], Type::Truth, uses)?;
-                let ((then, one), (otherwise, other)) =
-                    (self.check(&parts[1], uses)?, self.check(&parts[2], uses)?);
+                let test = self.expect(&parts[0], Type::Truth)?;
+                let (then, otherwise) = (self.tree(&parts[1])?, self.tree(&parts[2])?);
+                let (one, other) = (then.type_.clone(), otherwise.type_.clone());
                 let unlike = || {
                     Mistake::new(
                         expr.span,
@@ -293,9 +246,10 @@ impl Compiler {
                 (Kind::If([test, then, otherwise].into()), one.join(&other).ok_or_else(unlike)?)
             }
             Form::Index(parts) => {
-                let (collection, found) = self.check(&parts[0], uses)?;
-                let index = self.expect(&parts[1], Type::Number, uses)?;
-                let item = match (&found, &index.kind) {
+                let collection = self.tree(&parts[0])?;
+                let found = &collection.type_;
+                let index = self.expect(&parts[1], Type::Number)?;
+                let item = match (found, &index.kind) {
                     (Type::Mixed(items), Kind::Number(Number::Small(place))) => items
                         .get(
                             (if *place < 0 { place + items.len() as i64 } else { *place }) as usize,
@@ -309,28 +263,48 @@ impl Compiler {
                 (Kind::Index([collection, index].into()), item)
             }
             Form::Slice(collection, parts) => {
-                let (collection, found) = self.check(collection, uses)?;
+                let collection = self.tree(collection)?;
+                let found = collection.type_.clone();
                 found
                     .item()
                     .ok_or_else(|| Mistake::new(expr.span, format!("cannot slice {found}")))?;
                 let [start, stop, step] = parts.each_ref().map(|part| {
-                    part.as_ref().map(|part| self.expect(part, Type::Number, uses)).transpose()
+                    part.as_ref().map(|part| self.expect(part, Type::Number)).transpose()
                 });
                 (Kind::Slice(collection.into(), [start?, stop?, step?].into()), found.rearranged())
             }
         })
     }
 
-    fn comparison(
+    fn arithmetic(
         &mut self,
         first: &Expr,
-        rest: &[(Comparison, Expr)],
-        uses: &mut Uses,
-    ) -> Checked<Kind> {
-        let (start, found) = self.check(first, uses)?;
-        let (mut left, mut steps) = ((first, found), Vec::new());
+        rest: &[(Arithmetic, Expr)],
+        span: Span,
+    ) -> Checked<(Kind, Type)> {
+        let start = self.tree(first)?;
+        let (mut result, mut steps) = (start.type_.clone(), Vec::new());
+        for (operator, operand) in rest {
+            let node = self.tree(operand)?;
+            let wanted = [&node.type_, &result].map(|other| match (operator, other) {
+                (Arithmetic::Plus, Type::Sequence(_)) => other,
+                _ => &Type::Number,
+            });
+            let operands = [(first, wanted[0]), (operand, wanted[1])];
+            result = signatures::arithmetic(*operator, &result, &node).map_err(|cause| {
+                self.with_hint(Mistake::new(span, cause), [&result, &node.type_], operands)
+            })?;
+            steps.push((*operator, node));
+        }
+        Ok((Kind::Arithmetic(start.into(), steps.into()), result))
+    }
+
+    fn comparison(&mut self, first: &Expr, rest: &[(Comparison, Expr)]) -> Checked<Kind> {
+        let start = self.tree(first)?;
+        let (mut left, mut steps) = ((first, start.type_.clone()), Vec::new());
         for (operator, right) in rest {
-            let (node, found) = self.check(right, uses)?;
+            let node = self.tree(right)?;
+            let found = node.type_.clone();
             let span = left.0.span.to(right.span);
             signatures::comparison(*operator, &left.1, &found).map_err(|cause| {
                 let is_inner = (1..rest.len() - 1).contains(&steps.len());
@@ -374,6 +348,7 @@ impl Compiler {
         clashing: [&Type; 2],
         operands: impl IntoIterator<Item = (&'e Expr, &'e Type)>,
     ) -> Mistake {
+        let clashing = clashing.map(Type::widened);
         match operands.into_iter().find_map(|(operand, wanted)| self.column_hint(operand, wanted)) {
             Some(help) => mistake.help(help),
             None if matches!(
@@ -384,15 +359,15 @@ impl Compiler {
             {
                 mistake.help("a sequence of one item is written `[3]` or `(3,)`")
             }
-            None if clashing.contains(&&Type::Text)
-                && clashing.contains(&&Type::sequence(Type::Text)) =>
+            None if clashing.contains(&Type::Text)
+                && clashing.contains(&Type::sequence(Type::Text)) =>
             {
                 mistake.help("`join(...)` makes a text of letters, and `t[::-1]` reverses a text")
             }
-            None if clashing.contains(&&Type::Game) && clashing.contains(&&Type::Text) => {
+            None if clashing.contains(&Type::Game) && clashing.contains(&Type::Text) => {
                 mistake.help("`game(...)` makes a game of its spelling")
             }
-            None if clashing == [&Type::Number, &Type::Game] => {
+            None if clashing == [Type::Number, Type::Game] => {
                 mistake.help("`mean_value(g)` is the number that g equals, if `is_number(g)`")
             }
             None => mistake,
@@ -403,36 +378,28 @@ impl Compiler {
         &mut self,
         body: &Expr,
         clauses: &[syntax::Clause],
-        wanted: Option<Type>,
-        outer: &mut Uses,
-    ) -> Checked<(Arc<Loop>, Type)> {
-        let (outside, mut uses, mut checked) = (self.scope.len(), Uses::default(), Vec::new());
+        wanted: Type,
+    ) -> Checked<Arc<Loop>> {
+        let (outside, mut checked) = (self.scope.len(), Vec::new());
         for clause in clauses {
-            let (source, found) = self.check(&clause.source, &mut uses)?;
+            let source = self.tree(&clause.source)?;
+            let found = &source.type_;
             let item = found.item().ok_or_else(|| {
                 let mistake = Mistake::new(clause.source.span, format!("cannot loop over {found}"));
-                if found == Type::Number {
+                if found.is_number() {
                     mistake.help("`range(1, n + 1)` has the numbers from 1 to n")
                 } else {
                     mistake
                 }
             })?;
             let target = self.target(&clause.target, item)?;
-            let filters = clause
-                .filters
-                .iter()
-                .map(|test| self.expect(test, Type::Truth, &mut uses))
-                .try_collect()?;
+            let filters =
+                clause.filters.iter().map(|test| self.expect(test, Type::Truth)).try_collect()?;
             checked.push(Clause { target, source, filters });
         }
-        let (body, item) = match wanted {
-            Some(wanted) => (self.expect(body, wanted.clone(), &mut uses)?, wanted),
-            None => self.check(body, &mut uses)?,
-        };
+        let body = self.expect(body, wanted)?;
         self.scope.truncate(outside);
-        let variable = uses.variable.filter(|&place| place < outside);
-        outer.add(Uses { open_ended: true, variable, depth: uses.depth + clauses.len(), ..uses });
-        Ok((Arc::new(Loop { clauses: checked, body }), item))
+        Ok(Arc::new(Loop { clauses: checked, body }))
     }
 
     fn target(&mut self, target: &Expr, found: Type) -> Checked<Target> {
@@ -465,40 +432,43 @@ impl Compiler {
 
     fn function(
         &mut self,
-        function: &'static Function,
+        function: Function,
         arguments: &[Expr],
         span: Span,
-        uses: &mut Uses,
     ) -> Checked<(Kind, Type)> {
         // These are written as calls, but evaluate only what they need.
-        match (function.name(), arguments) {
-            (name @ ("all" | "any"), [Expr { form: Form::Comprehension(body, clauses), .. }]) => {
-                let (tests, _) = self.comprehension(body, clauses, Some(Type::Truth), uses)?;
-                return Ok((Kind::Quantifier(name == "all", tests), Type::Truth));
+        match (function, arguments) {
+            (
+                Function::All | Function::Any,
+                [Expr { form: Form::Comprehension(body, clauses), .. }],
+            ) => {
+                let tests = self.comprehension(body, clauses, Type::Truth)?;
+                return Ok((Kind::Quantifier(function == Function::All, tests), Type::Truth));
             }
-            ("implies", [premise, conclusion]) => {
-                let premise = self.expect(premise, Type::Truth, uses)?;
-                let conclusion = self.expect(conclusion, Type::Truth, uses)?;
+            (Function::Implies, [premise, conclusion]) => {
+                let premise = self.expect(premise, Type::Truth)?;
+                let conclusion = self.expect(conclusion, Type::Truth)?;
                 return Ok((Kind::Implies([premise, conclusion].into()), Type::Truth));
             }
-            ("iff", [one, other]) => {
-                let one = self.expect(one, Type::Truth, uses)?;
-                let link = (Comparison::Equal, self.expect(other, Type::Truth, uses)?);
+            (Function::Iff, [one, other]) => {
+                let one = self.expect(one, Type::Truth)?;
+                let link = (Comparison::Equal, self.expect(other, Type::Truth)?);
                 return Ok((Kind::Comparison(one.into(), [link].into()), Type::Truth));
             }
             _ => {}
         }
-        let (nodes, types) = self.check_all(arguments, uses)?;
-        if let Some(result) = (function.rule)(&types) {
+        let (nodes, types) = self.check_all(arguments)?;
+        if let Some(result) = function.result(&types) {
             return Ok((Kind::Function(function, nodes), result));
         }
         let fitting = [Type::Number, Type::sequence(Type::Number)]
             .into_iter()
-            .find(|wanted| (function.rule)(&vec![wanted.clone(); types.len()]).is_some());
+            .find(|wanted| function.result(&vec![wanted.clone(); types.len()]).is_some());
         let hint =
             arguments.iter().find_map(|argument| self.column_hint(argument, fitting.as_ref()?));
-        let hint = hint.or_else(|| signatures::hint_on_games(function.name(), &types));
+        let hint = hint.or_else(|| signatures::hint_on_games(function, &types));
         let message = format!("`{}` cannot take {}", function.name(), signatures::listed(&types));
-        Err(Mistake::new(span, message).help(hint.unwrap_or(format!("write `{}`", function.usage))))
+        Err(Mistake::new(span, message)
+            .help(hint.unwrap_or(format!("write `{}`", function.usage()))))
     }
 }

@@ -1,4 +1,5 @@
-//! The functions that every domain has. Each is one entry of `FUNCTIONS`.
+//! The functions that every domain has. Each is declared here, once; a back end that has a form
+//! of its own for one matches its variant of `Function`.
 
 mod decimal;
 mod games;
@@ -23,465 +24,381 @@ use gainsay_math::misere::spelling;
 use gainsay_math::partizan::Game;
 
 use self::sequences::{filled, is_true, sorted};
-use super::batch::{Batched, functions as columns};
 use super::types::Type;
 use super::{Brackets, Eval, Value};
 
-pub struct Function {
+struct Declaration {
     /// It starts with the name.
-    pub usage: &'static str,
-    pub meaning: &'static str,
+    usage: &'static str,
+    meaning: &'static str,
     /// The type of the result, if arguments of these types will do.
-    pub(super) rule: fn(&[Type]) -> Option<Type>,
-    pub(super) code: Code,
-    pub(super) batch: Batched,
-    pub(super) gives: Gives,
+    rule: fn(&[Type]) -> Option<Type>,
+    code: Code,
 }
 
 /// It is given only values that are known, and that have passed the function's rule.
-pub(super) enum Code {
+enum Code {
     OfArguments(fn(&[Value]) -> Eval<Value>),
     /// Of the items of one sequence, or of two or more arguments in its place.
     OfItems(fn(&[Value]) -> Eval<Value>),
     /// A sequence that a loop can run through without storing it.
     Generator(Generator),
-    /// The first item of a sequence, else a default. The evaluator makes no more than it needs.
-    FirstItem,
 }
 
 pub(super) type Generator = fn(&[Value]) -> Eval<Generated>;
 pub(super) type Generated = Box<dyn Iterator<Item = Eval<Value>>>;
 
-/// What of the arguments is passed on unchanged, so that warnings can follow it.
-pub(super) enum Gives {
-    Computed,
-    AnItem,
-    SameItems,
-    /// Tuples with an item of each argument.
-    ItemOfEach,
-    NumberedItems,
-    /// Sequences of the first argument's items.
-    Selections,
-    ItemOrDefault,
+/// Makes a variant of `Function` for each `Declaration`.
+macro_rules! functions {
+    ($($variant:ident { $($field:ident: $value:expr,)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Function { $($variant),* }
+
+        impl Function {
+            pub const ALL: &[Function] = &[$(Function::$variant),*];
+        }
+
+        static DECLARATIONS: &[Declaration] = &[$(Declaration { $($field: $value),* }),*];
+    };
 }
 
-pub static FUNCTIONS: &[Function] = &[
-    Function {
+functions! {
+    All {
         usage: "all(tests)",
         meaning: "Whether every one is true; stops at the first that is false.",
         rule: of_tests,
         code: Code::OfItems(|tests| Ok(Value::truth(tests.iter().all(is_true)))),
-        batch: Batched::OfItems(columns::all),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Any {
         usage: "any(tests)",
         meaning: "Whether some one is true; stops at the first that is.",
         rule: of_tests,
         code: Code::OfItems(|tests| Ok(Value::truth(tests.iter().any(is_true)))),
-        batch: Batched::OfItems(columns::any),
-        gives: Gives::Computed,
-    },
+    }
     // The checker makes it a connective, which is what skips `b` and takes `unknown`.
-    Function {
+    Implies {
         usage: "implies(a, b)",
         meaning: "False only if a is true and b is false; skips b if a is false.",
         rule: |types| takes(types, 2..=2, Type::Truth).then_some(Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(!is_true(&a[0]) || is_true(&a[1])))),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
+    }
     // The checker makes it `==`.
-    Function {
+    Iff {
         usage: "iff(a, b)",
         meaning: "Whether both are true or both are false.",
         rule: |types| takes(types, 2..=2, Type::Truth).then_some(Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(is_true(&a[0]) == is_true(&a[1])))),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Sum {
         usage: "sum(xs)",
         meaning: "The sum of numbers or games; of booleans, how many are true.",
         rule: games::of_terms,
         code: Code::OfItems(games::sum),
-        batch: Batched::OfItemsOrPacked(columns::sum, columns::packed_sum),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Min {
         usage: "min(xs)",
         meaning: "The least.",
         rule: ordered_item,
         code: Code::OfItems(|items| {
             Ok(filled("min", items.iter().min_by(|a, b| a.order(b)))?.clone())
         }),
-        batch: Batched::OfItems(columns::min),
-        gives: Gives::AnItem,
-    },
-    Function {
+    }
+    Max {
         usage: "max(xs)",
         meaning: "The greatest.",
         rule: ordered_item,
         code: Code::OfItems(|items| {
             Ok(filled("max", items.iter().max_by(|a, b| a.order(b)))?.clone())
         }),
-        batch: Batched::OfItems(columns::max),
-        gives: Gives::AnItem,
-    },
-    Function {
+    }
+    Len {
         usage: "len(s)",
         meaning: "The number of items or letters.",
         rule: |types| {
             matches!(types, [Type::Any | Type::Text | Type::Sequence(_) | Type::Mixed(_)])
-                .then_some(Type::Number)
+                .then_some(Type::Whole)
         },
         code: Code::OfArguments(|a| Ok(Value::integer(a[0].length()? as i64))),
-        batch: Batched::OfItemsOrPacked(columns::len, columns::packed_len),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Abs {
         usage: "abs(x)",
         meaning: "The absolute value.",
-        rule: of_a_number,
+        rule: |types| of_a_number(types)?.join(&types[0]),
         code: Code::OfArguments(|a| Ok(Value::Number(a[0].number()?.abs()))),
-        batch: Batched::OfArguments(columns::abs),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Range {
         usage: "range(start, stop, step)",
         meaning: "Whole numbers up to but without stop; start and step are optional.",
-        rule: |types| takes(types, 1..=3, Type::Number).then(|| Type::sequence(Type::Number)),
+        rule: |types| takes(types, 1..=3, Type::Number).then(|| Type::sequence(Type::Whole)),
         code: Code::Generator(generators::range),
-        batch: Batched::OfArguments(columns::range),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Zip {
         usage: "zip(s, t, ...)",
         meaning: "The items side by side, as far as the shortest goes.",
         rule: side_by_side,
         code: Code::OfArguments(sequences::zip),
-        batch: Batched::OfArguments(columns::zip),
-        gives: Gives::ItemOfEach,
-    },
-    Function {
+    }
+    Enumerate {
         usage: "enumerate(s)",
         meaning: "Each item after its place, from 0.",
-        rule: |types| side_by_side(&[Type::sequence(Type::Number), only(types)?.clone()]),
+        rule: |types| side_by_side(&[Type::sequence(Type::Whole), only(types)?.clone()]),
         code: Code::OfItems(sequences::enumerate),
-        batch: Batched::OfArguments(columns::enumerate),
-        gives: Gives::NumberedItems,
-    },
-    Function {
+    }
+    Gcd {
         usage: "gcd(xs)",
         meaning: "The greatest common divisor.",
         rule: of_numbers,
         code: Code::OfItems(|items| total(items, Number::ZERO, Number::gcd).map(Value::Number)),
-        batch: Batched::OfItems(columns::gcd),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Lcm {
         usage: "lcm(xs)",
         meaning: "The least common multiple.",
         rule: of_numbers,
         code: Code::OfItems(|items| total(items, Number::ONE, Number::lcm).map(Value::Number)),
-        batch: Batched::OfItems(columns::lcm),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Xor {
         usage: "xor(xs)",
         meaning: "The nim-sum.",
         rule: of_numbers,
         code: Code::OfItems(|items| total(items, Number::ZERO, Number::xor).map(Value::Number)),
-        batch: Batched::OfItems(columns::xor),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Sorted {
         usage: "sorted(xs)",
         meaning: "In ascending order.",
         rule: |types| ordered_item(types).map(Type::sequence),
         code: Code::OfItems(|items| Ok(Value::sequence(sorted(items)))),
-        batch: Batched::OfItems(columns::sorted),
-        gives: Gives::SameItems,
-    },
-    Function {
+    }
+    Reversed {
         usage: "reversed(xs)",
         meaning: "In the opposite order.",
         rule: same_items,
         code: Code::OfItems(|items| Ok(Value::sequence(items.iter().rev().cloned()))),
-        batch: Batched::OfItemsOrPacked(columns::reversed, columns::packed_reversed),
-        gives: Gives::SameItems,
-    },
-    Function {
+    }
+    Distinct {
         usage: "distinct(xs)",
         meaning: "Sorted, without repeats.",
         rule: same_items,
         code: Code::OfItems(|items| Ok(Value::sequence(sorted(items).dedup_by(Value::equals)))),
-        batch: Batched::OfItems(columns::distinct),
-        gives: Gives::SameItems,
-    },
-    Function {
+    }
+    Mean {
         usage: "mean(xs)",
         meaning: "The exact mean.",
-        rule: of_counts,
+        rule: |types| of_counts(types).map(|_| Type::Number),
         code: Code::OfItems(|items| mean("mean", sum(items)?, items).map(Value::Number)),
-        batch: Batched::OfItems(columns::mean),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Variance {
         usage: "variance(xs)",
         meaning: "The mean squared distance from the mean; it divides by n.",
-        rule: of_counts,
+        rule: |types| of_counts(types).map(|_| Type::Number),
         code: Code::OfItems(numbers::variance),
-        batch: Batched::OfItems(columns::variance),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Mex {
         usage: "mex(xs)",
         meaning: "The least of 0, 1, 2, ... that does not occur.",
         rule: of_numbers,
         code: Code::OfItems(numbers::mex),
-        batch: Batched::OfItems(columns::mex),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    ReadGenus {
         usage: "read_genus(text)",
         meaning: "A genus as books and CGSuite print it (2, 2^2, 4^{146}, 4¹⁴⁶), spelled in full.",
         rule: |types| takes(types, 1..=1, Type::Text).then_some(Type::Text),
         code: Code::OfArguments(|a| {
             Ok(Value::text(spelling::genus(&a[0].spelled(Brackets::Square))?))
         }),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Product {
         usage: "product(s, t, ...)",
         meaning: "Every way to take an item of each; the last changes fastest.",
         rule: side_by_side,
         code: Code::Generator(generators::product),
-        batch: Batched::OneByOne,
-        gives: Gives::ItemOfEach,
-    },
-    Function {
+    }
+    Combinations {
         usage: "combinations(s, n)",
         meaning: "Every choice of n of the items, each in the order of s.",
         rule: |types| counted_item(types).map(lists_of),
         code: Code::Generator(generators::combinations),
-        batch: Batched::OneByOne,
-        gives: Gives::Selections,
-    },
-    Function {
+    }
+    Tuples {
         usage: "tuples(s, n)",
         meaning: "Every sequence of n of the items, with repeats, in the order of product.",
         rule: |types| counted_item(types).map(lists_of),
         code: Code::Generator(generators::tuples),
-        batch: Batched::OneByOne,
-        gives: Gives::Selections,
-    },
-    Function {
+    }
+    Words {
         usage: "words(letters, n)",
         meaning: "Every text of n of the letters, in the order of product.",
         rule: |types| counted_item(types)?.join(&Type::Text).map(Type::sequence),
         code: Code::Generator(generators::words),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Subsets {
         usage: "subsets(s)",
         meaning: "Every choice of the items, by length and then as combinations.",
         rule: |types| only(types)?.item().map(lists_of),
         code: Code::Generator(generators::subsets),
-        batch: Batched::OneByOne,
-        gives: Gives::Selections,
-    },
-    Function {
+    }
+    Compositions {
         usage: "compositions(n)",
         meaning: "Every sequence of positive whole numbers with the sum n, in ascending order.",
         rule: sums,
         code: Code::Generator(generators::compositions),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Partitions {
         usage: "partitions(n)",
         meaning: "The compositions whose parts never grow, in ascending order.",
         rule: sums,
         code: Code::Generator(generators::partitions),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Sign {
         usage: "sign(x)",
         meaning: "-1, 0 or 1.",
         rule: of_a_number,
         code: Code::OfArguments(numbers::sign),
-        batch: Batched::OfArguments(columns::sign),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Floor {
         usage: "floor(x)",
         meaning: "The greatest whole number that is at most x.",
         rule: of_a_number,
         code: Code::OfArguments(numbers::floor),
-        batch: Batched::OfArguments(columns::floor),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Numerator {
         usage: "numerator(x)",
         meaning: "In lowest terms, with the sign.",
         rule: of_a_number,
         code: Code::OfArguments(numbers::numerator),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Denominator {
         usage: "denominator(x)",
         meaning: "In lowest terms.",
         rule: of_a_number,
         code: Code::OfArguments(numbers::denominator),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Decimal {
         usage: "decimal(x, digits)",
         meaning: "Text for people, to that many significant digits: 0.406, 2.83e-24.",
         rule: |types| takes(types, 2..=2, Type::Number).then_some(Type::Text),
         code: Code::OfArguments(numbers::decimal),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Runs {
         usage: "runs(xs)",
         meaning: "An (item, length) pair for each run of equal items.",
-        rule: |types| Some(Type::sequence(Type::of_items(vec![item(types)?, Type::Number]))),
+        rule: |types| Some(Type::sequence(Type::of_items(vec![item(types)?, Type::Whole]))),
         code: Code::OfItems(sequences::runs),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Index {
         usage: "index(s, x)",
         meaning: "The place, from 0, where x first occurs. It is an error if x does not.",
-        rule: |types| item_and_like(types).map(|_| Type::Number),
+        rule: |types| item_and_like(types).map(|_| Type::Whole),
         code: Code::OfArguments(sequences::index),
-        batch: Batched::OfArguments(columns::index),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    First {
         usage: "first(s, default)",
         meaning: "The first item, or the default if there is none; makes no further items.",
         rule: item_and_like,
-        code: Code::FirstItem,
-        batch: Batched::OfArguments(columns::first),
-        gives: Gives::ItemOrDefault,
-    },
-    Function {
+        code: Code::OfArguments(|a| Ok(a[0].items()?.first().unwrap_or(&a[1]).clone())),
+    }
+    Join {
         usage: "join(texts)",
         meaning: "One text of them all.",
         rule: |types| item(types)?.join(&Type::Text),
         code: Code::OfItems(sequences::join),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Period {
         usage: "period(xs)",
         meaning: "The least period of a tail with at least half the items and three repeats, else 0. \
                   It proves nothing about later items.",
         rule: of_any_items,
         code: Code::OfItems(|items| Ok(Value::integer(periodic_tail(items).period as i64))),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Preperiod {
         usage: "preperiod(xs)",
         meaning: "How many items come before the longest such tail; all of them if there is none.",
         rule: of_any_items,
         code: Code::OfItems(|items| Ok(Value::integer(periodic_tail(items).start as i64))),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Nim {
         usage: "nim(n)",
         meaning: "A Nim heap of n counters, as a part of a sum in outcome or misere_outcome.",
         rule: |types| of_a_number(types).map(|_| Type::Nimber),
         code: Code::OfArguments(numbers::nim),
-        batch: Batched::OfArguments(columns::nim),
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Game {
         usage: "game(text)",
         meaning: "A game by its spelling, as in \"+-1\"; also game(3/4), game(lefts, rights).",
         rule: games::of_a_spelling_or_options,
         code: Code::OfArguments(games::game),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    IsNumber {
         usage: "is_number(g)",
         meaning: "Whether the game equals a number.",
         rule: |types| of_a_game(types).map(|_| Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(a[0].game()?.as_number().is_some()))),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    LeftStop {
         usage: "left_stop(g)",
         meaning: "The first number that best play reaches if Left starts.",
         rule: of_a_game,
         code: Code::OfArguments(|a| measured(a, |game| Ok(game.left_stop().clone()))),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    RightStop {
         usage: "right_stop(g)",
         meaning: "The same if Right starts.",
         rule: of_a_game,
         code: Code::OfArguments(|a| measured(a, |game| Ok(game.right_stop().clone()))),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    MeanValue {
         usage: "mean_value(g)",
         meaning: "What each copy of the game is worth in a sum of many.",
         rule: of_a_game,
         code: Code::OfArguments(|a| measured(a, Game::mean_value)),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Temperature {
         usage: "temperature(g)",
         meaning: "The tax on moves at which it freezes; of a number, -1 over its denominator.",
         rule: of_a_game,
         code: Code::OfArguments(|a| measured(a, Game::temperature)),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-    Function {
+    }
+    Birthday {
         usage: "birthday(g)",
         meaning: "The most moves that can be made in the canonical form.",
         rule: of_a_game,
         code: Code::OfArguments(|a| measured(a, |game| Ok(game.birthday().clone()))),
-        batch: Batched::OneByOne,
-        gives: Gives::Computed,
-    },
-];
+    }
+}
 
 impl Function {
-    pub(super) fn named(name: &str) -> Option<&'static Function> {
-        FUNCTIONS.iter().find(|function| function.name() == name)
+    pub(super) fn named(name: &str) -> Option<Function> {
+        Function::ALL.iter().copied().find(|function| function.name() == name)
     }
 
-    pub fn name(&self) -> &'static str {
-        self.usage.split('(').next().unwrap_or_default()
+    pub fn name(self) -> &'static str {
+        self.usage().split('(').next().unwrap_or_default()
+    }
+
+    pub fn usage(self) -> &'static str {
+        DECLARATIONS[self as usize].usage
+    }
+
+    pub fn meaning(self) -> &'static str {
+        DECLARATIONS[self as usize].meaning
+    }
+
+    /// The type of its result, if arguments of these types will do.
+    pub(super) fn result(self, arguments: &[Type]) -> Option<Type> {
+        (DECLARATIONS[self as usize].rule)(arguments)
     }
 
     #[inline]
-    pub(super) fn apply(&self, arguments: &[Value]) -> Eval<Value> {
-        match (&self.code, arguments) {
+    pub(super) fn generator(self) -> Option<Generator> {
+        let Code::Generator(generator) = DECLARATIONS[self as usize].code else { return None };
+        Some(generator)
+    }
+
+    #[inline]
+    pub(super) fn apply(self, arguments: &[Value]) -> Eval<Value> {
+        match (&DECLARATIONS[self as usize].code, arguments) {
             (Code::OfItems(code), [collection]) => code(&collection.items()?),
             (Code::OfItems(code) | Code::OfArguments(code), _) => code(arguments),
             (Code::Generator(generator), _) => generators::held(*generator, arguments),
-            (Code::FirstItem, _) => {
-                Ok(arguments[0].items()?.first().unwrap_or(&arguments[1]).clone())
-            }
         }
     }
 }

@@ -2,29 +2,58 @@
 //! vocabulary is data.
 //!
 //! Text goes through `lexer` and `syntax` to a tree, and through `check` to a typed `program`.
-//! What that means is said by `eval`, `loops` and `stream`, the plain interpreter, with
-//! `operators` and `functions`. The rest of evaluation is only for speed, and is tested against it:
-//! `lower` gives nodes the forms in `fast`, and `batch` evaluates many like objects at once.
+//! Back ends read that program, and it knows none of them:
+//!
+//! - `plain`, the plain interpreter, is the meaning of the language.
+//! - `fast` hooks quicker forms into it, and `batch` evaluates many like objects at once. They are
+//!   only for speed, are tested against it, and leave to it whatever they have no form for.
+//! - `trace` tells why a value is what it is, and `traps` finds what is legal but seldom meant.
+//!
+//! A game declares its [`Word`]s, and gives them values in a [`World`]:
+//!
+//! ```
+//! use gainsay_language::*;
+//!
+//! struct Heap(u32);
+//!
+//! impl World for Heap {
+//!     fn call(&mut self, word: usize, arguments: &[Value]) -> Eval<Value> {
+//!         (WORDS[word].code)(self, arguments)
+//!     }
+//!
+//!     fn subject(&mut self) -> Value {
+//!         Value::integer(self.0)
+//!     }
+//! }
+//!
+//! const WORDS: [Entry<Heap>; 1] =
+//!     [Entry::new(("n", &[], Sort::Whole), Reads::Object, "", |heap, _| Ok(heap.subject()))];
+//!
+//! let mut compiler = Compiler::new(vec![WORDS[0].word], Vec::new());
+//! let total = compiler.expression("sum(k * k for k in range(n))").unwrap();
+//! assert_eq!(total.type_, Type::Whole);
+//!
+//! let evaluator: &mut Evaluator = &mut Evaluator::new(&compiler.program, Heap(4));
+//! assert_eq!(evaluator.value(&total).unwrap().spelled(Brackets::Square), "14");
+//! ```
 
 mod batch;
 mod check;
+mod columns;
 mod compose;
-mod eval;
 mod extent;
 mod fast;
 mod functions;
 mod lexer;
-mod loops;
-mod lower;
+mod memory;
+mod mistake;
 mod operators;
+mod plain;
 mod print;
 mod program;
 mod python;
 #[cfg(test)]
 mod random;
-mod recurrence;
-mod signatures;
-mod stream;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -33,58 +62,24 @@ mod traps;
 mod types;
 mod value;
 mod vocabulary;
+mod world;
 
 pub use self::print::{literal, tidy};
-pub use batch::{Batch, Cells, Column, ColumnCall, Obstacle, Packed, Wide};
+pub use batch::{Batch, Obstacle};
 pub use check::{Compiler, Given};
+pub use columns::{Cells, Column, ColumnCall, Packed, Wide};
 pub use compose::Input;
-pub use eval::Evaluator;
-pub use functions::{FUNCTIONS, Tail, periodic_tail, significant};
+pub use functions::{Function, Tail, periodic_tail, significant};
 pub use gainsay_math::fault::{Atom, Eval, Fault, NoValue, Reason, Span};
 pub use lexer::texts_in;
+pub use mistake::{Mistake, suggestion};
 pub use operators::{Arithmetic, Comparison};
+pub use plain::Evaluator;
 pub use program::{Node, Program};
 pub use syntax::{Clause, Expr, Form, parse};
 pub use trace::Trace;
 pub use traps::{TrapFinder, Warning};
 pub use types::{Type, TypeName};
 pub use value::{Brackets, Truth, Value, refill};
-pub use vocabulary::{Entry, NamedTypes, Offers, Reads, Shortcuts, Sort, Trap, Word, World};
-
-/// A mistake in an expression, found before anything runs.
-#[derive(Clone, Debug)]
-pub struct Mistake {
-    pub span: Span,
-    pub message: String,
-    pub help: Option<String>,
-    /// The name that means nothing here, so that the caller can say where it does.
-    unknown_name: Option<Box<str>>,
-}
-
-impl Mistake {
-    fn new(span: Span, message: impl Into<String>) -> Mistake {
-        Mistake { span, message: message.into(), help: None, unknown_name: None }
-    }
-
-    fn unknown_name(span: Span, name: &str) -> Mistake {
-        let mistake = Mistake::new(span, format!("unknown name `{name}`"));
-        Mistake { unknown_name: Some(name.into()), ..mistake }
-    }
-
-    pub fn is_unknown_name(&self, name: &str) -> bool {
-        self.unknown_name.as_deref() == Some(name)
-    }
-
-    fn help(self, help: impl Into<String>) -> Mistake {
-        Mistake { help: Some(help.into()), ..self }
-    }
-}
-
-/// "did you mean `x`?" for the known name nearest to a wrong one, if any is near.
-pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let wrong: String = wrong.to_lowercase().chars().take(100).collect();
-    let distance = |name: &'a str| (strsim::osa_distance(&wrong, &name.to_lowercase()), name);
-    let (distance, name) = known.into_iter().map(distance).min()?;
-    (distance <= wrong.len().div_ceil(3) && distance < name.len())
-        .then(|| format!("did you mean `{name}`?"))
-}
+pub use vocabulary::{Entry, NamedTypes, Offers, Reads, Sort, Trap, Word};
+pub use world::{Shortcuts, World};

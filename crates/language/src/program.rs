@@ -1,17 +1,18 @@
-//! Checked expressions, with every name resolved.
+//! The typed program: checked expressions, with every name resolved. Back ends read it, and keep
+//! what they make of a node in tables of their own, by `Node::id`.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod traits;
+
+use std::ops::Range;
 use std::sync::Arc;
 
 use gainsay_math::exact::Number;
 use itertools::{Itertools, chain};
 
-use super::fast::Fast;
-use super::functions::{Code, Function, Generator};
+pub(super) use self::traits::{Digits, Supply, Traits};
+use super::functions::{Function, Generator};
 use super::operators::{Arithmetic, Comparison};
-use super::recurrence::Recurrence;
-use super::stream::Supply;
-use super::{Fault, Span, TypeName};
+use super::{Fault, Offers, Reads, Span, Type, TypeName};
 
 /// What the expressions of one conjecture share.
 #[derive(Default)]
@@ -27,12 +28,26 @@ pub struct Program {
     pub words: Vec<(usize, Span)>,
     /// Parts without loops or variables. One that is past a limit can be refused before the sweep.
     pub constants: Vec<Arc<Node>>,
-    /// The arguments of words that are numbers.
-    pub(super) numbers: BTreeSet<Span>,
-    pub(super) types: BTreeMap<Span, TypeName>,
+    /// Every node, by its id.
+    pub(super) nodes: Vec<Node>,
+}
+
+/// An entry of `[recurrence]`, checked for one list of argument types.
+pub(super) struct Recurrence {
+    pub name: String,
+    pub body: Arc<Node>,
+    /// Its parameters and then its loop variables.
+    pub slots: Range<usize>,
+    pub depth: usize,
 }
 
 impl Program {
+    pub(super) fn add(&mut self, kind: Kind, type_: Type, span: Span) -> Node {
+        let node = Node { id: self.nodes.len(), traits: Traits::of(&kind), kind, type_, span };
+        self.nodes.push(node.clone());
+        node
+    }
+
     pub(super) fn text(&self, span: Span) -> &str {
         &self.sources[span.source as usize][span.start as usize..span.end as usize]
     }
@@ -46,11 +61,6 @@ impl Program {
         }
     }
 
-    /// For a node that `Compiler::expression` gave.
-    pub fn type_of(&self, node: &Node) -> TypeName {
-        self.types[&node.span]
-    }
-
     pub fn describe(&self, fault: &Fault) -> String {
         match fault.span {
             Some(span) => format!("`{}`: {}", self.quote(span), fault.message),
@@ -59,15 +69,13 @@ impl Program {
     }
 }
 
-/// Its parts are shared, so a copy is cheap and a fast form can hold the parts that it needs.
+/// Its parts are shared, so a copy is cheap.
 #[derive(Clone)]
 pub struct Node {
+    pub(super) id: usize,
     pub(super) kind: Kind,
-    /// A quicker way to the value that `kind` defines. Only `lower` sets it.
-    pub(super) fast: Option<Fast>,
-    /// Whether it is best worked out from stand-ins for its parts. Only `lower` sets it.
-    pub(super) takes_stand_ins: bool,
-    pub(super) supply: Supply,
+    pub type_: Type,
+    pub(super) traits: Traits,
     pub span: Span,
 }
 
@@ -83,12 +91,15 @@ pub(super) enum Kind {
     Word {
         index: usize,
         arguments: Arc<[Node]>,
-        takes_subject: bool,
+        reads: Reads,
+        offers: Offers,
     },
     /// Computed when first needed, once for each object or, if `lasting`, once for good.
     Cached {
         cache: usize,
         lasting: bool,
+        /// Else it is a part that the checker chose to cache.
+        is_define: bool,
         body: Arc<Node>,
     },
     /// A define with parameters, which are the slots from `first_slot` on.
@@ -103,7 +114,7 @@ pub(super) enum Kind {
         arguments: Arc<[Node]>,
         reads_object: bool,
     },
-    Function(&'static Function, Arc<[Node]>),
+    Function(Function, Arc<[Node]>),
     List(Arc<[Node]>),
     Comprehension(Arc<Loop>),
     /// `all` if the flag is set, else `any`.
@@ -120,14 +131,10 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    /// Its own parts, without the shared body of a cache or a define.
-    pub fn parts_mut(&mut self) -> Vec<&mut Node> {
-        fn run<'a, O: Clone>(
-            first: &'a mut Arc<Node>,
-            rest: &'a mut Arc<[(O, Node)]>,
-        ) -> Vec<&'a mut Node> {
-            let rest = Arc::make_mut(rest).iter_mut().map(|(_, operand)| operand);
-            chain([Arc::make_mut(first)], rest).collect()
+    /// Its own parts in order, without the shared body of a cache or a define.
+    pub fn parts(&self) -> Vec<&Node> {
+        fn run<'a, O>(first: &'a Node, rest: &'a [(O, Node)]) -> Vec<&'a Node> {
+            chain([first], rest.iter().map(|(_, operand)| operand)).collect()
         }
         match self {
             Kind::Truth(_)
@@ -142,39 +149,49 @@ impl Kind {
             | Kind::Recurrence { arguments: parts, .. }
             | Kind::Function(_, parts)
             | Kind::List(parts)
-            | Kind::Connective(_, parts) => Arc::make_mut(parts).iter_mut().collect(),
+            | Kind::Connective(_, parts) => parts.iter().collect(),
             Kind::Comprehension(each) | Kind::Quantifier(_, each) => {
-                let Loop { clauses, body } = Arc::make_mut(each);
-                let heads = clauses
-                    .iter_mut()
-                    .flat_map(|clause| chain([&mut clause.source], &mut clause.filters));
-                heads.chain([body]).collect()
+                let heads =
+                    each.clauses.iter().flat_map(|each| chain([&each.source], &each.filters));
+                heads.chain([&each.body]).collect()
             }
-            Kind::Not(operand) => vec![Arc::make_mut(operand)],
-            Kind::Implies(parts) | Kind::Index(parts) => Arc::make_mut(parts).iter_mut().collect(),
-            Kind::If(parts) => Arc::make_mut(parts).iter_mut().collect(),
+            Kind::Not(operand) => vec![operand],
+            Kind::Implies(parts) | Kind::Index(parts) => parts.iter().collect(),
+            Kind::If(parts) => parts.iter().collect(),
             Kind::Arithmetic(first, rest) => run(first, rest),
             Kind::Comparison(first, rest) => run(first, rest),
             Kind::Slice(collection, bounds) => {
-                let bounds = Arc::make_mut(bounds).iter_mut().flatten();
-                chain([Arc::make_mut(collection)], bounds).collect()
+                chain([&**collection], bounds.iter().flatten()).collect()
             }
         }
     }
 }
 
 impl Node {
-    pub(super) fn new(kind: Kind, span: Span) -> Node {
-        Node { supply: Supply::of(&kind), kind, fast: None, takes_stand_ins: false, span }
+    pub fn type_name(&self) -> TypeName {
+        (&self.type_).into()
+    }
+
+    #[inline]
+    pub(super) fn is_lazy(&self) -> bool {
+        self.traits.supply == Supply::Lazy
     }
 
     /// The expression itself, without the cache that may have been put round it.
     #[inline]
     pub(super) fn uncached(&self) -> &Node {
         match &self.kind {
-            Kind::Cached { body, .. } if body.span == self.span => body,
+            Kind::Cached { body, is_define: false, .. } => body,
             _ => self,
         }
+    }
+
+    /// The parts of a comparison that is no chain.
+    #[inline(always)]
+    pub(super) fn one_comparison(&self) -> Option<(&Node, Comparison, &Node)> {
+        let Kind::Comparison(left, links) = &self.kind else { return None };
+        let [(operator, right)] = &links[..] else { return None };
+        Some((left, *operator, right))
     }
 
     /// The operands of an `and`, or else the expression itself.
@@ -186,13 +203,18 @@ impl Node {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Loop {
     pub clauses: Vec<Clause>,
     pub body: Node,
 }
 
-#[derive(Clone)]
+impl Loop {
+    /// The slots of its variables.
+    pub fn slots(&self) -> Vec<usize> {
+        self.clauses.iter().flat_map(|clause| clause.target.slots()).collect()
+    }
+}
+
 pub(super) struct Clause {
     pub target: Target,
     pub source: Node,
@@ -204,15 +226,12 @@ impl Clause {
     #[inline]
     pub fn generator(&self) -> Option<(Generator, &[Node])> {
         match &self.source.uncached().kind {
-            Kind::Function(Function { code: Code::Generator(generator), .. }, arguments) => {
-                Some((*generator, arguments))
-            }
+            Kind::Function(function, arguments) => Some((function.generator()?, arguments)),
             _ => None,
         }
     }
 }
 
-#[derive(Clone)]
 pub(super) enum Target {
     Variable(usize),
     Unpack(Vec<Target>, Span),

@@ -96,7 +96,7 @@ fn has_bare_colon(tokens: &[(Token, Span)]) -> bool {
 
 /// For a method, or a function of a module.
 fn function_advice(name: &str) -> Option<String> {
-    let built_in = || Function::named(name).map(|function| format!("write `{}`", function.usage));
+    let built_in = || Function::named(name).map(|function| format!("write `{}`", function.usage()));
     advice(name).map(String::from).or_else(built_in)
 }
 

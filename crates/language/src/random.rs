@@ -109,7 +109,32 @@ pub fn compiler() -> Compiler {
 
 /// The value as text, with the witness of one that is false.
 pub fn outcome(program: &Program, node: &Node, world: Sample) -> Result<String, Fault> {
-    let evaluator: &mut Evaluator = &mut Evaluator::new(program, world);
+    outcome_in(&mut Evaluator::new(program, world), program, node)
+}
+
+/// The same by the plain interpreter, which must not so much as ask for a shortcut.
+pub fn plain_outcome(program: &Program, node: &Node, items: &[u32]) -> Result<String, Fault> {
+    let world = Unhurried(Sample { items: items.into(), has_shortcuts: false });
+    outcome_in(&mut Evaluator::plain(program, world), program, node)
+}
+
+struct Unhurried(Sample);
+
+impl World for Unhurried {
+    fn call(&mut self, word: usize, arguments: &[Value]) -> Eval<Value> {
+        self.0.call(word, arguments)
+    }
+
+    fn subject(&mut self) -> Value {
+        self.0.subject()
+    }
+
+    fn shortcuts(&mut self) -> Option<&mut dyn Shortcuts> {
+        panic!("the plain interpreter asked for shortcuts")
+    }
+}
+
+fn outcome_in(evaluator: &mut Evaluator, program: &Program, node: &Node) -> Result<String, Fault> {
     Ok(match evaluator.value(node).map_err(NoValue::fault)? {
         Value::Truth(Truth::False) => {
             format!("false {:?}", evaluator.witness(program, Brackets::Square, node).unwrap())

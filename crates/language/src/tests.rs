@@ -294,3 +294,39 @@ fn a_word_can_have_a_type_that_is_made_at_run_time() {
         "`swap` cannot take a number"
     );
 }
+
+#[test]
+fn whole_numbers_are_told_from_fractions() {
+    let mut compiler = Compiler::new(Vec::new(), Vec::new());
+    compiler.define("twice(x)", "2 * x").unwrap();
+    compiler.define("halved(n)", "1 if n == 0 else halved(n - 1) / 2").unwrap();
+    compiler.define("doubled(n)", "1 if n == 0 else doubled(n - 1) * 2").unwrap();
+    compiler.allow_recursion(1..3);
+    let wholes = "-3 + 2 ** 70 % 5; 0.5 // 0.1; twice(2); abs(-1); floor(0.5); len('a'); doubled(3); \
+                  sum(k > 1 for k in range(3)); max(n for _, n in runs('aab')); compositions(3)[0][0]";
+    let fractions = "4 / 2; 2 ** -1; 0.5 ** 2; 3 % 0.7; twice(0.5); abs(0.5); mean(1, 2); halved(3); \
+                     sum(1, 0.5); [1, 0.5][0]; 1 if true else 0.5; first([1], 0.5); left_stop(1)";
+    for (texts, wanted) in [(wholes, Type::Whole), (fractions, Type::Number)] {
+        for text in texts.split("; ") {
+            assert_eq!(compiler.expression(text).unwrap().type_, wanted, "{text}");
+        }
+    }
+}
+
+#[test]
+fn what_is_typed_whole_is_never_a_fraction() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut wholes = 0;
+    for _ in 0..4_000 {
+        let text = random::expression(&mut random);
+        let mut compiler = random::compiler();
+        let node = compiler.expression(&text).unwrap();
+        if node.type_ == Type::sequence(Type::Whole)
+            && let Ok(value) = random::plain_outcome(&compiler.program, &node, &[2, 0, 3])
+        {
+            assert!(!value.contains('/'), "{text} gave {value}");
+            wholes += 1;
+        }
+    }
+    assert!(wholes > 200, "{wholes}");
+}

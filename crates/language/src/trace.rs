@@ -13,6 +13,9 @@ pub struct Trace {
     /// The loop variables or the evidence behind the value.
     pub bindings: Vec<(String, String)>,
     pub remark: Option<String>,
+    /// For a word of the domain, its place in the vocabulary and its arguments' values. A variable
+    /// has none here, as it is among the bindings.
+    pub call: Option<(usize, Vec<Option<Value>>)>,
     pub parts: Vec<Trace>,
 }
 
@@ -124,8 +127,9 @@ impl Tracer<'_> {
     }
 
     fn bindings(&self, tests: &Loop) -> Vec<(String, String)> {
-        let slots = tests.clauses.iter().flat_map(|clause| clause.target.slots());
-        slots
+        tests
+            .slots()
+            .into_iter()
             .map(|slot| {
                 (
                     self.program.variables[slot].clone(),
@@ -143,8 +147,14 @@ impl Tracer<'_> {
             |value| value.spelled(self.brackets),
         );
         let text = self.program.quote(node.span);
-        let mut trace =
-            Trace { text, value, bindings: Vec::new(), remark: None, parts: Vec::new() };
+        let mut trace = Trace {
+            text,
+            value,
+            bindings: Vec::new(),
+            remark: None,
+            call: None,
+            parts: Vec::new(),
+        };
         if depth == DEEPEST_TRACE {
             return trace;
         }
@@ -163,12 +173,11 @@ impl Tracer<'_> {
             {
                 vec![&parts[0]]
             }
-            Kind::Implies(parts) | Kind::Index(parts) => parts.iter().collect(),
             Kind::If(parts) => match self.evaluator.truth(&parts[0]).and_then(Truth::known) {
                 Ok(test) => vec![&parts[0], &parts[if test { 1 } else { 2 }]],
                 Err(_) => vec![&parts[0]],
             },
-            Kind::Not(part) | Kind::Slice(part, _) => vec![&**part],
+            Kind::Slice(part, _) => vec![&**part],
             Kind::Cached { body, .. } => vec![&**body],
             Kind::Call { first_slot, body, arguments }
                 if self.evaluator.pass(*first_slot, arguments).is_ok() =>
@@ -182,21 +191,17 @@ impl Tracer<'_> {
                 }
                 vec![&**body]
             }
-            Kind::Word { arguments, .. } => {
+            Kind::Word { index, arguments, .. } => {
+                let value = |part: &Node| {
+                    (!part.is_lazy() && !matches!(part.kind, Kind::Variable(_)))
+                        .then(|| self.evaluator.value(part).ok())?
+                };
+                trace.call = Some((*index, arguments.iter().map(value).collect()));
                 trace.bindings = self.evidence(node);
                 arguments.iter().collect()
             }
-            Kind::Call { arguments, .. }
-            | Kind::Recurrence { arguments, .. }
-            | Kind::Function(_, arguments)
-            | Kind::List(arguments) => arguments.iter().collect(),
-            Kind::Arithmetic(first, rest) => {
-                [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect()
-            }
-            Kind::Comparison(first, rest) => {
-                [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect()
-            }
-            _ => Vec::new(),
+            Kind::Comprehension(_) => Vec::new(),
+            other => other.parts(),
         };
         // A lazy part may never have been made whole.
         let says_something = |part: &&Node| {

@@ -12,7 +12,7 @@ use gainsay_math::text::is_damaged;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::functions::{Function, Gives};
+use super::functions::Function;
 use super::operators::Comparison;
 use super::program::{Kind, Loop, Node, Program, Target};
 use super::{Given, Reads, Sort, Span, Value, Word};
@@ -186,16 +186,15 @@ impl<'a> TrapFinder<'a> {
                 self.follow(body)
             }
             Kind::Recurrence { index, arguments, .. } => self.recurrence(*index, arguments),
-            Kind::Function(function, arguments) => self.function(function, arguments),
+            Kind::Function(function, arguments) => self.function(*function, arguments),
             Kind::List(items) => Flow::sequence(self.follow_all(items.iter())),
             Kind::Comprehension(each) | Kind::Quantifier(_, each) => self.comprehension(each),
             Kind::Not(operand) => self.follow(operand),
-            Kind::Connective(_, operands) => Flow::computed_from(&self.follow_all(operands.iter())),
-            Kind::Implies(parts) => Flow::computed_from(&self.follow_all(parts.iter())),
-            Kind::Arithmetic(first, rest) => {
-                let operands = self.follow_all(
-                    [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)),
-                );
+            Kind::Connective(..) | Kind::Implies(_) => {
+                Flow::computed_from(&self.follow_all(node.kind.parts()))
+            }
+            Kind::Arithmetic(..) => {
+                let operands = self.follow_all(node.kind.parts());
                 self.rearranged(&operands)
             }
             Kind::Comparison(first, rest) => {
@@ -297,22 +296,27 @@ impl<'a> TrapFinder<'a> {
         }
     }
 
-    fn function(&mut self, function: &Function, arguments: &[Node]) -> Flow {
+    fn function(&mut self, function: Function, arguments: &[Node]) -> Flow {
         let arguments = self.follow_all(arguments);
         let computed = Flow::computed_from(&arguments);
         self.deciding_damage = self.deciding_damage.or(computed.damage);
         let items = arguments.iter().map(|argument| self.item(argument, None)).collect_vec();
         let candidates = if arguments.len() == 1 { &items } else { &arguments };
-        match function.gives {
-            Gives::AnItem => self.either(candidates),
-            Gives::SameItems => Flow::sequence(vec![self.either(candidates)]),
-            Gives::ItemOfEach => Flow::sequence(vec![Flow::sequence(items)]),
-            Gives::NumberedItems => {
+        // Some pass on items of their arguments unchanged.
+        match function {
+            Function::Min | Function::Max => self.either(candidates),
+            Function::Sorted | Function::Reversed | Function::Distinct => {
+                Flow::sequence(vec![self.either(candidates)])
+            }
+            Function::Zip | Function::Product => Flow::sequence(vec![Flow::sequence(items)]),
+            Function::Enumerate => {
                 Flow::sequence(vec![Flow::sequence([vec![Flow::default()], items].concat())])
             }
-            Gives::Selections => Flow::sequence(vec![Flow::sequence(items[..1].to_vec())]),
-            Gives::ItemOrDefault => self.either(&[items[0].clone(), arguments[1].clone()]),
-            Gives::Computed => computed,
+            Function::Combinations | Function::Tuples | Function::Subsets => {
+                Flow::sequence(vec![Flow::sequence(items[..1].to_vec())])
+            }
+            Function::First => self.either(&[items[0].clone(), arguments[1].clone()]),
+            _ => computed,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The types that are checked before a sweep.
 
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -11,16 +11,20 @@ pub enum Type {
     /// called.
     Any,
     Truth,
+    /// A number that is never a fraction. Users are not told it apart, and any number fits where
+    /// one is wanted, since that is checked when it is used.
+    Whole,
+    /// It may be a fraction.
     Number,
     Text,
     /// `nim(n)`, a part of a sum of games.
     Nimber,
     /// The value of a partizan game. A number fits where one is wanted.
     Game,
-    Sequence(Rc<Type>),
+    Sequence(Arc<Type>),
     /// A sequence of fixed length whose items differ in type, such as a pair from `enumerate`. If
     /// they differ only as numbers and games do, it serves as a sequence of games too.
-    Mixed(Rc<[Type]>),
+    Mixed(Arc<[Type]>),
 }
 
 impl Type {
@@ -45,6 +49,8 @@ impl Type {
     pub fn join(&self, other: &Type) -> Option<Type> {
         Some(match (self, other) {
             (Type::Any, known) | (known, Type::Any) => known.clone(),
+            (Type::Whole, wider @ (Type::Number | Type::Game))
+            | (wider @ (Type::Number | Type::Game), Type::Whole) => wider.clone(),
             (Type::Game, Type::Number) | (Type::Number, Type::Game) => Type::Game,
             (Type::Sequence(left), Type::Sequence(right)) => Type::sequence(left.join(right)?),
             (Type::Mixed(left), Type::Mixed(right)) if left.len() == right.len() => Type::Mixed(
@@ -61,7 +67,7 @@ impl Type {
     /// Whether it will do where the other is wanted.
     pub fn fits(&self, wanted: &Type) -> bool {
         match (self, wanted) {
-            (Type::Game, Type::Number) => false,
+            (Type::Game, Type::Number | Type::Whole) => false,
             (Type::Sequence(item), Type::Sequence(wanted)) => item.fits(wanted),
             (Type::Sequence(item), Type::Mixed(wanted)) => wanted.iter().all(|one| item.fits(one)),
             (Type::Mixed(items), Type::Sequence(wanted)) => {
@@ -72,6 +78,20 @@ impl Type {
             }
             _ => self.join(wanted).is_some(),
         }
+    }
+
+    /// The type as users know it, in which every number may be a fraction.
+    pub fn widened(&self) -> Type {
+        match self {
+            Type::Whole => Type::Number,
+            Type::Sequence(item) => Type::sequence(item.widened()),
+            Type::Mixed(items) => Type::Mixed(items.iter().map(Type::widened).collect()),
+            _ => self.clone(),
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Type::Whole | Type::Number)
     }
 
     /// Whether any two of its values can be compared. Those of games cannot.
@@ -125,7 +145,7 @@ impl Type {
         match self {
             Type::Any => "values".into(),
             Type::Truth => "booleans".into(),
-            Type::Number => "numbers".into(),
+            Type::Whole | Type::Number => "numbers".into(),
             Type::Text => "texts".into(),
             Type::Nimber => "Nim heaps".into(),
             Type::Game => "games".into(),
@@ -140,7 +160,7 @@ impl fmt::Display for Type {
         match self {
             Type::Any => write!(f, "a value"),
             Type::Truth => write!(f, "a boolean"),
-            Type::Number => write!(f, "a number"),
+            Type::Whole | Type::Number => write!(f, "a number"),
             Type::Text => write!(f, "text"),
             Type::Nimber => write!(f, "a Nim heap"),
             Type::Game => write!(f, "a game"),
@@ -176,7 +196,7 @@ impl TypeName {
 impl From<&Type> for TypeName {
     fn from(kind: &Type) -> TypeName {
         match kind {
-            Type::Number => TypeName::Number,
+            Type::Whole | Type::Number => TypeName::Number,
             Type::Truth => TypeName::Boolean,
             Type::Game => TypeName::Game,
             // Texts within a sequence have no quotes, so its spelling could be misread.

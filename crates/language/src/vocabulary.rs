@@ -1,17 +1,18 @@
-//! What a game tells the language: its words, and a world in which they have values.
+//! What a game tells the language: its words, with their types.
 
-use gainsay_math::exact::{Enclosure, Unreduced};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::types::Type;
-use super::{Atom, Column, ColumnCall, Eval, Value, Wide};
+use super::{Eval, Value};
 
 /// The type of a word or of its parameter.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
     Truth,
     Number,
+    /// A result that is never a fraction.
+    Whole,
     Text,
     Game,
     /// A sequence of numbers, by the domain's name for it.
@@ -35,6 +36,7 @@ impl Sort {
         match self {
             Sort::Truth => Type::Truth,
             Sort::Number => Type::Number,
+            Sort::Whole => Type::Whole,
             Sort::Text => Type::Text,
             Sort::Game => Type::Game,
             Sort::Numbers(_) | Sort::Parts(_) => Type::sequence(Type::Number),
@@ -48,14 +50,15 @@ impl Sort {
         found.fits(&self.to_type(named))
             || matches!(
                 (self, found),
-                (Sort::Parts(_), Type::Number | Type::Nimber) | (Sort::Summands(_), Type::Nimber)
+                (Sort::Parts(_), Type::Number | Type::Whole | Type::Nimber)
+                    | (Sort::Summands(_), Type::Nimber)
             )
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Sort::Truth => "boolean",
-            Sort::Number => "number",
+            Sort::Number | Sort::Whole => "number",
             Sort::Text => "text",
             Sort::Game => "game",
             Sort::Summands(position) => position.name(),
@@ -174,85 +177,5 @@ impl<W> Entry<W> {
     pub const fn with_trap(mut self, trap: Trap) -> Entry<W> {
         self.word.trap = Some(trap);
         self
-    }
-}
-
-/// One object, or a family of them, as the evaluator sees it.
-pub trait World {
-    /// The value of the word at this place in the vocabulary.
-    fn call(&mut self, word: usize, arguments: &[Value]) -> Eval<Value>;
-
-    /// The object as a sequence, which in a family may be guarded.
-    fn subject(&mut self) -> Value;
-
-    /// For a witness: what shows that the word just called is false, as names and values.
-    fn evidence(&mut self) -> Vec<(String, String)> {
-        Vec::new()
-    }
-
-    /// A world that has `Shortcuts` gives itself.
-    fn shortcuts(&mut self) -> Option<&mut dyn Shortcuts> {
-        None
-    }
-}
-
-/// What a world may offer to make claims faster. The plain interpreter uses none of it, and no
-/// result depends on it.
-pub trait Shortcuts: World {
-    /// The least and the greatest length of the object.
-    fn subject_length(&mut self) -> Eval<(usize, usize)> {
-        self.subject().length().map(|length| (length, length))
-    }
-
-    /// The atom "the object has at least this many items", asked only where its length varies.
-    fn has_at_least(&self, _length: usize) -> Atom {
-        0
-    }
-
-    /// An item of the object, if the world can give it without the rest.
-    fn subject_item(&mut self, _index: i64) -> Option<u32> {
-        None
-    }
-
-    /// Whether the word's value for one argument is the sequence of this item alone, if the world
-    /// can tell without building the sequence.
-    fn gives_only(&mut self, _word: usize, _argument: &Value, _item: &Value) -> Option<bool> {
-        None
-    }
-
-    /// For how many of these arguments, from the first, `gives_only` is sure to give `answer`.
-    fn run_of_answers(
-        &mut self,
-        _word: usize,
-        _arguments: &[Value],
-        _item: &Value,
-        _answer: bool,
-    ) -> usize {
-        0
-    }
-
-    /// The value of a word that offers stand-ins. It stops where `call` would, and as it would.
-    fn enclosure(&mut self, _word: usize, _arguments: &[Value]) -> Eval<Option<Enclosure>> {
-        Ok(None)
-    }
-
-    /// The same, exactly.
-    fn unreduced(&mut self, _word: usize, _arguments: &[Value]) -> Eval<Option<Unreduced>> {
-        Ok(None)
-    }
-
-    /// The word's value, if it is sure to be the same for the whole batch that this object is in.
-    fn call_for_batch(&mut self, _word: usize, _arguments: &[Value]) -> Option<Value> {
-        None
-    }
-
-    /// The value of a word without parameters, if it varies within the batch.
-    fn column_of_word(&self, _word: usize) -> Option<Column> {
-        None
-    }
-
-    /// The word's value for each object of a batch, where an argument varies or is the object.
-    fn call_in_columns(&mut self, _word: usize, _call: &mut ColumnCall) -> Option<Wide> {
-        None
     }
 }

@@ -32,7 +32,7 @@ use gainsay_domain::{
     Bound, Domain, GameText, InvalidSettings, Object, ObjectEvaluator, Rules, Settings, Space,
     Spec, Witness,
 };
-use gainsay_language::{Brackets, Compiler, Evaluator, Given, NoValue, Program, Value, Word};
+use gainsay_language::{Brackets, Compiler, Given, NoValue, Program, Value, Word};
 use gainsay_math::misere::quotient::AtomSource;
 use itertools::Itertools;
 
@@ -167,7 +167,9 @@ impl Domain for FileGame {
     }
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
-        Box::new(Evaluator::new(program, world::FileWorld::new(&self.definition, settings)))
+        Box::new(
+            settings.method.evaluator(program, world::FileWorld::new(&self.definition, settings)),
+        )
     }
 
     fn space(

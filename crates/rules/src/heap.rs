@@ -22,7 +22,7 @@ use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
     Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Rules, Settings, Space, Spec, Witness,
 };
-use gainsay_language::{Brackets, Evaluator, Program, Word};
+use gainsay_language::{Brackets, Program, Word};
 use gainsay_math::misere::quotient::AtomSource;
 
 use self::position::Heaps;
@@ -74,7 +74,7 @@ impl Domain for Heap {
     }
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
-        Box::new(Evaluator::new(program, HeapWorld::new(settings)))
+        Box::new(settings.method.evaluator(program, HeapWorld::new(settings)))
     }
 
     fn space(

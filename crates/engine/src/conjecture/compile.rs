@@ -209,7 +209,7 @@ pub fn rules_out(claim: &Claim, domain: &dyn Domain, settings: &Settings) -> boo
         evaluator: domain.evaluator(&claim.program, settings),
         was_asked: false,
     };
-    let mut evaluator = Evaluator::new(&claim.program, world);
+    let mut evaluator = Evaluator::plain(&claim.program, world);
     claim.assumptions.iter().flat_map(Node::conjuncts).any(|assumption| {
         evaluator.change().was_asked = false;
         let is_false =

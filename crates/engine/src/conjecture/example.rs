@@ -118,6 +118,6 @@ impl Answer {
         let value = evaluator
             .value(node)
             .map_err(|stop| anyhow!("on {object}: {}", program.describe(&stop.fault())))?;
-        Ok(Answer { kind: program.type_of(node), value: value.spelled(brackets) })
+        Ok(Answer { kind: node.type_name(), value: value.spelled(brackets) })
     }
 }

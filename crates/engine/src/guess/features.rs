@@ -146,7 +146,7 @@ impl Constants {
     fn features_of(&self, term: &Feature, is_whole: bool) -> Vec<Feature> {
         let features = match &term.kind {
             _ if term.cost > MOST_COST => Vec::new(),
-            Type::Number | Type::Truth => vec![term.clone()],
+            Type::Whole | Type::Number | Type::Truth => vec![term.clone()],
             Type::Text if term.is_letter => {
                 let is = |letter| Feature::test(&term.expr, EQUALITY, letter, term.cost + 1);
                 self.quoted_letters().map(is).collect()

@@ -35,7 +35,7 @@ impl Reader {
     }
 
     pub fn type_of(&self, expr: &Expr) -> Option<Type> {
-        self.rulesets[0].compiler().tree(expr).ok().map(|(_, found)| found)
+        self.rulesets[0].compiler().tree(expr).ok().map(|node| node.type_.widened())
     }
 
     /// For each example, what `read` makes of each expression's value there, or of its lack of one.
@@ -80,6 +80,6 @@ impl Reader {
 
 fn compile(ruleset: &Conjecture, exprs: &[&Expr]) -> Compiled {
     let mut compiler = ruleset.compiler();
-    let nodes = exprs.iter().map(|expr| compiler.tree(expr).ok().map(|(node, _)| node)).collect();
+    let nodes = exprs.iter().map(|expr| compiler.tree(expr).ok()).collect();
     Compiled { program: compiler.program, nodes }
 }

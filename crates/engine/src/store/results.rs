@@ -95,7 +95,7 @@ fn run_record(findings: &Findings, plan: Plan) -> RunRecord {
     let (conjecture, statement) = (&findings.conjecture, &findings.conjecture.statement);
     let claim = &conjecture.claim;
     let types = |named: &[(String, Node)]| {
-        named.iter().map(|(name, node)| (name.clone(), claim.program.type_of(node))).collect()
+        named.iter().map(|(name, node)| (name.clone(), node.type_name())).collect()
     };
     RunRecord {
         format: record::FORMAT,

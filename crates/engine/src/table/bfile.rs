@@ -28,7 +28,7 @@ impl Table {
             "a b-file cannot hold a sweep over rules; choose the rules with --set"
         );
         let (name, node) = reader::columns(claim).last().expect("one was asked for");
-        match claim.program.type_of(node) {
+        match node.type_name() {
             TypeName::Number | TypeName::Game => Ok(()),
             TypeName::Boolean => bail!(
                 "{ONLY_INTEGERS}, but `{name}` is true or false; write `1 if ... else 0`, \

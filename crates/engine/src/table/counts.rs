@@ -58,7 +58,7 @@ impl Table {
 
     fn type_of_value(&self) -> TypeName {
         let claim = &self.conjectures[0].claim;
-        claim.program.type_of(&claim.tallies[0].1)
+        claim.tallies[0].1.type_name()
     }
 
     fn count_in_sweeps(&self, out: &mut dyn Output, take: &mut Take) -> Result<()> {

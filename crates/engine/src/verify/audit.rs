@@ -16,6 +16,7 @@ use self::census::Census;
 use self::ledger::Stage;
 pub use self::ledger::{Audit, Ledger};
 
+use gainsay_domain::Method;
 use gainsay_domain::certificate;
 use gainsay_domain::plain::Checked;
 use gainsay_domain::totals::Outcome;
@@ -37,12 +38,15 @@ pub struct Effort {
 
 pub fn audit(folder: &Path, record: &RunRecord, effort: &Effort, ledger: &Ledger) {
     let attempt = || -> Result<()> {
-        let conjecture = conjecture::restore(&record.stored())?;
+        // By this method a game's rules and generated objects meet no fast form either.
+        let stored = record.stored();
+        let conjecture =
+            conjecture::restore_under(&stored, &[stored.rules], Method::Single)?.swap_remove(0);
         let books = Books::read(folder, &conjecture)?;
         let inconsistencies = books.inconsistencies(record, &conjecture);
         ledger.open().disagreements.extend(inconsistencies);
         ledger.open().rows_listed = books.failed.len() + books.undecided.len();
-        let evaluator = Evaluator::new(&conjecture.claim.program, PlainWorld::new(&conjecture));
+        let evaluator = Evaluator::plain(&conjecture.claim.program, PlainWorld::new(&conjecture));
         let mut auditor = Auditor {
             ledger,
             record,

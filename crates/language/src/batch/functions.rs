@@ -4,28 +4,12 @@ use std::rc::Rc;
 
 use dashu_base::Gcd;
 
-use super::ratio::Ratio;
-pub use super::sequences::range;
-use super::sequences::{aligned, places, repeated};
-use super::wide::{Items, MOST_ITEMS};
-use super::{Batch, Column, Packed, Wide};
+use super::Batch;
+use super::sequences::{range, repeated};
 use crate::Value;
-use crate::functions::{Code, Function};
+use crate::columns::{Column, Items, MOST_ITEMS, Packed, Ratio, Wide, aligned, places};
+use crate::functions::Function;
 use crate::operators::{Arithmetic, Comparison};
-
-/// How a function is applied where some argument varies within a batch. `None` gives up all the
-/// live objects, which are the last argument.
-pub enum Batched {
-    /// It has no form for columns, so the objects are given up.
-    OneByOne,
-    OfArguments(fn(&mut Batch, &[Wide], &Column) -> Option<Wide>),
-    /// Of the items of one sequence, or of two or more arguments in its place.
-    OfItems(OfItems),
-    /// The same, with a shorter way for a packed sequence.
-    OfItemsOrPacked(OfItems, fn(&Packed) -> Wide),
-}
-
-type OfItems = fn(&mut Batch, &Items, &Column) -> Option<Wide>;
 
 impl Batch<'_> {
     pub(super) fn arithmetic(
@@ -86,32 +70,65 @@ impl Batch<'_> {
 
     pub(super) fn function(
         &mut self,
-        function: &Function,
+        function: Function,
         arguments: Vec<Wide>,
         live: &Column,
     ) -> Option<Wide> {
         let shared: Option<Vec<_>> = arguments.iter().map(|value| value.same().cloned()).collect();
-        match (shared, &function.code, &function.batch) {
-            (Some(values), Code::Generator(generator), _) => {
+        match (shared, function.generator()) {
+            (Some(values), Some(generator)) => {
                 let items = generator(&values).ok()?.take(MOST_ITEMS + 1);
                 let items: Vec<_> = items.map(Result::ok).collect::<Option<_>>()?;
                 (items.len() <= MOST_ITEMS).then(|| Wide::Same(Value::sequence(items)))
             }
-            (Some(values), ..) => function.apply(&values).ok().map(Wide::Same),
-            (None, _, Batched::OneByOne) => None,
-            (None, _, Batched::OfArguments(form)) => form(self, &arguments, live),
-            (None, _, Batched::OfItemsOrPacked(_, form))
-                if let [Wide::Packed(packed)] = &arguments[..] =>
-            {
-                Some(form(packed))
-            }
-            (None, _, Batched::OfItems(form) | Batched::OfItemsOrPacked(form, _)) => {
-                match &arguments[..] {
-                    [collection] => form(self, &collection.items()?, live),
-                    _ => form(self, &Wide::sequence(arguments).items()?, live),
-                }
-            }
+            (Some(values), None) => function.apply(&values).ok().map(Wide::Same),
+            (None, _) => self.in_columns(function, &arguments, live),
         }
+    }
+
+    /// The form of each function for arguments of which some vary.
+    fn in_columns(
+        &mut self,
+        function: Function,
+        arguments: &[Wide],
+        live: &Column,
+    ) -> Option<Wide> {
+        use Function::*;
+        // Those of one sequence, or two or more arguments in its place.
+        let items = || match arguments {
+            [collection] => collection.items(),
+            _ => Wide::sequence(arguments.iter().cloned()).items(),
+        };
+        Some(match (function, arguments) {
+            (Len, [Wide::Packed(packed)]) => Wide::integers(packed.measure(u64::count_ones)),
+            (Sum, [Wide::Packed(packed)]) => Wide::integers(packed.measure(Packed::sum)),
+            (Reversed, [Wide::Packed(packed)]) => Wide::Packed(packed.map(Packed::reversed)),
+            (Len, _) => Wide::integers(length(&items()?)?),
+            (Sum, _) => Wide::Numbers(sum_of(&items()?, Wide::counted)?),
+            (Reversed, _) => Wide::Sequences(Rc::new(items()?.iter().rev().cloned().collect())),
+            (All, _) => Wide::mask(some(&items()?, |item| Some(item.truths()?.not()))?.not()),
+            (Any, _) => Wide::mask(some(&items()?, Wide::truths)?),
+            (Min, _) => self.extreme(&items()?, live, -1)?,
+            (Max, _) => self.extreme(&items()?, live, 1)?,
+            (Mean, _) => Wide::Numbers(mean_of(&items()?, Wide::counted)?),
+            (Variance, _) => variance(&items()?)?,
+            (Gcd, _) => self.total(&items()?, live, Column::Same(0), common_divisor)?,
+            (Lcm, _) => self.total(&items()?, live, Column::Same(1), common_multiple)?,
+            (Xor, _) => xor(&items()?)?,
+            (Mex, _) => mex(&items()?)?,
+            (Sorted, _) => sorted(&items()?)?,
+            (Distinct, _) => distinct(&items()?)?,
+            (Enumerate, _) => enumerate(&items()?)?,
+            (Zip, _) => zip(arguments)?,
+            (Range, _) => range(arguments, live)?,
+            (Index, [collection, sought]) => index(self, collection, sought, live)?,
+            (First, [collection, default]) => first(&collection.items()?, default)?,
+            (Abs, [number]) => abs(number.numbers()?),
+            (Sign, [number]) => sign(&number.numbers()?.numerators)?,
+            (Floor, [number]) => floor(self, number.numbers()?, live)?,
+            (Nim, [number]) => nim(self, &number.numbers()?.whole()?, live),
+            _ => return None,
+        })
     }
 
     /// Combines whole numbers by a slow function, for which `neutral` stands in for a missing item.
@@ -120,11 +137,11 @@ impl Batch<'_> {
         items: &Items,
         live: &Column,
         neutral: Column,
-        combine: fn(i64, i64) -> Option<i64>,
+        combine: fn(i64, i64) -> i64,
     ) -> Option<Wide> {
         let total = items.iter().try_fold(neutral.clone().into(), |total, (item, present)| {
             let item = present.choose(&item.numbers()?.whole()?, &neutral);
-            self.partial(total, item.into(), live, combine)
+            self.partial(total, item.into(), live, |a, b| Some(combine(a, b)))
         });
         total.map(Wide::Numbers)
     }
@@ -149,34 +166,31 @@ impl Batch<'_> {
     }
 }
 
-pub fn abs(_: &mut Batch, arguments: &[Wide], _: &Column) -> Option<Wide> {
-    let ratio = arguments[0].numbers()?;
-    Some(Wide::Numbers(Ratio { numerators: ratio.numerators.abs(), ..ratio }))
+fn abs(ratio: Ratio) -> Wide {
+    Wide::Numbers(Ratio { numerators: ratio.numerators.abs(), ..ratio })
 }
 
-pub fn sign(_: &mut Batch, arguments: &[Wide], _: &Column) -> Option<Wide> {
-    let numerators = arguments[0].numbers()?.numerators;
-    Column::NONE.less(&numerators).minus(&numerators.less(&Column::NONE)).map(Wide::integers)
+fn sign(numerators: &Column) -> Option<Wide> {
+    Column::NONE.less(numerators).minus(&numerators.less(&Column::NONE)).map(Wide::integers)
 }
 
-pub fn floor(batch: &mut Batch, arguments: &[Wide], live: &Column) -> Option<Wide> {
-    let Ratio { numerators, denominator } = arguments[0].numbers()?;
+fn floor(batch: &mut Batch, ratio: Ratio, live: &Column) -> Option<Wide> {
+    let Ratio { numerators, denominator } = ratio;
     let denominator = Wide::Same(Value::integer(denominator));
     batch.arithmetic(&Wide::integers(numerators), Arithmetic::FloorOver, &denominator, live)
 }
 
-pub fn nim(batch: &mut Batch, arguments: &[Wide], live: &Column) -> Option<Wide> {
-    let counters = arguments[0].numbers()?.whole()?;
+fn nim(batch: &mut Batch, counters: &Column, live: &Column) -> Wide {
     let is_negative = counters.less(&Column::NONE);
     batch.give_up(&is_negative.and(live));
-    Some(Wide::Nimbers(is_negative.choose(&Column::NONE, &counters)))
+    Wide::Nimbers(is_negative.choose(&Column::NONE, counters))
 }
 
-pub fn index(batch: &mut Batch, arguments: &[Wide], live: &Column) -> Option<Wide> {
+fn index(batch: &mut Batch, collection: &Wide, sought: &Wide, live: &Column) -> Option<Wide> {
     let mut place = Column::NONE;
     let mut is_missing = Column::ALL;
-    for (item, present) in arguments[0].sequence_items()?.iter() {
-        let is_it = item.compare(Comparison::Equal, &arguments[1])?;
+    for (item, present) in collection.sequence_items()?.iter() {
+        let is_it = item.compare(Comparison::Equal, sought)?;
         is_missing = is_missing.without(&is_it.and(present));
         place = place.plus(&is_missing.and(present))?;
     }
@@ -184,13 +198,11 @@ pub fn index(batch: &mut Batch, arguments: &[Wide], live: &Column) -> Option<Wid
     Some(Wide::integers(place))
 }
 
-pub fn first(_: &mut Batch, arguments: &[Wide], _: &Column) -> Option<Wide> {
-    let items = arguments[0].items()?;
-    let default = arguments[1].clone();
-    items.iter().try_rfold(default, |later, (item, present)| item.choose(present, &later))
+fn first(items: &Items, default: &Wide) -> Option<Wide> {
+    items.iter().try_rfold(default.clone(), |later, (item, present)| item.choose(present, &later))
 }
 
-pub fn zip(_: &mut Batch, arguments: &[Wide], _: &Column) -> Option<Wide> {
+fn zip(arguments: &[Wide]) -> Option<Wide> {
     let lists = arguments.iter().map(|list| aligned(list.items()?)).collect::<Option<Vec<_>>>()?;
     let side_by_side = |place: usize| {
         let present = lists.iter().fold(Column::ALL, |all, list| all.and(&list[place].1));
@@ -199,87 +211,32 @@ pub fn zip(_: &mut Batch, arguments: &[Wide], _: &Column) -> Option<Wide> {
     Some(Wide::guarded((0..lists.iter().map(|list| list.len()).min()?).map(side_by_side).collect()))
 }
 
-pub fn enumerate(_: &mut Batch, arguments: &[Wide], _: &Column) -> Option<Wide> {
-    let items = arguments[0].items()?;
+fn enumerate(items: &Items) -> Option<Wide> {
     let pair = |(place, (item, present)): (Column, &(Wide, Column))| {
         (Wide::sequence([Wide::integers(place), item.clone()]), present.clone())
     };
-    Some(Wide::guarded(places(&items)?.0.into_iter().zip(items.iter()).map(pair).collect()))
+    Some(Wide::guarded(places(items)?.0.into_iter().zip(items.iter()).map(pair).collect()))
 }
 
-pub fn len(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
-    length(items).map(Wide::integers)
-}
-
-pub fn packed_len(packed: &Packed) -> Wide {
-    Wide::integers(packed.measure(u64::count_ones))
-}
-
-pub fn packed_sum(packed: &Packed) -> Wide {
-    Wide::integers(packed.measure(Packed::sum))
-}
-
-pub fn packed_reversed(packed: &Packed) -> Wide {
-    Wide::Packed(packed.map(Packed::reversed))
-}
-
-pub fn all(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
-    Some(Wide::mask(some(items, |item| Some(item.truths()?.not()))?.not()))
-}
-
-pub fn any(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
-    some(items, Wide::truths).map(Wide::mask)
-}
-
-pub fn sum(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
-    sum_of(items, Wide::counted).map(Wide::Numbers)
-}
-
-pub fn mean(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
-    mean_of(items, Wide::counted).map(Wide::Numbers)
-}
-
-pub fn variance(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
+fn variance(items: &Items) -> Option<Wide> {
     let squares = mean_of(items, |item| item.counted().and_then(|ratio| ratio.times(&ratio)))?;
     let centre = mean_of(items, Wide::counted)?;
     squares.combine(&centre.times(&centre)?, Column::minus).map(Wide::Numbers)
 }
 
-pub fn xor(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
+fn xor(items: &Items) -> Option<Wide> {
     let step = |total: Column, (item, present): &(Wide, Column)| {
         total.xor(&item.numbers()?.whole()?.times(present)?)
     };
     items.iter().try_fold(Column::NONE, step).map(Wide::integers)
 }
 
-pub fn gcd(batch: &mut Batch, items: &Items, live: &Column) -> Option<Wide> {
-    batch.total(items, live, Column::Same(0), |a, b| Some(common_divisor(a, b)))
-}
-
-pub fn lcm(batch: &mut Batch, items: &Items, live: &Column) -> Option<Wide> {
-    batch.total(items, live, Column::Same(1), |a, b| {
-        Some((a * b).abs() / common_divisor(a, b).max(1))
-    })
-}
-
-pub fn min(batch: &mut Batch, items: &Items, live: &Column) -> Option<Wide> {
-    batch.extreme(items, live, -1)
-}
-
-pub fn max(batch: &mut Batch, items: &Items, live: &Column) -> Option<Wide> {
-    batch.extreme(items, live, 1)
-}
-
-pub fn reversed(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
-    Some(Wide::Sequences(Rc::new(items.iter().rev().cloned().collect())))
-}
-
-pub fn sorted(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
+fn sorted(items: &Items) -> Option<Wide> {
     let sorted = in_order(items)?.into_iter();
     Some(Wide::guarded(sorted.map(|(item, present)| (Wide::integers(item), present)).collect()))
 }
 
-pub fn distinct(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
+fn distinct(items: &Items) -> Option<Wide> {
     let sorted = in_order(items)?;
     let if_new = |(place, (item, present)): (usize, &(Column, Column))| {
         let is_new = if place == 0 { Column::ALL } else { sorted[place - 1].0.less(item) };
@@ -289,7 +246,7 @@ pub fn distinct(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
 }
 
 /// Gathers the items as bits, a window of values at a time.
-pub fn mex(_: &mut Batch, items: &Items, _: &Column) -> Option<Wide> {
+fn mex(items: &Items) -> Option<Wide> {
     const WINDOW: i32 = 30;
     const FULL: i32 = (1 << WINDOW) - 1;
     let mut mex = Column::NONE;
@@ -363,4 +320,8 @@ fn in_order(items: &Items) -> Option<Vec<(Column, Column)>> {
 fn common_divisor(a: i64, b: i64) -> i64 {
     // The library refuses two zeros.
     if a == 0 { b.abs() } else { a.unsigned_abs().gcd(b.unsigned_abs()) as i64 }
+}
+
+fn common_multiple(a: i64, b: i64) -> i64 {
+    (a * b).abs() / common_divisor(a, b).max(1)
 }

@@ -1,8 +1,8 @@
 //! Loops and connectives. An object leaves the live mask at the step where it would have stopped by
 //! itself.
 
-use super::wide::{Items, MOST_ITEMS};
-use super::{Batch, Column, Wide};
+use super::Batch;
+use crate::columns::{Column, Items, MOST_ITEMS, Wide};
 use crate::operators::Comparison;
 use crate::program::{Clause, Node, Target};
 

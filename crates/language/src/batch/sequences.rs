@@ -1,60 +1,8 @@
-//! Indexes, slices and ranges that vary within a batch, and sequences whose length does.
-//!
-//! An object's sequence is the items whose masks have it. So a slice only narrows masks, and an
-//! item's *place* is the number of masks before it that have the object.
+//! Indexes, slices and ranges that vary within a batch.
 
-use std::rc::Rc;
-
-use super::wide::{Items, MOST_ITEMS};
-use super::{Batch, Column, Wide};
+use super::Batch;
+use crate::columns::{Column, Items, MOST_ITEMS, Wide, masked, pick, places};
 use crate::operators;
-
-/// Closing the gaps of a sequence takes time as the square of its length.
-const MOST_ITEMS_MOVED: usize = 128;
-
-/// The place of each item, and the length.
-pub fn places(items: &Items) -> Option<(Vec<Column>, Column)> {
-    let mut length = Column::NONE;
-    let mut places = Vec::with_capacity(items.len());
-    for (_, present) in items.iter() {
-        places.push(length.clone());
-        length = length.plus(present)?;
-    }
-    Some((places, length))
-}
-
-/// The same sequences without gaps, so that each item has one place for all objects.
-pub fn aligned(items: Items) -> Option<Items> {
-    if items.windows(2).all(|pair| pair[1].1.without(&pair[0].1).is_empty()) {
-        return Some(items);
-    }
-    if items.len() > MOST_ITEMS_MOVED {
-        return None;
-    }
-    let (places, length) = places(&items)?;
-    let mut aligned = Vec::new();
-    for place in 0..items.len() {
-        let wanted = Column::Same(place as i32);
-        let present = wanted.less(&length);
-        if present.is_empty() {
-            break;
-        }
-        aligned.push((pick(&items[place..], &places[place..], &wanted)?, present));
-    }
-    Some(Rc::new(aligned))
-}
-
-/// A missing item has the place of the next that is there, so the last with the place is right.
-fn pick(items: &[(Wide, Column)], places: &[Column], wanted: &Column) -> Option<Wide> {
-    let mut found = items.first()?.0.clone();
-    for ((item, _), place) in items.iter().zip(places).skip(1) {
-        let is_wanted = place.equal(wanted);
-        if !is_wanted.is_empty() {
-            found = item.choose(&is_wanted, &found)?;
-        }
-    }
-    Some(found)
-}
 
 /// A negative index counts from the end.
 fn from_start(index: &Column, length: &Column) -> Option<Column> {
@@ -164,7 +112,7 @@ fn shared_step(step: &Wide) -> Option<i32> {
     Some(step)
 }
 
-pub fn range(_: &mut Batch, arguments: &[Wide], live: &Column) -> Option<Wide> {
+pub fn range(arguments: &[Wide], live: &Column) -> Option<Wide> {
     let whole = |place: usize| arguments[place].numbers()?.whole();
     let mut next = if arguments.len() == 1 { Column::NONE } else { whole(0)? };
     let stop = whole(usize::from(arguments.len() > 1))?;
@@ -191,8 +139,4 @@ pub fn repeated(items: &Items, times: &Column, live: &Column) -> Option<Wide> {
         copies.extend(masked(items, &has_copy));
     }
     None
-}
-
-pub fn masked(items: &[(Wide, Column)], mask: &Column) -> impl Iterator<Item = (Wide, Column)> {
-    items.iter().map(move |(item, present)| (item.clone(), present.and(mask)))
 }

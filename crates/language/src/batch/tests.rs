@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::{Brackets, Compiler, Eval, Reads, Sort, Word, World};
+use crate::{Brackets, Compiler, Eval, Packed, Reads, Sort, Word, World};
 
 struct Holding(Vec<u32>);
 
@@ -47,7 +47,7 @@ fn given_up_and_failing(text: &str, objects: &[Vec<u32>]) -> (usize, usize) {
     let values = batch.value(&node, &Column::ALL);
     let (mut given_up, mut failing) = (0, 0);
     for (place, object) in objects.iter().enumerate() {
-        let alone: &mut Evaluator = &mut Evaluator::new(program, Holding(object.clone()));
+        let alone: &mut Evaluator = &mut Evaluator::plain(program, Holding(object.clone()));
         let expected = alone.value(&node).ok().map(|value| value.spelled(Brackets::Square));
         failing += usize::from(expected.is_none());
         match values.as_ref().filter(|_| batch.given_up.at(place) == 0) {

@@ -1,29 +1,9 @@
 //! Words whose arguments vary within a batch, and the note of what kept objects out of it.
 
-use super::{Batch, Column, Wide};
+use super::Batch;
+use crate::columns::{Column, ColumnCall, Wide};
 use crate::program::Node;
-use crate::{Span, Value};
-
-/// A word's call, for a world to answer in columns.
-pub struct ColumnCall<'a> {
-    /// One that is the object itself is `Value::Subject`.
-    pub arguments: &'a [Wide],
-    pub subject: &'a Wide,
-    pub live: Column,
-    pub width: usize,
-    left_out: Vec<(Column, &'static str)>,
-}
-
-impl ColumnCall<'_> {
-    /// Leaves some objects to be evaluated one by one. The cause follows the quoted call.
-    pub fn give_up(&mut self, objects: &Column, cause: &'static str) {
-        let objects = objects.and(&self.live);
-        if !objects.is_empty() {
-            self.live = self.live.without(&objects);
-            self.left_out.push((objects, cause));
-        }
-    }
-}
+use crate::{Reads, Span, Value};
 
 /// An expression for which objects were given up, though it may well have a value.
 pub struct Obstacle {
@@ -37,13 +17,13 @@ impl Batch<'_> {
         &mut self,
         index: usize,
         arguments: &[Node],
-        takes_subject: bool,
+        reads: Reads,
         span: Span,
         live: &Column,
     ) -> Option<Wide> {
-        let argument = |node| match takes_subject {
-            true => self.unopened(node, live),
-            false => self.value(node, live),
+        let argument = |node| match reads {
+            Reads::Arguments => self.unopened(node, live),
+            _ => self.value(node, live),
         };
         let arguments = arguments.iter().map(argument).collect::<Option<Vec<_>>>()?;
         let world = self.single.world.shortcuts()?;

@@ -9,12 +9,12 @@ use gainsay_math::text::excerpt;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Checked, Compiler, Given, Uses};
-use crate::functions::{FUNCTIONS, Function};
+use super::{Checked, Compiler, Given, signatures};
+use crate::functions::Function;
 use crate::program::{Kind, Node};
 use crate::syntax::{Expr, Form};
 use crate::types::Type;
-use crate::{Mistake, Reads, Sort, Span, Word, python, signatures, suggestion};
+use crate::{Input, Mistake, Reads, Sort, Span, Word, python, suggestion};
 
 const MOST_LINES_OF_HELP: usize = 4;
 
@@ -30,8 +30,6 @@ pub(super) struct Instance {
     pub first_slot: usize,
     cache: usize,
     pub body: Arc<Node>,
-    pub result: Type,
-    pub uses: Uses,
     pub words: Rc<[(usize, Span)]>,
 }
 
@@ -59,7 +57,7 @@ impl Defines {
 impl Compiler {
     /// Adds a define, whose signature is `name` or `name(a, b)`. Call `check_defines` after the
     /// last.
-    pub fn define(&mut self, signature: &str, body: &str) -> Checked<()> {
+    pub fn define(&mut self, signature: &str, body: impl Into<Input>) -> Checked<()> {
         let head = self.parse(signature)?;
         let malformed = |span| Mistake::new(span, "a define is named `name` or `\"name(a, b)\"`");
         let parameter = |expr: Expr| match expr.form {
@@ -95,7 +93,7 @@ impl Compiler {
         let words = self.program.words.clone();
         for place in 0..self.defines.all.len() {
             let parameters = self.defines.all[place].parameters.as_ref().map_or(0, Vec::len);
-            self.call(place, Arc::new([]), vec![Type::Any; parameters], &mut Uses::default())?;
+            self.call(place, Arc::new([]), vec![Type::Any; parameters])?;
         }
         // Only the words that an expression reaches count as used.
         self.program.words = words;
@@ -107,22 +105,22 @@ impl Compiler {
         place: usize,
         arguments: Arc<[Node]>,
         types: Vec<Type>,
-        uses: &mut Uses,
     ) -> Checked<(Kind, Type)> {
         if self.defines.recurrences_around(place).is_some() {
-            return self.use_recurrence(place, arguments, types, uses);
+            return self.use_recurrence(place, arguments, &types);
         }
         let key = (place, types);
         if !self.defines.instances.contains_key(&key) {
             let instance = self.check_body(place, &key.1)?;
             self.defines.instances.insert(key.clone(), instance);
         }
-        let Instance { first_slot, cache, body, result, uses: inner, words } =
-            self.defines.instances[&key].clone();
-        uses.add(inner);
+        let Instance { first_slot, cache, body, words } = self.defines.instances[&key].clone();
+        let result = body.type_.clone();
         words.iter().for_each(|&(index, span)| self.note_word(index, span));
         let kind = match arguments.is_empty() {
-            true => Kind::Cached { cache, lasting: !inner.object, body },
+            true => {
+                Kind::Cached { cache, lasting: !body.traits.reads_object, is_define: true, body }
+            }
             false => Kind::Call { first_slot, body, arguments },
         };
         Ok((kind, result))
@@ -137,13 +135,11 @@ impl Compiler {
         for (name, found) in define.parameters.iter().flatten().zip(types) {
             self.declare(name, found.clone());
         }
-        let mut uses = Uses::default();
-        let (body, result) = self.check(&define.body, &mut uses)?;
-        uses.variable = None;
+        let body = self.tree(&define.body)?.into();
         self.scope = outer_scope;
         self.defines.inside = outer_define;
         let words = std::mem::replace(&mut self.program.words, outer_words).into();
-        Ok(Instance { first_slot, cache: self.new_cache(), body: body.into(), result, uses, words })
+        Ok(Instance { first_slot, cache: self.new_cache(), body, words })
     }
 
     fn visible_define(&self, name: &str) -> Option<usize> {
@@ -163,7 +159,6 @@ impl Compiler {
         name: &str,
         arguments: Option<&[Expr]>,
         span: Span,
-        uses: &mut Uses,
     ) -> Checked<(Kind, Type)> {
         let not_a_function =
             || Mistake::new(span, format!("`{name}` is a value here, not a function"));
@@ -171,11 +166,10 @@ impl Compiler {
             if arguments.is_some() {
                 return Err(not_a_function().help("give the variable another name"));
             }
-            uses.variable = Some(place);
             return Ok((Kind::Variable(self.scope[place].slot), self.scope[place].kind.clone()));
         }
         if let Some(place) = self.visible_define(name) {
-            return self.use_define(place, arguments, span, uses);
+            return self.use_define(place, arguments, span);
         }
         let senses = self
             .words
@@ -188,13 +182,11 @@ impl Compiler {
             (Some((_, word)), _, Some(_)) if word.parameters.is_empty() => {
                 Err(not_a_function().help("leave out the brackets"))
             }
-            (Some(_), ..) => self.use_word(&senses, arguments.unwrap_or_default(), span, uses),
-            (None, Some(function), Some(arguments)) => {
-                self.function(function, arguments, span, uses)
-            }
+            (Some(_), ..) => self.use_word(&senses, arguments.unwrap_or_default(), span),
+            (None, Some(function), Some(arguments)) => self.function(function, arguments, span),
             (None, Some(function), None) => {
                 Err(Mistake::new(span, format!("`{name}` is a function"))
-                    .help(format!("write `{}`", function.usage)))
+                    .help(format!("write `{}`", function.usage())))
             }
             (None, None, _) => Err(self.unknown(name, span)),
         }
@@ -205,7 +197,6 @@ impl Compiler {
         place: usize,
         arguments: Option<&[Expr]>,
         span: Span,
-        uses: &mut Uses,
     ) -> Checked<(Kind, Type)> {
         let define = self.defines.all[place].clone();
         if define.parameters.as_ref().map(Vec::len) != arguments.map(<[Expr]>::len) {
@@ -218,8 +209,8 @@ impl Compiler {
             )
             .help(help));
         }
-        let (nodes, types) = self.check_all(arguments.unwrap_or_default(), uses)?;
-        self.call(place, nodes, types, uses).map_err(|mistake| {
+        let (nodes, types) = self.check_all(arguments.unwrap_or_default())?;
+        self.call(place, nodes, types).map_err(|mistake| {
             // The define passed its own check, so the fault lies in these arguments.
             let inside = format!(
                 "with these arguments, `{}` fails at `{}`",
@@ -238,9 +229,8 @@ impl Compiler {
         senses: &[(usize, Word)],
         arguments: &[Expr],
         span: Span,
-        uses: &mut Uses,
     ) -> Checked<(Kind, Type)> {
-        let (nodes, types) = self.check_all(arguments, uses)?;
+        let (nodes, types) = self.check_all(arguments)?;
         let fits = |word: &Word| {
             word.takes(types.len())
                 && word
@@ -262,16 +252,10 @@ impl Compiler {
                 senses.iter().find_map(|(_, word)| self.argument_hint(word, arguments, &types));
             return Err(Mistake::new(span, message).help(hint.unwrap_or(format!("write {usages}"))));
         };
-        let numbers = nodes.iter().zip(&types).filter(|(_, found)| **found == Type::Number);
-        self.program.numbers.extend(numbers.map(|(node, _)| node.span));
         self.note_word(index, span);
-        uses.object |= !matches!(word.reads, Reads::Settings | Reads::Arguments);
-        uses.open_ended |= matches!(word.reads, Reads::Proof | Reads::Search | Reads::Solver);
         let kind = match word.reads {
             Reads::Subject => Kind::Subject,
-            reads => {
-                Kind::Word { index, arguments: nodes, takes_subject: reads == Reads::Arguments }
-            }
+            reads => Kind::Word { index, arguments: nodes, reads, offers: word.offers },
         };
         Ok((kind, word.result.to_type(&self.named_types)))
     }
@@ -286,7 +270,7 @@ impl Compiler {
         if !word.takes(types.len()) {
             return None;
         }
-        if let (Sort::Summands(position), Type::Number) = (sort, found) {
+        if let (Sort::Summands(position), Type::Whole | Type::Number) = (sort, found) {
             let number = excerpt(&arguments[place].to_string());
             let or_position = match position {
                 Sort::Numbers(_) => format!(", or `[{number}]` for a position of this game"),
@@ -294,7 +278,7 @@ impl Compiler {
             };
             return Some(format!("write `nim({number})` for a Nim heap{or_position}"));
         }
-        if !matches!((sort, found), (Sort::Numbers(_), Type::Number)) {
+        if !matches!((sort, found), (Sort::Numbers(_), Type::Whole | Type::Number)) {
             return self.column_hint(&arguments[place], &sort.to_type(&self.named_types));
         }
         let mut written =
@@ -327,7 +311,7 @@ impl Compiler {
             .words
             .iter()
             .map(|word| word.name)
-            .chain(FUNCTIONS.iter().map(|function| function.name()));
+            .chain(Function::ALL.iter().map(|function| function.name()));
         let help = match name {
             _ if self.defines.places.contains_key(name) => {
                 "a define may use only those above it, and not itself; under [recurrence], entries may \
@@ -360,12 +344,7 @@ impl Compiler {
         columns().position(|column| column == name).or_else(in_any_case)
     }
 
-    pub(super) fn column(
-        &mut self,
-        name: &str,
-        span: Span,
-        uses: &mut Uses,
-    ) -> Checked<(Kind, Type)> {
+    pub(super) fn column(&mut self, name: &str, span: Span) -> Checked<(Kind, Type)> {
         let Some(place) = self.place_of_column(name) else {
             let plain = self
                 .given
@@ -381,7 +360,6 @@ impl Compiler {
             };
             return Err(Mistake::new(span, format!("there is no column `{name}`")).help(help));
         };
-        uses.object = true;
         Ok((Kind::Given(place), self.given[place].sort.to_type(&self.named_types)))
     }
 }

@@ -8,9 +8,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Checked, Compiler, MOST_TYPE_PARTS, Uses};
-use crate::program::{Kind, Node};
-use crate::recurrence::Recurrence;
+use super::{Checked, Compiler, MOST_TYPE_PARTS};
+use crate::program::{Kind, Node, Recurrence};
 use crate::types::Type;
 use crate::{Mistake, Span};
 
@@ -34,9 +33,10 @@ impl Compiler {
         &mut self,
         place: usize,
         arguments: Arc<[Node]>,
-        types: Vec<Type>,
-        uses: &mut Uses,
+        types: &[Type],
     ) -> Checked<(Kind, Type)> {
+        // Whole numbers and fractions share one instance, so that no value is remembered twice.
+        let types = types.iter().map(Type::widened).collect();
         let entry = self.inference.instances.entry((place, types));
         let index = entry.index();
         entry.or_insert(Inferred {
@@ -50,7 +50,6 @@ impl Compiler {
             self.inference.is_under_way = false;
         }
         let Inferred { result, reads_object, words } = self.inference.instances[index].clone();
-        uses.add(Uses { object: reads_object, open_ended: true, ..Uses::default() });
         words.into_iter().for_each(|(word, span)| self.note_word(word, span));
         Ok((Kind::Recurrence { index, arguments, reads_object }, result))
     }
@@ -66,10 +65,7 @@ impl Compiler {
                 checked.push(self.refine(settled + checked.len())?);
             }
             if self.inference.instances[settled..].values().eq(&before) {
-                for mut recurrence in checked {
-                    self.lowering.lower(&mut recurrence.body);
-                    self.program.recurrences.push(Arc::new(recurrence));
-                }
+                self.program.recurrences.extend(checked.into_iter().map(Arc::new));
                 return Ok(());
             }
         }
@@ -82,8 +78,11 @@ impl Compiler {
         let name = self.defines.name(place).to_string();
         let known = &mut self.inference.instances[index];
         let unlike = |how: String| Mistake::new(instance.body.span, format!("`{name}` {how}"));
-        known.result = known.result.join(&instance.result).ok_or_else(|| {
-            unlike(format!("gives {} in one case and {} in another", known.result, instance.result))
+        known.result = known.result.join(&instance.body.type_).ok_or_else(|| {
+            unlike(format!(
+                "gives {} in one case and {} in another",
+                known.result, instance.body.type_
+            ))
         })?;
         // A type that nests deeper at each round would otherwise do so for ever.
         if !types
@@ -93,15 +92,15 @@ impl Compiler {
         {
             return Err(unlike("has no type, as each call nests a sequence more deeply".into()));
         }
-        known.reads_object |= instance.uses.object;
+        known.reads_object |= instance.body.traits.reads_object;
         for &(word, span) in instance.words.iter() {
             known.words.entry(word).or_insert(span);
         }
         Ok(Recurrence {
             name,
-            body: Node::clone(&instance.body),
             slots: instance.first_slot..self.program.variables.len(),
-            depth: instance.uses.depth + 1,
+            depth: instance.body.traits.depth + 2,
+            body: instance.body,
         })
     }
 }

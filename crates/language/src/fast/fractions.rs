@@ -6,12 +6,13 @@
 
 use gainsay_math::exact::{Enclosure, Number, StandIn, Unreduced};
 
-use super::memory::{Caches, Memory, Remembered};
-use super::{Fast, FastValue};
-use crate::eval::LASTING;
+use super::remembered::is_worth_remembering;
 use crate::extent::{items_in_fraction, within_item_limit};
+use crate::functions::Function;
+use crate::memory::{Caches, Memory};
 use crate::operators::Arithmetic;
-use crate::program::{Clause, Kind, Node};
+use crate::plain::LASTING;
+use crate::program::{Clause, Digits, Kind, Node};
 use crate::{Atom, Eval, Evaluator, NoValue, Shortcuts, Truth, Value};
 
 /// `Ok(None)` means that this form of number cannot tell.
@@ -29,7 +30,7 @@ macro_rules! sure {
 
 trait Form: StandIn {
     fn of_word(world: &mut dyn Shortcuts, word: usize, arguments: &[Value]) -> Attempt<Self>;
-    fn of_remembered(evaluator: &mut Evaluator, part: &Remembered) -> Attempt<Self>;
+    fn of_remembered(evaluator: &mut Evaluator, part: &Node) -> Attempt<Self>;
     fn caches(memory: &mut Memory) -> &mut Caches<Self>;
 }
 
@@ -38,12 +39,12 @@ impl Form for Enclosure {
         world.enclosure(word, arguments)
     }
 
-    fn of_remembered(evaluator: &mut Evaluator, part: &Remembered) -> Attempt<Self> {
-        let Some(key) = evaluator.key(part) else { return evaluator.stand_in(&part.body) };
+    fn of_remembered(evaluator: &mut Evaluator, part: &Node) -> Attempt<Self> {
+        let Some(key) = evaluator.key(part) else { return evaluator.fresh_stand_in(part) };
         if let Some(known) = evaluator.memory.enclosures.get(&key) {
             return Ok(Some(known));
         }
-        let enclosure = sure!(evaluator.stand_in(&part.body));
+        let enclosure = sure!(evaluator.fresh_stand_in(part));
         evaluator.memory.enclosures.offer(key, &enclosure, 0);
         Ok(Some(enclosure))
     }
@@ -58,7 +59,7 @@ impl Form for Unreduced {
         world.unreduced(word, arguments)
     }
 
-    fn of_remembered(evaluator: &mut Evaluator, part: &Remembered) -> Attempt<Self> {
+    fn of_remembered(evaluator: &mut Evaluator, part: &Node) -> Attempt<Self> {
         evaluator.remembered(part).map(converted)
     }
 
@@ -115,14 +116,13 @@ impl<N: Form> Fold<N> {
 }
 
 impl Evaluator {
-    #[inline(never)]
     pub(super) fn compare_fractions(&mut self, comparison: &Node) -> Eval<Truth> {
         if let Some(holds) = self.chain_of::<Enclosure>(comparison)? {
             return Ok(holds.into());
         }
         match self.chain_of::<Unreduced>(comparison)? {
             Some(holds) => Ok(holds.into()),
-            None => self.truth(comparison),
+            None => self.compare(comparison),
         }
     }
 
@@ -144,22 +144,21 @@ impl Evaluator {
     fn stand_in<N: Form>(&mut self, node: &Node) -> Attempt<N> {
         match &node.kind {
             Kind::Number(number) => Ok(N::of(number)),
-            _ => self.computed_stand_in(node).map_err(|error| error.at(node.span)),
+            _ if is_worth_remembering(node) => N::of_remembered(self, node),
+            _ => self.fresh_stand_in(node),
         }
+        .map_err(|error| error.at(node.span))
     }
 
-    fn computed_stand_in<N: Form>(&mut self, node: &Node) -> Attempt<N> {
-        match (&node.fast, &node.kind) {
-            (Some(Fast::Value(FastValue::Remembered(part))), _) => N::of_remembered(self, part),
-            (Some(Fast::Value(FastValue::Word { word, arguments, offers })), _)
-                if offers.stand_ins =>
-            {
+    fn fresh_stand_in<N: Form>(&mut self, node: &Node) -> Attempt<N> {
+        match &node.kind {
+            Kind::Word { index, arguments, offers, .. } if offers.stand_ins => {
                 let arguments = self.arguments(arguments, *offers)?;
                 self.world
                     .shortcuts()
-                    .map_or(Ok(None), |world| N::of_word(world, *word, &arguments))
+                    .map_or(Ok(None), |world| N::of_word(world, *index, &arguments))
             }
-            (_, &Kind::Cached { cache, lasting, ref body }) => {
+            &Kind::Cached { cache, lasting, ref body, .. } => {
                 let (stamp, known) = &N::caches(&mut self.memory)[cache];
                 if *stamp >= self.stamp {
                     return Ok(known.clone());
@@ -169,16 +168,14 @@ impl Evaluator {
                 N::caches(&mut self.memory)[cache] = (stamp, found.clone());
                 Ok(found)
             }
-            _ if !node.takes_stand_ins => self.loose(node).map(converted),
-            (_, Kind::Arithmetic(first, rest)) => self.run(first, rest),
-            (_, Kind::Function(function, arguments)) => {
-                self.function_of(function.name(), arguments)
-            }
-            (_, Kind::Call { first_slot, body, arguments }) => {
+            _ if node.traits.digits == Digits::Few => self.loose(node).map(converted),
+            Kind::Arithmetic(first, rest) => self.run(first, rest),
+            Kind::Function(function, arguments) => self.function_of(*function, arguments),
+            Kind::Call { first_slot, body, arguments } => {
                 self.pass(*first_slot, arguments)?;
                 self.stand_in(body)
             }
-            (_, Kind::If(parts)) => {
+            Kind::If(parts) => {
                 let branch = if self.truth(&parts[0])?.known()? { 1 } else { 2 };
                 self.stand_in(&parts[branch])
             }
@@ -206,13 +203,13 @@ impl Evaluator {
         Ok(Some(result))
     }
 
-    fn function_of<N: Form>(&mut self, name: &str, arguments: &[Node]) -> Attempt<N> {
-        if name == "abs" {
+    fn function_of<N: Form>(&mut self, function: Function, arguments: &[Node]) -> Attempt<N> {
+        if function == Function::Abs {
             return Ok(sure!(self.stand_in::<N>(&arguments[0])).abs());
         }
         let mut fold = Fold::<N> {
-            is_sum: matches!(name, "sum" | "mean"),
-            is_negated: name == "min",
+            is_sum: matches!(function, Function::Sum | Function::Mean),
+            is_negated: function == Function::Min,
             result: None,
             count: 0,
             guarded: Vec::new(),
@@ -233,7 +230,7 @@ impl Evaluator {
         }
         let count = fold.count;
         let result = sure!(fold.finish());
-        Ok(if name == "mean" {
+        Ok(if function == Function::Mean {
             N::whole(count).and_then(|n| result.over(&n))
         } else {
             Some(result)

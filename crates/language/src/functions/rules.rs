@@ -32,11 +32,15 @@ pub fn of_tests(types: &[Type]) -> Option<Type> {
 }
 
 pub fn of_numbers(types: &[Type]) -> Option<Type> {
-    item(types)?.fits(&Type::Number).then_some(Type::Number)
+    item(types)?.fits(&Type::Number).then_some(Type::Whole)
 }
 
+/// The type of their sum.
 pub fn of_counts(types: &[Type]) -> Option<Type> {
-    matches!(item(types)?, Type::Any | Type::Number | Type::Truth).then_some(Type::Number)
+    match item(types)? {
+        Type::Any | Type::Whole | Type::Truth => Some(Type::Whole),
+        other => (other == Type::Number).then_some(other),
+    }
 }
 
 pub fn same_items(types: &[Type]) -> Option<Type> {
@@ -49,11 +53,11 @@ pub fn side_by_side(types: &[Type]) -> Option<Type> {
 }
 
 pub fn of_a_number(types: &[Type]) -> Option<Type> {
-    takes(types, 1..=1, Type::Number).then_some(Type::Number)
+    takes(types, 1..=1, Type::Number).then_some(Type::Whole)
 }
 
 pub fn of_any_items(types: &[Type]) -> Option<Type> {
-    item(types).map(|_| Type::Number)
+    item(types).map(|_| Type::Whole)
 }
 
 pub fn lists_of(item: Type) -> Type {

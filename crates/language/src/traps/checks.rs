@@ -17,9 +17,8 @@ impl TrapFinder<'_> {
         span: Span,
     ) {
         let Some(Trap::NumberIsNotObject(reason)) = word.trap else { return };
-        let is_misread = |node: &Node, flow: &Flow| {
-            flow.comes_from_object && self.program.numbers.contains(&node.span)
-        };
+        let is_misread =
+            |node: &Node, flow: &Flow| flow.comes_from_object && node.type_.is_number();
         if nodes.iter().zip(arguments).any(|(node, flow)| is_misread(node, flow)) {
             let corrected = |(node, flow): (&Node, &Flow)| match self.program.quote(node.span) {
                 number if is_misread(node, flow) => format!("[{number}]"),

@@ -214,7 +214,10 @@ impl<'a> Checker<'a> {
     fn expression(&mut self, text: &'a Text) -> Result<(Node, Type), Complaint> {
         self.texts.push(text);
         self.compiler.program.words.clear();
-        self.compiler.typed(&text.value).map_err(|mistake| self.refusal(mistake))
+        let node =
+            self.compiler.expression(&text.value).map_err(|mistake| self.refusal(mistake))?;
+        let found = node.type_.widened();
+        Ok((node, found))
     }
 
     fn positions(&mut self) -> Result<(Node, Type), Complaint> {

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use gainsay_domain::Settings;
 use gainsay_domain::input::document::Complaint;
+use gainsay_domain::{Method, Settings};
 use gainsay_language::{
     Entry, Eval, Evaluator, NoValue, Node, Program, Reads, Reason, Sort, Value, World,
 };
@@ -36,7 +36,7 @@ pub(super) const WORDS: [Entry<Inputs>; 2] = [
     Entry::new(("position", &[], Sort::Named("position")), Reads::Object, "", |inputs, _| {
         Ok(inputs.position.clone())
     }),
-    Entry::new(("size", &[], Sort::Number), Reads::Object, "", |inputs, _| {
+    Entry::new(("size", &[], Sort::Whole), Reads::Object, "", |inputs, _| {
         Ok(Value::integer(inputs.size))
     }),
 ];
@@ -46,8 +46,8 @@ impl Inputs {
     pub const POSITION: usize = 0;
     pub const SIZE: usize = 1;
 
-    fn evaluator(program: &Program) -> Evaluator<Inputs> {
-        Evaluator::new(program, Inputs { position: Value::integer(0), size: 0 })
+    fn evaluator(program: &Program, method: Method) -> Evaluator<Inputs> {
+        method.evaluator(program, Inputs { position: Value::integer(0), size: 0 })
     }
 }
 
@@ -77,7 +77,7 @@ impl GameRules {
             definition: definition.clone(),
             letters: Letters::of(&definition.source, &settings.rules),
             is_impartial: definition.is_impartial_under(&settings.rules),
-            evaluator: Inputs::evaluator(&expressions.program),
+            evaluator: Inputs::evaluator(&expressions.program, settings.method),
             expressions,
         }
     }
@@ -200,7 +200,7 @@ fn named(position: &Value) -> String {
 /// The first item of `positions` at the least size that has one. A size at which it fails is passed
 /// over, since the bounds may leave that size out.
 fn first_listed(program: &Program, positions: &Node) -> Result<Value, Option<NoValue>> {
-    let mut evaluator = Inputs::evaluator(program);
+    let mut evaluator = Inputs::evaluator(program, Method::Single);
     let mut failure = None;
     for size in (1..=LATEST_START).chain([0]) {
         evaluator.change().size = size;
@@ -234,7 +234,8 @@ pub(super) fn least(definition: &Definition) -> Option<String> {
 /// A small position, whose size is known.
 pub(super) fn first_position(definition: &Arc<Definition>) -> Result<Value, Complaint> {
     let source = &definition.source;
-    let mut rules = GameRules::new(definition, &Settings::default());
+    let mut rules =
+        GameRules::new(definition, &Settings { method: Method::Single, ..Settings::default() });
     let Expressions { program, positions, .. } = &rules.expressions;
     let position = first_listed(program, positions).map_err(|failure| match failure {
         Some(stop) => {

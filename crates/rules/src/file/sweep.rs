@@ -83,7 +83,7 @@ impl Space for FileSpace {
         let world = FileWorld::new(&self.definition, &self.settings);
         Box::new(FileWorker {
             claim: self.claim.clone(),
-            evaluator: Evaluator::new(&self.claim.program, world),
+            evaluator: self.settings.method.evaluator(&self.claim.program, world),
             listings: self.listings(),
             in_use: None,
         })

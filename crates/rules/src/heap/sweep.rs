@@ -93,7 +93,8 @@ impl Space for HeapSpace {
     }
 
     fn worker(&self) -> Box<dyn AnyWorker> {
-        let evaluator = Evaluator::new(&self.claim.program, HeapWorld::new(&self.settings));
+        let evaluator =
+            self.settings.method.evaluator(&self.claim.program, HeapWorld::new(&self.settings));
         Box::new(HeapWorker { claim: self.claim.clone(), evaluator })
     }
 }

@@ -75,7 +75,7 @@ impl Packed {
     }
 
     /// The first or the last item, for index 0 or -1. It is 0 where there is none.
-    pub(super) fn end(&self, index: i64) -> Option<Column> {
+    pub(crate) fn end(&self, index: i64) -> Option<Column> {
         match index {
             0 => Some(self.measure(Packed::first)),
             -1 => Some(self.measure(|word| Packed::sum(word) - Packed::sum(word ^ top_bit(word)))),

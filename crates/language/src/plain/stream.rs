@@ -8,49 +8,9 @@ use std::ops::ControlFlow;
 use itertools::{Itertools, chain};
 use smallvec::SmallVec;
 
-use super::extent::Extent;
-use super::functions::{Code, Function};
-use super::operators::Arithmetic;
-use super::program::{Clause, Kind, Loop, Node};
-use super::{Eval, Evaluator, NoValue, Value};
-
-/// How the items of an expression can be had.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Supply {
-    /// Only from its value, which need not be a sequence.
-    Whole,
-    /// One by one, but a loop is quicker if it holds them.
-    Stepwise,
-    /// One by one, and there may be too many to hold.
-    Lazy,
-}
-
-impl Supply {
-    pub fn of(kind: &Kind) -> Supply {
-        match kind {
-            // A range is within the limit on items even in a loop.
-            Kind::Function(function, _) if function.name() == "range" => Supply::Stepwise,
-            Kind::Function(Function { code: Code::Generator(_), .. }, _) => Supply::Lazy,
-            Kind::Comprehension(each) => {
-                let sources = each.clauses.iter().map(|clause| clause.source.supply);
-                sources.fold(Supply::Stepwise, Supply::max)
-            }
-            Kind::Arithmetic(first, rest) if rest.iter().all(|step| step.0 == Arithmetic::Plus) => {
-                rest.iter().map(|(_, operand)| operand.supply).fold(first.supply, Supply::max)
-            }
-            Kind::If(parts) => parts[1].supply.max(parts[2].supply),
-            Kind::Cached { body, .. } | Kind::Call { body, .. } => body.supply,
-            _ => Supply::Whole,
-        }
-    }
-}
-
-impl Node {
-    #[inline]
-    pub(super) fn is_lazy(&self) -> bool {
-        self.supply == Supply::Lazy
-    }
-}
+use crate::extent::Extent;
+use crate::program::{Clause, Kind, Loop, Node, Supply};
+use crate::{Eval, Evaluator, NoValue, Value};
 
 /// Takes an item, and says whether to stop. It may evaluate anything, even the define that gave the
 /// item.
@@ -80,10 +40,10 @@ impl Evaluator {
     pub(super) fn stream(&mut self, node: &Node, visit: Visit) -> Eval<bool> {
         let located = |error: NoValue| error.at(node.span);
         match &node.kind {
-            _ if node.supply == Supply::Whole || self.at_hand(node).is_some() => {
+            _ if node.traits.supply == Supply::Whole || self.at_hand(node).is_some() => {
                 self.stream_held(node, visit)
             }
-            Kind::Function(Function { code: Code::Generator(generator), .. }, arguments) => {
+            Kind::Function(function, arguments) if let Some(generator) = function.generator() => {
                 let items = self.known_all(arguments).and_then(|arguments| generator(&arguments));
                 for item in items.map_err(located)? {
                     if visit(self, item.map_err(located)?)? {
@@ -111,7 +71,7 @@ impl Evaluator {
                 let slots = (*first_slot..first_slot + arguments.len()).collect_vec();
                 self.stream(body, &mut |this, item| this.visit_keeping(&slots, item, visit))
             }
-            Kind::Cached { cache, lasting, body } => {
+            Kind::Cached { cache, lasting, body, .. } => {
                 self.stream_and_cache(*cache, *lasting, body, visit)
             }
             _ => self.stream_held(node, visit),
@@ -168,7 +128,7 @@ impl Evaluator {
     }
 
     fn stream_comprehension(&mut self, each: &Loop, visit: Visit) -> Eval<bool> {
-        let slots = each.clauses.iter().flat_map(|clause| clause.target.slots()).collect_vec();
+        let slots = each.slots();
         self.stream_clauses(&each.clauses, &each.body, &mut |this, item| {
             this.visit_keeping(&slots, item, visit)
         })

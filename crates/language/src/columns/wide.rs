@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use super::items::{aligned, masked, places};
 use super::ratio::Ratio;
-use super::sequences::{aligned, masked, places};
 use super::texts::Texts;
 use super::{Column, Packed};
 use crate::operators::Comparison;
@@ -121,12 +121,12 @@ impl Wide {
     }
 
     /// The same, but not the letters of a text.
-    pub(super) fn sequence_items(&self) -> Option<Items> {
+    pub(crate) fn sequence_items(&self) -> Option<Items> {
         if self.texts().is_some() { None } else { self.items() }
     }
 
     /// Whether the two are known to be equal, without a look at their columns.
-    pub(super) fn is(&self, other: &Wide) -> bool {
+    pub(crate) fn is(&self, other: &Wide) -> bool {
         match (self, other) {
             (Wide::Same(Value::Subject), Wide::Same(Value::Subject)) => true,
             (Wide::Same(Value::Number(a)), Wide::Same(Value::Number(b))) => a == b,
@@ -151,7 +151,7 @@ impl Wide {
     }
 
     /// This for the objects in the mask, and `otherwise` for the rest.
-    pub(super) fn choose(&self, mask: &Column, otherwise: &Wide) -> Option<Wide> {
+    pub(crate) fn choose(&self, mask: &Column, otherwise: &Wide) -> Option<Wide> {
         if let Column::Same(truth) = mask {
             return Some(if *truth == 1 { self } else { otherwise }.clone());
         }

@@ -50,7 +50,7 @@ impl Texts {
         self.texts[self.places.at(place) as usize].clone()
     }
 
-    pub(super) fn map(&self, function: impl Fn(&Value) -> Eval<Value>) -> Option<Wide> {
+    pub(crate) fn map(&self, function: impl Fn(&Value) -> Eval<Value>) -> Option<Wide> {
         let values = self.texts.iter().map(|text| function(text).ok()).collect::<Option<_>>()?;
         Wide::looked_up(values, &self.places)
     }

@@ -1,13 +1,13 @@
 //! Comprehensions, `all` and `any`. Over a guarded sequence they try an item first, and ask whether
 //! it is there only if it could change the answer.
 
-use super::extent::Extent;
-use super::program::{Clause, Loop, Node, Target};
-use super::value::Guarded;
-use super::{Atom, Eval, Evaluator, NoValue, Truth, Value};
+use crate::extent::Extent;
+use crate::program::{Clause, Loop, Node, Target};
+use crate::value::Guarded;
+use crate::{Atom, Eval, Evaluator, NoValue, Truth, Value};
 
 /// Kleene's `and` or `or` of operands that come one by one.
-pub(super) struct Kleene {
+pub(crate) struct Kleene {
     /// The operand that ends it: false for `and`, true for `or`.
     decisive: Truth,
     pub so_far: Truth,
@@ -55,7 +55,7 @@ impl Evaluator {
     /// Binds each item of a clause's source and calls `visit` with its guard, until that returns
     /// true.
     #[inline(always)]
-    pub(super) fn each(
+    pub(crate) fn each(
         &mut self,
         clause: &Clause,
         mut visit: impl FnMut(&mut Self, Eval<()>, Option<Atom>) -> Eval<bool>,
@@ -102,7 +102,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    pub(super) fn bind(&mut self, target: &Target, item: &Value) -> Eval<()> {
+    pub(crate) fn bind(&mut self, target: &Target, item: &Value) -> Eval<()> {
         match target {
             Target::Variable(slot) => self.slots[*slot].set(item),
             Target::Unpack(parts, span) => {
@@ -122,7 +122,7 @@ impl Evaluator {
         parts.iter().zip(items.iter()).try_for_each(|(part, item)| self.bind(part, item))
     }
 
-    pub(super) fn passes(&mut self, filters: &[Node]) -> Eval<bool> {
+    pub(crate) fn passes(&mut self, filters: &[Node]) -> Eval<bool> {
         for filter in filters {
             if !self.truth(filter)?.known().map_err(|error| error.at(filter.span))? {
                 return Ok(false);
@@ -132,7 +132,7 @@ impl Evaluator {
     }
 
     /// `any` if true is decisive, `all` if false is.
-    pub(super) fn quantify(
+    pub(crate) fn quantify(
         &mut self,
         decisive: Truth,
         clauses: &[Clause],
@@ -152,12 +152,8 @@ impl Evaluator {
         Ok(answer.so_far)
     }
 
-    pub(super) fn comprehension(&mut self, comprehension: &Loop) -> Eval<Value> {
-        self.collected(comprehension, false)
-    }
-
     /// If `is_lenient`, an item may be missing even though its guard is true.
-    pub(super) fn collected(&mut self, comprehension: &Loop, is_lenient: bool) -> Eval<Value> {
+    pub(crate) fn collected(&mut self, comprehension: &Loop, is_lenient: bool) -> Eval<Value> {
         let mut collected = Collected { is_lenient, ..Collected::default() };
         // Whether a fault is met at all may depend on how many of the guarded items are there.
         self.collect(&comprehension.clauses, &comprehension.body, &[], &mut collected)

@@ -1,13 +1,16 @@
 //! Which types the operators take and give. An `Err` says what is wrong.
 
+use gainsay_math::exact::Number;
 use itertools::Itertools;
 
-use super::operators::{Arithmetic, Comparison};
-use super::types::Type;
+use crate::functions::Function;
+use crate::operators::{Arithmetic, Comparison};
+use crate::program::{Kind, Node};
+use crate::types::Type;
 
-pub fn arithmetic(operator: Arithmetic, left: &Type, right: &Type) -> Result<Type, String> {
+pub fn arithmetic(operator: Arithmetic, left: &Type, operand: &Node) -> Result<Type, String> {
     let is_collection = |found: &Type| matches!(found, Type::Sequence(_) | Type::Text);
-    let (left, right) = (&left.rearranged(), &right.rearranged());
+    let (left, right) = (&left.rearranged(), &operand.type_.rearranged());
     let result = match (operator, left, right) {
         (Arithmetic::Plus | Arithmetic::Minus, ..) if left.join(right) == Some(Type::Game) => {
             Some(Type::Game)
@@ -18,14 +21,21 @@ pub fn arithmetic(operator: Arithmetic, left: &Type, right: &Type) -> Result<Typ
         (Arithmetic::Plus, ..) => {
             left.join(right).filter(|sum| sum.fits(&Type::Number) || is_collection(sum))
         }
-        (Arithmetic::Times, Type::Any, Type::Any | Type::Number)
-        | (Arithmetic::Times, Type::Number, Type::Any) => Some(Type::Any),
+        (Arithmetic::Times, Type::Any, Type::Any | Type::Whole | Type::Number)
+        | (Arithmetic::Times, Type::Whole | Type::Number, Type::Any) => Some(Type::Any),
         (Arithmetic::Times, many, times) | (Arithmetic::Times, times, many)
             if is_collection(many) && times.fits(&Type::Number) =>
         {
             Some(many.clone())
         }
-        _ => (left.fits(&Type::Number) && right.fits(&Type::Number)).then_some(Type::Number),
+        _ if !left.fits(&Type::Number) || !right.fits(&Type::Number) => None,
+        (Arithmetic::FloorOver, ..) => Some(Type::Whole),
+        (Arithmetic::Over, ..) => Some(Type::Number),
+        // A negative exponent gives a fraction.
+        (Arithmetic::Power, ..) if !matches!(operand.kind, Kind::Number(Number::Small(0..))) => {
+            Some(Type::Number)
+        }
+        _ => Type::Whole.join(left).and_then(|left| left.join(right)),
     };
     result.ok_or_else(|| format!("`{}` cannot take {left} and {right}", operator.symbol()))
 }
@@ -44,11 +54,12 @@ pub fn comparison(operator: Comparison, left: &Type, right: &Type) -> Result<(),
 }
 
 /// Advice for a function that orders its arguments, if there are games in them.
-pub fn hint_on_games(function: &str, arguments: &[Type]) -> Option<String> {
+pub fn hint_on_games(function: Function, arguments: &[Type]) -> Option<String> {
     let advice = "games are only partly ordered: write `all(g >= h for h in ...)`, \
                   or list them with `distinct`";
     let has_games = !arguments.iter().all(Type::is_totally_ordered);
-    (has_games && matches!(function, "min" | "max" | "sorted")).then(|| advice.into())
+    (has_games && matches!(function, Function::Min | Function::Max | Function::Sorted))
+        .then(|| advice.into())
 }
 
 pub fn listed(arguments: &[Type]) -> String {

@@ -52,7 +52,7 @@ impl Column {
     }
 
     /// Whether the two are known to be equal, without a look at their items.
-    pub(super) fn is(&self, other: &Column) -> bool {
+    pub(crate) fn is(&self, other: &Column) -> bool {
         match (self, other) {
             (Column::Same(a), Column::Same(b)) => a == b,
             (Column::Each { items: a, .. }, Column::Each { items: b, .. }) => Rc::ptr_eq(a, b),

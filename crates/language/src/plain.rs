@@ -3,41 +3,61 @@
 //! Whatever is returned for a family is right for each of its members, errors included. Where the
 //! members may differ, the answer is a loose value or a `Need`, and the caller splits the family.
 //!
-//! A node's `fast` form stands in for its meaning where there is one, and changes no result.
+//! Another back end may set a `Hook` for a node, which then stands in for its meaning.
+
+mod loops;
+mod recurrence;
+mod stream;
 
 use smallvec::SmallVec;
 
+pub(super) use self::loops::Kleene;
+use self::recurrence::Recurrences;
 use super::extent::limited_sequence;
-use super::fast::{Fast, Memory};
-use super::functions::{Code, Function};
-use super::loops::Kleene;
+use super::functions::Function;
+use super::memory::Memory;
 use super::operators::{self, Comparison};
 use super::program::{Kind, Node, Program};
-use super::recurrence::Recurrences;
-use super::{Eval, Truth, Value, World};
+use super::{Eval, Reads, Truth, Value, World};
 
 /// The stamp of a cached value that holds for every object.
 pub(super) const LASTING: u64 = u64::MAX;
 
+/// How one node is evaluated, where a value is wanted and where a truth is.
+#[derive(Clone, Copy)]
+pub(super) struct Hook {
+    pub value: fn(&mut Evaluator, &Node) -> Eval<Value>,
+    pub truth: fn(&mut Evaluator, &Node) -> Eval<Truth>,
+}
+
+impl Hook {
+    pub const PLAIN: Hook =
+        Hook { value: <Evaluator>::plain_value, truth: <Evaluator>::plain_truth };
+}
+
 /// A world with the memory to evaluate a program in it. A reference to the evaluator of any one
 /// world coerces to `&mut Evaluator`, which has the methods.
 pub struct Evaluator<W: ?Sized = dyn World> {
+    /// By `Node::id`. The plain interpreter has none.
+    pub(super) hooks: Vec<Hook>,
     pub(super) slots: Vec<Value>,
     /// Each value after the stamp of the object that it is right for.
     caches: Vec<(u64, Value)>,
     pub(super) stamp: u64,
     pub(super) memory: Memory,
-    pub(super) recurrences: Box<Recurrences>,
+    recurrences: Box<Recurrences>,
     /// The `given` columns of the object in hand.
     pub given: Vec<Value>,
     pub world: W,
 }
 
 impl<W> Evaluator<W> {
-    pub fn new(program: &Program, world: W) -> Evaluator<W> {
+    /// The plain interpreter alone, which meets no fast form and asks for no `Shortcuts`.
+    pub fn plain(program: &Program, world: W) -> Evaluator<W> {
         let slots = vec![Value::Subject; program.variables.len()];
         let caches = vec![(0, Value::Subject); program.caches];
         Evaluator {
+            hooks: Vec::new(),
             slots,
             caches,
             stamp: 1,
@@ -107,19 +127,17 @@ impl Evaluator {
 
     #[inline(always)]
     pub(super) fn compute(&mut self, node: &Node) -> Eval<Value> {
-        match &node.fast {
-            Some(Fast::Value(fast)) => self.fast_value(fast, node),
-            _ => self.plain_value(node),
-        }
+        (self.hook(node).value)(self, node)
     }
 
     #[inline(always)]
     pub fn truth(&mut self, node: &Node) -> Eval<Truth> {
-        match &node.fast {
-            Some(Fast::Test(fast)) => self.fast_truth(fast),
-            _ => self.plain_truth(node),
-        }
-        .map_err(|error| error.at(node.span))
+        (self.hook(node).truth)(self, node).map_err(|error| error.at(node.span))
+    }
+
+    #[inline(always)]
+    fn hook(&self, node: &Node) -> &Hook {
+        self.hooks.get(node.id).unwrap_or(&Hook::PLAIN)
     }
 
     pub(super) fn plain_value(&mut self, node: &Node) -> Eval<Value> {
@@ -131,10 +149,10 @@ impl Evaluator {
             Kind::Given(column) => {
                 Ok(self.given.get(*column).ok_or("this object is not in the list")?.clone())
             }
-            Kind::Word { index, arguments, takes_subject } => {
-                self.word(*index, arguments, *takes_subject)
+            Kind::Word { index, arguments, reads, .. } => {
+                self.word(*index, arguments, *reads == Reads::Arguments)
             }
-            Kind::Cached { cache, lasting, body } => {
+            Kind::Cached { cache, lasting, body, .. } => {
                 let value = self.loose(body)?;
                 self.store(*cache, *lasting, value.clone());
                 Ok(value)
@@ -144,12 +162,12 @@ impl Evaluator {
                 self.loose(body)
             }
             Kind::Recurrence { index, arguments, .. } => self.recur(*index, arguments),
-            Kind::Function(Function { code: Code::FirstItem, .. }, arguments) => {
+            Kind::Function(Function::First, arguments) => {
                 self.first_item(&arguments[0], &arguments[1])
             }
             Kind::Function(function, arguments) => function.apply(&self.known_all(arguments)?),
             Kind::List(items) => limited_sequence(items.iter().map(|item| self.known(item))),
-            Kind::Comprehension(comprehension) => self.comprehension(comprehension),
+            Kind::Comprehension(comprehension) => self.collected(comprehension, false),
             Kind::Arithmetic(first, rest) => {
                 rest.iter().try_fold(self.known(first)?, |left, (operator, operand)| {
                     operator.apply(&left, &self.known(operand)?)
@@ -181,7 +199,7 @@ impl Evaluator {
         }
     }
 
-    fn plain_truth(&mut self, node: &Node) -> Eval<Truth> {
+    pub(super) fn plain_truth(&mut self, node: &Node) -> Eval<Truth> {
         match &node.kind {
             Kind::Truth(value) => Ok((*value).into()),
             Kind::Not(operand) => Ok(!self.truth(operand)?),

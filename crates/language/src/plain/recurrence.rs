@@ -5,7 +5,6 @@
 //! the deepest first, and each finds what it was waiting for remembered.
 
 use std::hash::{Hash, Hasher};
-use std::ops::Range;
 use std::sync::Arc;
 
 use gainsay_math::limits::{self, grouped};
@@ -14,21 +13,13 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::extent::Extent;
-use super::{Brackets, Eval, Evaluator, Fault, NoValue, Node, Reason, Value};
+use crate::extent::Extent;
+use crate::program::Recurrence;
+use crate::{Brackets, Eval, Evaluator, Fault, NoValue, Node, Reason, Value};
 
 /// How deep the bodies of the calls in progress may nest, all together.
 const NESTING: usize = 600;
 const MOST_CALLS_NAMED: usize = 6;
-
-/// An entry, checked for one list of argument types.
-pub struct Recurrence {
-    pub name: String,
-    pub body: Node,
-    /// Its parameters and then its loop variables.
-    pub slots: Range<usize>,
-    pub depth: usize,
-}
 
 struct Call {
     recurrence: usize,
@@ -133,7 +124,7 @@ impl Recurrences {
     fn finish(&mut self, result: Eval<Value>) {
         let result = result.and_then(|value| {
             self.items += Extent::of(std::slice::from_ref(&value));
-            super::extent::within_item_limit(self.items).map(|()| value)
+            crate::extent::within_item_limit(self.items).map(|()| value)
         });
         let result = result.map_err(|NoValue(reason)| {
             self.last_reason.take_if(|last| **last != *reason);
