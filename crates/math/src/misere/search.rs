@@ -204,6 +204,17 @@ impl<'a, R: Ruleset> Attempt<'a, R> {
         self.met.spent.states - self.states_before
     }
 
+    #[cold]
+    fn work_out(&mut self, part: usize) -> Option<&Moves> {
+        let found = self.rules.moves(self.met.parts.get_index(part)?.0).into_iter();
+        let moves: Moves = found
+            .map(|left| left.into_iter().map(|part| self.met.number(part)).collect())
+            .collect();
+        self.met.spent.states += moves.len();
+        let is_allowed = self.spend_moves(moves.len());
+        is_allowed.and(Some(self.met.parts[part].insert(moves)))
+    }
+
     fn spend_moves(&mut self, moves: usize) -> Option<()> {
         self.met.spent.moves += moves;
         (self.met.spent.moves <= self.allowed.moves).then_some(())
@@ -211,26 +222,24 @@ impl<'a, R: Ruleset> Attempt<'a, R> {
 }
 
 impl<R: Ruleset> Board for Attempt<'_, R> {
+    #[inline(always)]
     fn play(&mut self, part: u32, _: bool, passed: &mut usize, sum: &mut Addends) -> Option<bool> {
-        if let (position, None) = self.met.parts.get_index(part as usize)? {
-            let found = self.rules.moves(position).into_iter();
-            let moves: Moves = found
-                .map(|left| left.into_iter().map(|part| self.met.number(part)).collect())
-                .collect();
-            let count = moves.len();
-            self.met.parts[part as usize] = Some(moves);
-            self.met.spent.states += count;
-            self.spend_moves(count)?;
-        }
-        let left = self.met.parts[part as usize].as_ref()?.get(*passed);
+        let moves = match &self.met.parts[part as usize] {
+            Some(moves) => moves,
+            None => self.work_out(part as usize)?,
+        };
+        let Some(left) = moves.get(*passed) else { return Some(false) };
         *passed += 1;
-        Some(left.map(|left| sum.extend(left.iter().copied())).is_some())
+        left.iter().for_each(|&part| sum.push(part));
+        Some(true)
     }
 
+    #[inline]
     fn arrange(&self, sum: &mut Addends) {
         sum.sort_unstable();
     }
 
+    #[inline]
     fn spend(&mut self, step: Step, sum: &Addends) -> Option<()> {
         let states = &mut self.met.spent.states;
         match step {

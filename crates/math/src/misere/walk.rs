@@ -71,10 +71,11 @@ struct Frame<T> {
 
 impl<T> Frame<T> {
     /// Puts the next option in `option`, and says whether there was one.
+    #[inline(always)]
     fn advance(&mut self, board: &mut impl Board, option: &mut Addends) -> Option<bool> {
         while let Some((before, [part, after @ ..])) = self.sum.split_at_checked(self.place) {
             option.clear();
-            option.extend(before.iter().chain(after).copied());
+            before.iter().chain(after).for_each(|&other| option.push(other));
             let has_moved = match part.checked_sub(NIMBER) {
                 Some(counters) => {
                     let left = self.passed as u32;
