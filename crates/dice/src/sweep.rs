@@ -257,9 +257,12 @@ impl Worker for DiceWorker {
 
     fn divide(&mut self, task: DiceTask, rest: &mut Vec<DiceTask>) -> Option<DiceTask> {
         self.prepare(task.size());
+        // A plain split needs whole sets where the sweep does not, so it says nothing of the claim.
+        let forcing = std::mem::take(&mut self.judge.forcing);
         self.judge.evaluator.split_plainly(true);
         let whole = self.parts(task, rest);
         self.judge.evaluator.split_plainly(false);
+        self.judge.forcing = forcing;
         whole
     }
 

@@ -10,7 +10,6 @@ mod parameter;
 mod picture;
 mod plain;
 mod rules;
-mod shape;
 mod solver;
 mod source;
 mod spelling;
@@ -32,13 +31,12 @@ use gainsay_domain::{
     Bound, Domain, GameText, InvalidSettings, Object, ObjectEvaluator, Rules, Settings, Space,
     Spec, Witness,
 };
-use gainsay_language::{Brackets, Compiler, Given, NoValue, Program, Value, Word};
+use gainsay_language::{Brackets, Compiler, Given, NoValue, Program, Type, Value, Word};
 use gainsay_math::misere::quotient::AtomSource;
 use itertools::Itertools;
 
 use self::definition::Definition;
 use self::rules::GameRules;
-use self::shape::Shape;
 use self::source::Source;
 
 const LARGEST_SIZE: u32 = 1_000_000;
@@ -146,7 +144,9 @@ impl Domain for FileGame {
 
     fn write(&self, object: &Value) -> String {
         match object {
-            Value::Text(spelled) if self.definition.shape != Shape::Text => spelled.to_string(),
+            Value::Text(spelled) if self.definition.position_type != Type::Text => {
+                spelled.to_string()
+            }
             position => spelling::spell(position),
         }
     }

@@ -9,7 +9,6 @@ use super::letters::Letters;
 use super::memory::Heaviest;
 use super::parameter::sets_impartial;
 use super::rules::{Inputs, WORDS};
-use super::shape::Shape;
 use super::source::Source;
 
 pub struct Definition {
@@ -17,7 +16,7 @@ pub struct Definition {
     pub is_partizan: bool,
     pub splits: bool,
     pub picture: Option<String>,
-    pub(super) shape: Shape,
+    pub(super) position_type: Type,
     pub(super) source: Source,
     pub(super) heaviest: Heaviest,
     /// Whether a space is among its letters by default, and so is no padding.
@@ -41,7 +40,7 @@ impl Definition {
             is_partizan: source.moves.len() > 1,
             splits: source.splits,
             picture: source.picture.as_ref().map(|picture| picture.value.clone()),
-            shape: shape(&source)?,
+            position_type: position_type(&source)?,
             heaviest: Heaviest::default(),
             keeps_spaces: Letters::of(&source, &Rules::new()).has(' '),
             source,
@@ -57,7 +56,7 @@ impl Definition {
 
     /// What the words' sorts stand for.
     pub fn named_types(&self) -> NamedTypes {
-        let position = self.shape.to_type();
+        let position = self.position_type.clone();
         let positions = Type::sequence(position.clone());
         let options =
             if self.splits { Type::sequence(positions.clone()) } else { positions.clone() };
@@ -70,7 +69,8 @@ impl Definition {
 
     pub(super) fn compile(&self, rules: &Rules) -> Result<Expressions, Complaint> {
         let source = &self.source;
-        let mut checker = Checker::new(source, self.shape.to_type(), source.defines_under(rules))?;
+        let mut checker =
+            Checker::new(source, self.position_type.clone(), source.defines_under(rules))?;
         let (positions, _) = checker.positions()?;
         let (size, found) = checker.expression(&source.size)?;
         checker.refuse_use(Inputs::SIZE, "`size` cannot use `size`, which it defines")?;
@@ -91,7 +91,7 @@ impl Definition {
     }
 
     fn admit_options(&self, key: &str, text: &Text, found: &Type) -> Result<(), Complaint> {
-        let position = self.shape.to_type();
+        let position = self.position_type.clone();
         let list = Type::sequence(position.clone());
         let sums = Type::sequence(list.clone());
         let wanted = if self.splits { &sums } else { &list };
@@ -124,7 +124,7 @@ impl Definition {
         for (_, value) in &mut defines[..source.parameters.len()] {
             *value = format!("{value} if size == 0 else {value}");
         }
-        let mut checker = Checker::new(source, self.shape.to_type(), defines)?;
+        let mut checker = Checker::new(source, self.position_type.clone(), defines)?;
         checker.expression(&source.size)?;
         let message =
             "`size` cannot use a parameter, since a position has one size under all rules";
@@ -144,21 +144,32 @@ impl Definition {
     /// Only `positions`, which needs nothing else of the game to be right.
     pub(super) fn compile_positions(&self) -> Option<(Program, Node)> {
         let defines = self.source.defines_under(&Rules::new()).collect_vec();
-        let mut checker = Checker::new(&self.source, self.shape.to_type(), defines).ok()?;
+        let mut checker = Checker::new(&self.source, self.position_type.clone(), defines).ok()?;
         let (node, _) = checker.positions().ok()?;
         Some((checker.compiler.program, node))
     }
 }
 
+/// The type as it is read, or `None` if no position can have it.
+fn spellable(type_: &Type) -> Option<Type> {
+    Some(match type_ {
+        Type::Truth | Type::Text => type_.clone(),
+        Type::Any | Type::Whole | Type::Number => Type::Number,
+        Type::Sequence(item) => Type::sequence(spellable(item)?),
+        Type::Mixed(items) => Type::Mixed(items.iter().map(spellable).collect::<Option<_>>()?),
+        _ => return None,
+    })
+}
+
 /// The type of the items of `positions`.
-fn shape(source: &Source) -> Result<Shape, Complaint> {
+fn position_type(source: &Source) -> Result<Type, Complaint> {
     let plain = Rules::new();
     let (_, found) = Checker::new(source, Type::Any, source.defines_under(&plain))?.positions()?;
-    let shape = match &found {
-        Type::Sequence(item) => Shape::of(item).filter(|shape| *shape != Shape::Truth),
+    let position = match &found {
+        Type::Sequence(item) => spellable(item).filter(|item| *item != Type::Truth),
         _ => None,
     };
-    shape.ok_or_else(|| {
+    position.ok_or_else(|| {
         let message = format!("`positions` must list positions of one type, but this is {found}");
         Complaint::at(source.positions.place.clone(), message)
             .help("a position is a number, a text or a sequence; put even one in [ ]")

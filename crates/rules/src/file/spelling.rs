@@ -6,10 +6,8 @@ use super::definition::Definition;
 pub use super::key::key;
 
 use gainsay_domain::input::object::numbers;
-use gainsay_language::{Brackets, Value};
+use gainsay_language::{Brackets, Type, Value};
 use gainsay_math::text::{SAVE_AS_UTF_8, excerpt, is_damaged};
-
-use super::shape::Shape;
 
 const QUOTES: [char; 2] = ['"', '\''];
 const PUNCTUATION: [char; 5] = [',', '[', ']', '(', ')'];
@@ -37,34 +35,34 @@ fn spell_among(value: &Value, punctuation: &[char]) -> String {
 }
 
 pub fn read(definition: &Definition, text: &str) -> Result<Value, String> {
-    let is_bare = definition.shape == Shape::Text && !text.trim().starts_with(QUOTES);
+    let is_bare = definition.position_type == Type::Text && !text.trim().starts_with(QUOTES);
     if definition.keeps_spaces && is_bare && !is_damaged(text) {
         return Ok(Value::text(text.trim_matches(char::is_control)));
     }
-    read_as(&definition.shape, text)
+    read_as(&definition.position_type, text)
 }
 
-fn read_as(shape: &Shape, text: &str) -> Result<Value, String> {
+fn read_as(type_: &Type, text: &str) -> Result<Value, String> {
     let text = text.trim();
     if is_damaged(text) {
         return Err(format!("it has bytes that are not UTF-8 text; {SAVE_AS_UTF_8}"));
     }
-    if *shape == Shape::Text && !text.starts_with(QUOTES) {
+    if *type_ == Type::Text && !text.starts_with(QUOTES) {
         return Ok(Value::text(text));
     }
     let mut reader = Reader(text);
-    let read = reader.value(shape).and_then(|value| match reader.0.trim() {
+    let read = reader.value(type_).and_then(|value| match reader.0.trim() {
         "" => Ok(value),
         rest => Err(format!("`{}` is left over", excerpt(rest))),
     });
-    read.or_else(|cause| match shape {
-        Shape::Sequence(item)
-            if **item == Shape::Number
+    read.or_else(|cause| match type_ {
+        Type::Sequence(item)
+            if **item == Type::Number
                 && let Ok(row) = numbers(text) =>
         {
             Ok(Value::integers(&row))
         }
-        _ => Err(format!("{cause}; a position is {}", shape.to_type())),
+        _ => Err(format!("{cause}; a position is {type_}")),
     })
 }
 
@@ -72,21 +70,21 @@ fn read_as(shape: &Shape, text: &str) -> Result<Value, String> {
 struct Reader<'a>(&'a str);
 
 impl<'a> Reader<'a> {
-    fn value(&mut self, shape: &Shape) -> Result<Value, String> {
+    fn value(&mut self, type_: &Type) -> Result<Value, String> {
         self.0 = self.0.trim_start();
-        match shape {
-            Shape::Truth => match self.word()?.to_lowercase().parse::<bool>() {
+        match type_ {
+            Type::Truth => match self.word()?.to_lowercase().parse::<bool>() {
                 Ok(truth) => Ok(Value::truth(truth)),
                 Err(_) => Err("a boolean is true or false".into()),
             },
-            Shape::Number => number(self.word()?),
-            Shape::Text if self.0.starts_with(QUOTES) => self.quoted().map(Value::text),
-            Shape::Text => self.word().map(Value::text),
-            Shape::Sequence(item) => self.items(std::iter::repeat(&**item)).map(Value::sequence),
-            Shape::Mixed(shapes) => match self.items(shapes.iter())? {
-                items if items.len() == shapes.len() => Ok(Value::sequence(items)),
+            Type::Text if self.0.starts_with(QUOTES) => self.quoted().map(Value::text),
+            Type::Text => self.word().map(Value::text),
+            Type::Sequence(item) => self.items(std::iter::repeat(&**item)).map(Value::sequence),
+            Type::Mixed(types) => match self.items(types.iter())? {
+                items if items.len() == types.len() => Ok(Value::sequence(items)),
                 _ => Err("it has too few items".into()),
             },
+            _ => number(self.word()?),
         }
     }
 
@@ -125,13 +123,13 @@ impl<'a> Reader<'a> {
 
     fn items<'s>(
         &mut self,
-        mut shapes: impl Iterator<Item = &'s Shape>,
+        mut types: impl Iterator<Item = &'s Type>,
     ) -> Result<Vec<Value>, String> {
         let brackets = [('[', ']'), ('(', ')')].into_iter().find(|(open, _)| self.takes(*open));
         let (_, close) = brackets.ok_or_else(|| self.lack("a `[`"))?;
         let mut items = Vec::new();
         while !self.takes(close) {
-            items.push(self.value(shapes.next().ok_or("it has too many items")?)?);
+            items.push(self.value(types.next().ok_or("it has too many items")?)?);
             if !self.takes(',') && !self.0.trim_start().starts_with(close) {
                 return Err(self.lack(&format!("a comma or `{close}`")));
             }
@@ -176,10 +174,10 @@ mod tests {
 
         #[test]
         fn a_spelling_reads_back(position in position()) {
-            let shape = Shape::Mixed(vec![Shape::Sequence(Shape::Number.into()), Shape::Text]);
-            prop_assert!(read_as(&shape, &spell(&position)).unwrap().equals(&position));
+            let type_ = Type::Mixed([Type::sequence(Type::Number), Type::Text].into());
+            prop_assert!(read_as(&type_, &spell(&position)).unwrap().equals(&position));
             let text = &position.items().unwrap()[1];
-            prop_assert!(read_as(&Shape::Text, &spell(text)).unwrap().equals(text));
+            prop_assert!(read_as(&Type::Text, &spell(text)).unwrap().equals(text));
         }
     }
 }
