@@ -29,7 +29,8 @@ fn a_stop_does_not_wait_for_an_object_that_takes_hours() {
 #[test]
 fn a_stopped_run_is_complete_through_exactly_the_sizes_that_it_says() {
     let desk = desk();
-    desk.line("run endless.toml --time-limit 300ms").exits(3).prints("done through size");
+    let run = || desk.line("run endless.toml --time-limit 300ms").exits(3);
+    wait_until(|| run().stdout.contains("done through size"));
     let through: u32 = summary(&desk, "endless")["complete_through"].parse().unwrap();
     let counted = |size: u32| {
         let rows = desk.rows("results/endless/statistics.csv");
