@@ -51,6 +51,12 @@ pub fn die(value: &Value) -> Eval<Die> {
     Ok(Die::checked(value.wholes()?)?)
 }
 
+#[inline]
+pub fn is_die(faces: &[u32], given: &[Value]) -> bool {
+    let is_face = |(given, &face): (&Value, &u32)| given.equals(&Value::integer(face));
+    given.len() == faces.len() && given.iter().zip(faces).all(is_face)
+}
+
 pub fn set(value: &Value) -> Eval<DiceSet> {
     Ok(DiceSet::new(value.items()?.iter().map(die).try_collect()?)?)
 }

@@ -9,7 +9,7 @@ use gainsay_language::{Atom, Eval, NoValue, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::arguments::{die, occupied_pile, pile, set};
+use super::arguments::{die, is_die, occupied_pile, pile, set};
 use super::set::{DiceSet, Die};
 use super::solver::{Chance, Family, Game, Orbit, Rack};
 use super::variants::Variant;
@@ -118,8 +118,9 @@ impl Lineage {
         // Items mostly come in order, so each search starts where the last ended.
         let mut last = 0;
         let places = items.iter().map(|(item, _)| {
+            let Value::Sequence(faces) = item else { return None };
             let mut places = (last..self.dice.len()).chain(0..last);
-            last = places.find(|&place| is_same_die(self.rack.die(place), item))?;
+            last = places.find(|&place| is_die(self.rack.die(place), faces))?;
             Some(last)
         });
         let Some(places) = places.collect::<Option<Vec<_>>>() else { return false };
@@ -165,13 +166,6 @@ impl Lineage {
         }
         Ok(Value::guarded(best))
     }
-}
-
-#[inline]
-fn is_same_die(faces: &[u32], item: &Value) -> bool {
-    let Value::Sequence(given) = item else { return false };
-    let is_face = |given: &Value, face| given.equals(&Value::integer(face));
-    given.len() == faces.len() && given.iter().zip(faces).all(|(given, &face)| is_face(given, face))
 }
 
 /// `None` if no die is sure to be there.

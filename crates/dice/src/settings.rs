@@ -43,7 +43,7 @@ pub const INVARIANT_DEPTH: Bound = Bound::scoped(
 );
 
 /// How hard the prover tries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Limits {
     /// How late an invariant may begin. No proof relies on the piles up to it having been checked.
     pub horizon: u32,
@@ -51,12 +51,6 @@ pub struct Limits {
     pub proof_depth: u32,
     /// The longest run of best dice that an invariant remembers; 0 tries no invariant.
     pub invariant_depth: u32,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { horizon: 100, proof_depth: 24, invariant_depth: 128 }
-    }
 }
 
 pub fn proof_limits(settings: &Settings) -> Limits {

@@ -128,18 +128,6 @@ pub enum DiceTask {
     Sets(Sets),
 }
 
-impl From<Box<Branch>> for DiceTask {
-    fn from(task: Box<Branch>) -> DiceTask {
-        DiceTask::Family(task)
-    }
-}
-
-impl From<Sets> for DiceTask {
-    fn from(task: Sets) -> DiceTask {
-        DiceTask::Sets(task)
-    }
-}
-
 impl Task for DiceTask {
     fn size(&self) -> u32 {
         match self {
@@ -204,8 +192,8 @@ impl DiceWorker {
         match task {
             DiceTask::Size(size) => {
                 rest.push(match self.cheaper_family(size) {
-                    Some(all) => Branch::root(size, all).into(),
-                    None => self.all_sets(size).into(),
+                    Some(all) => Branch::root(size, all),
+                    None => DiceTask::Sets(self.all_sets(size)),
                 });
                 None
             }
@@ -226,7 +214,7 @@ impl DiceWorker {
         let estimates = (0..PATHS_TO_CHOOSE).filter_map(|_| {
             sampling::total_cost(
                 self,
-                vec![(Branch::root(size, family).into(), 1.0)],
+                vec![(Branch::root(size, family), 1.0)],
                 &mut random,
                 |worker, task, rest| {
                     worker.parts(task, rest);
@@ -246,10 +234,10 @@ impl Worker for DiceWorker {
     fn explore(&mut self, task: DiceTask, sink: &mut Sink, rest: &mut Vec<DiceTask>) {
         self.prepare(task.size());
         match task {
-            DiceTask::Size(size) => rest.push(self.all_sets(size).into()),
+            DiceTask::Size(size) => rest.push(DiceTask::Sets(self.all_sets(size))),
             DiceTask::Family(branch) => self.judge.explore_family(branch, sink, rest),
             DiceTask::Sets(sets) => match self.as_family(&sets) {
-                Some(family) => rest.push(Branch::root(sets.size, family).into()),
+                Some(family) => rest.push(Branch::root(sets.size, family)),
                 None => self.judge.explore_sets(sets, sink, rest),
             },
         }

@@ -2,6 +2,7 @@
 
 use dashu_ratio::RBig;
 use fastrand::Rng;
+use gainsay_domain::Settings;
 use gainsay_domain::smt::{self, Answer};
 use itertools::Itertools;
 
@@ -10,7 +11,14 @@ use crate::plain::game::PlainChances;
 use crate::prover::convergence::{self, Convergence};
 use crate::prover::obligation;
 use crate::set::{DiceSet, Die, Play};
+use crate::settings::{Limits, proof_limits};
 use crate::solver::Game;
+
+impl Default for Limits {
+    fn default() -> Limits {
+        proof_limits(&Settings::default())
+    }
+}
 
 fn random_set(random: &mut Rng, largest_face: u32, most_sides: usize) -> DiceSet {
     let die = |random: &mut Rng| {

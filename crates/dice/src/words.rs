@@ -227,7 +227,7 @@ fn has_formula(world: &mut DiceWorld) -> Eval<Value> {
 
 /// Tries to prove that a die is never strictly best or, given none, that p converges.
 fn ask_solver(world: &mut DiceWorld, idle: Option<Die>) -> Eval<Value> {
-    type Problem = (DiceSet, Option<Die>, Play, [u32; 3]);
+    type Problem = (DiceSet, Option<Die>, Play, Limits);
     /// A proof is asked for again when its certificate is written, perhaps on another thread.
     static ANSWERS: LazyLock<Mutex<FxHashMap<Problem, Option<Proof>>>> =
         LazyLock::new(Mutex::default);
@@ -238,8 +238,8 @@ fn ask_solver(world: &mut DiceWorld, idle: Option<Die>) -> Eval<Value> {
     if world.proofs.skip_solver {
         return Ok(Value::Truth(Truth::Unknown));
     }
-    let limits @ Limits { horizon, proof_depth, invariant_depth } = world.limits;
-    let problem = (set, idle, world.variant.play, [horizon, proof_depth, invariant_depth]);
+    let limits = world.limits;
+    let problem = (set, idle, world.variant.play, limits);
     let remembered = answers().get(&problem).cloned();
     let proof = match (remembered, &problem) {
         (Some(proof), _) => Ok(proof),

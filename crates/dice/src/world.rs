@@ -217,13 +217,7 @@ impl DiceWorld {
 
     #[inline(never)]
     fn look_up(&mut self, faces: &Rc<Vec<Value>>) {
-        let is_die = |own: &[u32]| {
-            own.len() == faces.len()
-                && own
-                    .iter()
-                    .zip(faces.iter())
-                    .all(|(&own, face)| face.equals(&Value::integer(own)))
-        };
+        let is_die = |own: &[u32]| arguments::is_die(own, faces);
         let by_identity =
             self.places.iter().position(|&place| self.pool.is_shared_with(place as usize, faces));
         self.asked = (faces.clone(), by_identity.or_else(|| self.rack.iter().position(is_die)));

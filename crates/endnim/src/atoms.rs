@@ -26,9 +26,7 @@ impl AtomSource for RowAtoms {
         let mut rows: Vec<Row> = Row::all_of_size(boxes)
             .map(|row| builder.budget.check().map(|()| row))
             .try_collect()?;
-        rows.sort_unstable_by(|x, y| {
-            (x.stacks().len(), x.stacks()).cmp(&(y.stacks().len(), y.stacks()))
-        });
+        rows.sort_unstable_by(Row::order);
         for row in rows {
             // Only the empty row has no number, and it is the empty sum.
             let number = |option: &Row| self.rows.get_index_of(option).map(|number| number as u32);

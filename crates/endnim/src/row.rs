@@ -120,6 +120,11 @@ impl Row {
         row
     }
 
+    /// For rows in normal form, the order of "smallest".
+    pub fn order(&self, other: &Row) -> Ordering {
+        (self.boxes(), self.0.len(), &self.0).cmp(&(other.boxes(), other.0.len(), &other.0))
+    }
+
     /// The distinct rows one move away, in normal form and order.
     pub fn options(&self, take: &Take) -> Vec<Row> {
         let mut options = Vec::new();
@@ -134,22 +139,9 @@ impl Row {
                 options.push(option);
             }
         }
-        options.sort_unstable();
+        options.sort_unstable_by(Row::order);
         options.dedup();
         options
-    }
-}
-
-/// For rows in normal form, this is the order of "smallest".
-impl Ord for Row {
-    fn cmp(&self, other: &Row) -> Ordering {
-        (self.boxes(), self.0.len(), &self.0).cmp(&(other.boxes(), other.0.len(), &other.0))
-    }
-}
-
-impl PartialOrd for Row {
-    fn partial_cmp(&self, other: &Row) -> Option<Ordering> {
-        Some(self.cmp(other))
     }
 }
 

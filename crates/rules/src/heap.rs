@@ -1,6 +1,5 @@
 //! The domain of heap games: Nim, subtraction games and octal games.
 
-mod atoms;
 mod plain;
 mod position;
 mod rules;

@@ -7,7 +7,7 @@ use gainsay_domain::totals::{Key, Outcome};
 use gainsay_language::{Atom, Eval, Fault, NoValue, Reason, Truth};
 use serde::{Deserialize, Serialize};
 
-use super::DiceJudge;
+use super::{DiceJudge, DiceTask};
 use crate::set::{self, DiceSet};
 use crate::solver::{Family, Orbit, indices};
 use crate::world::question;
@@ -33,8 +33,8 @@ struct Inherited {
 }
 
 impl Branch {
-    pub fn root(size: u32, family: Family) -> Box<Branch> {
-        Box::new(Branch { size, family, inherited: Inherited::default() })
+    pub fn root(size: u32, family: Family) -> DiceTask {
+        DiceTask::Family(Box::new(Branch { size, family, inherited: Inherited::default() }))
     }
 }
 
@@ -46,7 +46,7 @@ impl DiceJudge {
         &mut self,
         branch: Box<Branch>,
         sink: &mut Sink,
-        rest: &mut Vec<impl From<Box<Branch>>>,
+        rest: &mut Vec<DiceTask>,
     ) {
         let (size, family) = (branch.size, branch.family);
         if sink.has_error()
@@ -89,7 +89,7 @@ impl DiceJudge {
     pub fn divide_family(
         &mut self,
         branch: Box<Branch>,
-        rest: &mut Vec<impl From<Box<Branch>>>,
+        rest: &mut Vec<DiceTask>,
     ) -> Option<Box<Branch>> {
         let whole = Branch { inherited: Inherited::default(), ..*branch };
         // A single set has no parts, and judging it here could mean a call to the solver.
@@ -97,11 +97,7 @@ impl DiceJudge {
     }
 
     /// Judges a family, or else pushes its halves.
-    fn resolve(
-        &mut self,
-        mut branch: Box<Branch>,
-        rest: &mut Vec<impl From<Box<Branch>>>,
-    ) -> Option<Leaf> {
+    fn resolve(&mut self, mut branch: Box<Branch>, rest: &mut Vec<DiceTask>) -> Option<Leaf> {
         self.evaluator.change().enter_family(branch.family, branch.inherited.orbit.take());
         let atom = match self.judge(branch.family, &mut branch.inherited).map_err(|stop| *stop.0) {
             Ok(judgement) => return Some(Ok(judgement)),
@@ -117,12 +113,15 @@ impl DiceJudge {
         if let Some(first) = halves.next() {
             // The half with fewer dice goes on top: it fills the lists with small sets sooner.
             if let Some(second) = halves.next() {
-                rest.push(Box::new(Branch { family: first, ..(*branch).clone() }).into());
+                rest.push(DiceTask::Family(Box::new(Branch {
+                    family: first,
+                    ..(*branch).clone()
+                })));
                 branch.family = second;
             } else {
                 branch.family = first;
             }
-            rest.push(branch.into());
+            rest.push(DiceTask::Family(branch));
         }
         None
     }

@@ -9,7 +9,7 @@ use gainsay_math::exact::rough_binomial;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::DiceJudge;
+use super::{DiceJudge, DiceTask};
 use crate::pool::Pool;
 use crate::set::{self, DiceSet};
 use crate::solver::Family;
@@ -66,17 +66,23 @@ impl Sets {
         self.next.len() as f64 * after_next * self.dice.len() as f64
     }
 
-    pub fn divide(mut self, pool: &Pool, rest: &mut Vec<impl From<Sets>>) -> Option<Sets> {
+    fn halves(&self) -> impl Iterator<Item = DiceTask> {
+        halves(self.next.clone()).map(|next| DiceTask::Sets(Sets { next, ..self.clone() }))
+    }
+
+    pub fn divide(mut self, pool: &Pool, rest: &mut Vec<DiceTask>) -> Option<Sets> {
         if self.dice.len() > 1 {
-            rest.extend(halves(self.dice.clone()).map(|dice| Sets { dice, ..self.clone() }.into()));
+            rest.extend(
+                halves(self.dice.clone()).map(|dice| DiceTask::Sets(Sets { dice, ..self.clone() })),
+            );
             return None;
         }
         self.next.end = self.next.end.min(self.candidates - self.later());
         if self.next.len() != 1 {
-            rest.extend(halves(self.next.clone()).map(|next| Sets { next, ..self.clone() }.into()));
+            rest.extend(self.halves());
         } else if self.later() > 0 {
             self.chosen.push(self.next.start);
-            rest.push(Sets { next: self.next.end..pool.rack.len() as u32, ..self }.into());
+            rest.push(DiceTask::Sets(Sets { next: self.next.end..pool.rack.len() as u32, ..self }));
         } else {
             return Some(self);
         }
@@ -85,12 +91,7 @@ impl Sets {
 }
 
 impl DiceJudge {
-    pub fn explore_sets(
-        &mut self,
-        mut sets: Sets,
-        sink: &mut Sink,
-        rest: &mut Vec<impl From<Sets>>,
-    ) {
+    pub fn explore_sets(&mut self, mut sets: Sets, sink: &mut Sink, rest: &mut Vec<DiceTask>) {
         let key_start = [sets.size, sets.dice.start];
         if sink.is_past_error(&key_start) {
             return;
@@ -125,9 +126,7 @@ impl DiceJudge {
             if (judged.is_power_of_two() || judged.is_multiple_of(32)) && sink.is_due()
                 || sink.is_overdue()
             {
-                return rest.extend(
-                    halves(sets.next.clone()).map(|next| Sets { next, ..sets.clone() }.into()),
-                );
+                return rest.extend(sets.halves());
             }
         }
     }

@@ -17,6 +17,7 @@ use gainsay_math::misere::{ClassId, Classes};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::RowTask;
 use super::batches::Batches;
 use super::judge::RowJudge;
 use crate::row::Row;
@@ -58,7 +59,7 @@ impl Blocks {
         self.blocks.end - self.blocks.start == 1
     }
 
-    pub fn divide(self, rest: &mut Vec<impl From<Blocks>>) -> Option<Blocks> {
+    pub fn divide(self, rest: &mut Vec<RowTask>) -> Option<Blocks> {
         // Each part of a block solves its middle again, so blocks are cut only where there are too
         // few to share out.
         let layout = self.layout();
@@ -71,7 +72,7 @@ impl Blocks {
         None
     }
 
-    fn push_halves(&self, rest: &mut Vec<impl From<Blocks>>) {
+    fn push_halves(&self, rest: &mut Vec<RowTask>) {
         if self.is_one_block() {
             rest.extend(
                 halves(self.ends.clone()).map(|ends| Blocks { ends, ..self.clone() }.into()),

@@ -6,6 +6,7 @@ use gainsay_domain::worker::halves;
 use gainsay_language::Packed;
 use serde::{Deserialize, Serialize};
 
+use super::RowTask;
 use super::shape::RowBounds;
 use crate::bounds::SWEPT_BOXES;
 
@@ -103,11 +104,7 @@ impl Middles {
         (next.len() * self.stacks.len()).max(1) as f64 * by_boxes.min(by_height)
     }
 
-    pub fn divide(
-        mut self,
-        shape: &RowBounds,
-        rest: &mut Vec<impl From<Middles>>,
-    ) -> Option<Middles> {
+    pub fn divide(mut self, shape: &RowBounds, rest: &mut Vec<RowTask>) -> Option<Middles> {
         if self.stacks.len() > 1 {
             rest.extend(
                 halves(self.stacks.clone()).map(|stacks| Middles { stacks, ..self.clone() }.into()),
@@ -132,17 +129,12 @@ impl Middles {
         None
     }
 
-    fn push_halves(&self, rest: &mut Vec<impl From<Middles>>) {
+    fn push_halves(&self, rest: &mut Vec<RowTask>) {
         rest.extend(halves(self.next.clone()).map(|next| Middles { next, ..self.clone() }.into()));
     }
 
     /// Visits the rows of a task that has one number of stacks, and pushes what the visitor leaves.
-    pub fn walk(
-        mut self,
-        shape: &RowBounds,
-        visitor: &mut impl Visitor,
-        rest: &mut Vec<impl From<Middles>>,
-    ) {
+    pub fn walk(mut self, shape: &RowBounds, visitor: &mut impl Visitor, rest: &mut Vec<RowTask>) {
         let next = self.possible_next(shape);
         let (boxes, packed) = self.middle.iter().fold((0, 0), |row, &height| pushed(row, height));
         let mut left_over = Vec::new();

@@ -5,6 +5,7 @@
 use gainsay_domain::Sink;
 use serde::{Deserialize, Serialize};
 
+use super::RowTask;
 use super::judge::RowJudge;
 
 /// The stacks of each row, in normal form. The last row is judged first.
@@ -20,17 +21,12 @@ impl Postponed {
         self.0.iter().map(|stacks| stacks.iter().sum()).min().unwrap_or(0)
     }
 
-    pub fn push_halves(mut self, rest: &mut Vec<impl From<Postponed>>) {
+    pub fn push_halves(mut self, rest: &mut Vec<RowTask>) {
         let later = Postponed(self.0.split_off(self.rows() / 2));
         rest.extend([self, later].into_iter().filter(|half| half.rows() > 0).map(Into::into));
     }
 
-    pub fn explore(
-        mut self,
-        judge: &mut RowJudge,
-        sink: &mut Sink,
-        rest: &mut Vec<impl From<Postponed>>,
-    ) {
+    pub fn explore(mut self, judge: &mut RowJudge, sink: &mut Sink, rest: &mut Vec<RowTask>) {
         judge.evaluator.change().know_class(None);
         while let Some(stacks) = self.0.pop() {
             let boxes = stacks.iter().sum();

@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 use gainsay_domain::impartial::Take;
 use gainsay_domain::{Method, Sink};
 
+use super::RowTask;
 use super::judge::RowJudge;
 use super::low::LowRows;
 use super::middles::{Middle, Middles, Visitor};
@@ -34,7 +35,7 @@ impl ShapedSweep {
         task: Middles,
         judge: &mut RowJudge,
         sink: &mut Sink,
-        rest: &mut Vec<impl From<Middles>>,
+        rest: &mut Vec<RowTask>,
     ) {
         let shape = judge.shape;
         let stacks = task.stacks().start;

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use gainsay_domain::totals::Key;
 use gainsay_language::Fault;
 use gainsay_math::limits;
+use gainsay_math::misere::quotient::{AtomSource, Layout, QuotientBuilder};
 use gainsay_math::misere::{Extent, Ruleset, mex, shrinking_numbers};
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -105,6 +106,26 @@ impl Ruleset for HeapRules {
             HeapRules::Nim => (shrinking(), largest.midpoint(1.0), heaps.len()),
         };
         Extent { positions, moves: largest * moves_from_one, most_parts }
+    }
+}
+
+/// The atoms of a misère quotient are single heaps. Position `n` is the heap `n + 1`.
+impl AtomSource for HeapRules {
+    fn add_size(&mut self, heap: u32, builder: &mut QuotientBuilder) -> anyhow::Result<()> {
+        let options = self.moves(heap).into_iter();
+        Ok(builder.add(options.map(|heaps| heaps.into_iter().map(|heap| heap - 1)))?)
+    }
+
+    fn spell(&self, position: usize) -> String {
+        (position + 1).to_string()
+    }
+
+    fn spell_size(&self, heap: u32) -> String {
+        format!("heap {heap}")
+    }
+
+    fn layout(&self) -> Layout {
+        Layout::ByPosition("heaps")
     }
 }
 

@@ -13,6 +13,7 @@ use itertools::Itertools;
 
 use super::{BlockSweep, Blocks, Memory, Visit};
 use crate::solver::{Block, Group, Kernel};
+use crate::sweep::RowTask;
 use crate::sweep::batches::Batches;
 use crate::sweep::judge::RowJudge;
 
@@ -52,7 +53,7 @@ impl Blocks {
     pub fn explore<'a>(
         mut self,
         sweeps: impl IntoIterator<Item = (&'a mut BlockSweep, &'a mut RowJudge, &'a mut Sink)>,
-        rest: &mut Vec<impl From<Blocks>>,
+        rest: &mut Vec<RowTask>,
     ) {
         if !self.is_one_block() {
             return self.push_halves(rest);
