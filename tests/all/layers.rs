@@ -170,13 +170,14 @@ fn a_circle_is_seen_however_it_is_written() {
 
 fn imported_back_ends(source: &Source) -> Vec<String> {
     let imports = Imports::of(source);
-    let back_ends = FAST_BACK_ENDS.iter().chain([&PLAIN_BACK_END]);
-    let chains = back_ends.filter_map(|back_end| imports.chain(TYPED_PROGRAM, back_end));
+    let pairs = [TYPED_PROGRAM, PLAIN_BACK_END].into_iter().cartesian_product(FAST_BACK_ENDS);
+    let pairs = pairs.chain([(TYPED_PROGRAM, PLAIN_BACK_END)]);
+    let chains = pairs.filter_map(|(module, back_end)| imports.chain(module, back_end));
     chains.map(|chain| chain.join(", ")).collect()
 }
 
 #[test]
-fn the_typed_program_imports_no_back_end() {
+fn the_typed_program_imports_no_back_end_and_the_plain_one_no_fast_one() {
     assert_eq!(imported_back_ends(&project()), NONE);
 }
 
@@ -184,12 +185,16 @@ fn the_typed_program_imports_no_back_end() {
 fn a_back_end_that_is_imported_through_another_module_is_seen() {
     let source = made_up(&[
         ("language", "mod batch; mod fast; mod plain; mod program; mod types;"),
+        ("language::plain", "use crate::batch::Batch;"),
         ("language::program", "use crate::types::Type;"),
         ("language::types", "use crate::fast::Form;"),
     ]);
     let chain = "language::program names language::types::Type, \
         language::types names language::fast::Form";
-    assert_eq!(imported_back_ends(&source), [chain]);
+    assert_eq!(
+        imported_back_ends(&source),
+        [chain, "language::plain names language::batch::Batch"]
+    );
 }
 
 /// What the plain solvers name and may not, and how many files they have.
