@@ -1,7 +1,6 @@
 //! The functions that every domain has. Each is declared here, once; a back end that has a form
 //! of its own for one matches its variant of `Function`.
 
-mod decimal;
 mod games;
 mod generators;
 mod numbers;
@@ -10,8 +9,8 @@ mod sequences;
 
 use itertools::Itertools;
 
-pub use self::decimal::significant;
 use self::games::{measured, of_a_game};
+pub use self::numbers::significant;
 use self::numbers::{mean, sum, total};
 use self::rules::{
     counted_item, item, item_and_like, lists_of, of_a_number, of_any_items, of_counts, of_numbers,

@@ -199,7 +199,7 @@ impl<'a> TrapFinder<'a> {
             }
             Kind::Comparison(first, rest) => {
                 self.check_chain(first, rest, span);
-                self.comparison(first, rest)
+                self.comparison(&node.kind.parts(), rest)
             }
             Kind::If(parts) => {
                 let parts = self.follow_all(parts.iter());
@@ -342,20 +342,14 @@ impl<'a> TrapFinder<'a> {
         Flow { comes_from_object, ..Flow::default() }.from(Origin::Word(index))
     }
 
-    fn comparison(&mut self, first: &Node, rest: &[(Comparison, Node)]) -> Flow {
-        let nodes =
-            [first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).collect_vec();
+    fn comparison(&mut self, nodes: &[&Node], rest: &[(Comparison, Node)]) -> Flow {
         let flows = self.follow_all(nodes.iter().copied());
         self.deciding_damage = self.deciding_damage.or(Flow::computed_from(&flows).damage);
         for (place, (operator, _)) in rest.iter().enumerate() {
             let (left, right) = (&flows[place], &flows[place + 1]);
             if operator.is_membership() {
-                self.check_sought(
-                    nodes[place],
-                    left,
-                    right,
-                    nodes[place].span.to(nodes[place + 1].span),
-                );
+                let span = nodes[place].span.to(nodes[place + 1].span);
+                self.check_sought(nodes[place], left, right, span);
                 right.items.iter().for_each(|item| self.check_equality(left, item));
             } else if operator.is_equality() {
                 self.check_equality(left, right);

@@ -24,6 +24,7 @@ impl Column {
     pub const NONE: Column = Column::Same(0);
     pub const ALL: Column = Column::Same(1);
 
+    #[inline]
     pub fn same(value: i64) -> Option<Column> {
         i32::try_from(value).ok().filter(|&value| value != MISSING).map(Column::Same)
     }
@@ -70,6 +71,7 @@ impl Column {
         self.zip(&Column::NONE, bound, move |place, _| table[(place as usize).min(last)])
     }
 
+    #[inline]
     pub fn bound(&self) -> i32 {
         match self {
             Column::Same(value) => value.abs(),
@@ -208,6 +210,7 @@ impl Column {
         }
     }
 
+    #[inline]
     pub fn not(&self) -> Column {
         Column::ALL.without(self)
     }
@@ -230,10 +233,12 @@ impl Column {
     }
 
     /// Whether it is known to have every object, without a look at them.
+    #[inline]
     pub fn is_all(&self) -> bool {
         matches!(self, Column::Same(1))
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         match self {
             Column::Same(value) => *value == 0,

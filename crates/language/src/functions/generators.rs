@@ -70,22 +70,21 @@ pub fn subsets(arguments: &[Value]) -> Eval<Generated> {
 
 pub fn tuples(arguments: &[Value]) -> Eval<Generated> {
     let items = arguments[0].items()?;
-    let places = numerals(items.len(), &arguments[1])?;
-    Ok(Box::new(places.generate(move |places| {
-        Ok(Value::sequence(places.iter().map(|&place| items[place].clone())))
-    })))
+    numerals(items.len(), count(&arguments[1])?, move |places| {
+        Value::sequence(places.iter().map(|&place| items[place].clone()))
+    })
 }
 
 pub fn words(arguments: &[Value]) -> Eval<Generated> {
     let letters = arguments[0].items()?;
     let letters: Vec<String> =
         letters.iter().map(|letter| letter.as_text().map(String::from)).try_collect()?;
-    let places = numerals(letters.len(), &arguments[1])?;
+    let length = count(&arguments[1])?;
     let longest = letters.iter().map(|letter| letter.chars().count()).max().unwrap_or(0);
-    within_item_limit(longest.saturating_mul(count(&arguments[1])?))?;
-    Ok(Box::new(places.generate(move |places| {
-        Ok(Value::text(places.iter().map(|&place| letters[place].as_str()).collect::<String>()))
-    })))
+    within_item_limit(longest.saturating_mul(length))?;
+    numerals(letters.len(), length, move |places| {
+        Value::text(places.iter().map(|&place| letters[place].as_str()).collect::<String>())
+    })
 }
 
 pub fn compositions(arguments: &[Value]) -> Eval<Generated> {
@@ -110,14 +109,17 @@ fn parts(total: &Value, last_to_grow: fn(&[usize]) -> Option<usize>) -> Eval<Gen
         parts.extend(iter::repeat_n(1, rest - 1));
         Some(())
     };
-    Ok(Box::new(Steps { next: Some(vec![1; total]), advance }.generate(|parts| {
-        Ok(Value::sequence(parts.iter().map(|&part| Value::integer(part as i64))))
-    })))
+    Ok(stepping(Some(vec![1; total]), advance, |parts| {
+        Value::sequence(parts.iter().map(|&part| Value::integer(part as i64)))
+    }))
 }
 
-/// Every list of so many digits in a base, counting up from zeros.
-fn numerals(base: usize, length: &Value) -> Eval<Steps<impl Advance + use<>>> {
-    let length = count(length)?;
+/// An item for every list of so many digits in a base, counting up from zeros.
+fn numerals(
+    base: usize,
+    length: usize,
+    item: impl Fn(&[usize]) -> Value + 'static,
+) -> Eval<Generated> {
     within_item_limit(length)?;
     let advance = move |digits: &mut Vec<usize>| {
         let place = digits.iter().rposition(|digit| digit + 1 < base)?;
@@ -125,32 +127,21 @@ fn numerals(base: usize, length: &Value) -> Eval<Steps<impl Advance + use<>>> {
         digits[place + 1..].fill(0);
         Some(())
     };
-    Ok(Steps { next: (base > 0 || length == 0).then(|| vec![0; length]), advance })
+    Ok(stepping((base > 0 || length == 0).then(|| vec![0; length]), advance, item))
 }
 
-/// Changes a list into the one after it, if there is one.
-trait Advance: Fn(&mut Vec<usize>) -> Option<()> {}
-
-impl<F: Fn(&mut Vec<usize>) -> Option<()>> Advance for F {}
-
-/// Lists of numbers, each made from the last in place.
-struct Steps<A> {
-    next: Option<Vec<usize>>,
-    advance: A,
-}
-
-impl<A: Advance> Steps<A> {
-    fn generate(
-        mut self,
-        item: impl Fn(&[usize]) -> Eval<Value>,
-    ) -> impl Iterator<Item = Eval<Value>> {
-        iter::from_fn(move || {
-            let mut list = self.next.take()?;
-            let made = item(&list);
-            self.next = (self.advance)(&mut list).map(|()| list);
-            Some(made)
-        })
-    }
+/// An item for each of a series of lists. `advance` makes a list the next in place, if there is one.
+fn stepping(
+    mut next: Option<Vec<usize>>,
+    advance: impl Fn(&mut Vec<usize>) -> Option<()> + 'static,
+    item: impl Fn(&[usize]) -> Value + 'static,
+) -> Generated {
+    Box::new(iter::from_fn(move || {
+        let mut list = next.take()?;
+        let made = item(&list);
+        next = advance(&mut list).map(|()| list);
+        Some(Ok(made))
+    }))
 }
 
 fn items_of(collection: &Value) -> Eval<impl ExactSizeIterator<Item = Value> + Clone + use<>> {

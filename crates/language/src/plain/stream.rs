@@ -9,7 +9,7 @@ use itertools::{Itertools, chain};
 use smallvec::SmallVec;
 
 use crate::extent::Extent;
-use crate::program::{Clause, Kind, Loop, Node, Supply};
+use crate::program::{Clause, Kind, Node, Supply};
 use crate::{Eval, Evaluator, NoValue, Value};
 
 /// Takes an item, and says whether to stop. It may evaluate anything, even the define that gave the
@@ -45,14 +45,14 @@ impl Evaluator {
             }
             Kind::Function(function, arguments) if let Some(generator) = function.generator() => {
                 let items = self.known_all(arguments).and_then(|arguments| generator(&arguments));
-                for item in items.map_err(located)? {
-                    if visit(self, item.map_err(located)?)? {
-                        return Ok(true);
-                    }
-                }
-                Ok(false)
+                self.visit_all(items.map_err(located)?.map(|item| item.map_err(located)), visit)
             }
-            Kind::Comprehension(each) => self.stream_comprehension(each, visit),
+            Kind::Comprehension(each) => {
+                let slots = each.slots();
+                self.stream_clauses(&each.clauses, &each.body, &mut |this, item| {
+                    this.visit_keeping(&slots, item, visit)
+                })
+            }
             Kind::Arithmetic(first, rest) => {
                 for part in chain([&**first], rest.iter().map(|(_, operand)| operand)) {
                     if self.stream(part, visit)? {
@@ -81,21 +81,22 @@ impl Evaluator {
     fn stream_held(&mut self, node: &Node, visit: Visit) -> Eval<bool> {
         match self.open(node)? {
             Value::Guarded(items) => {
-                for (item, guard) in items.iter() {
-                    if let Some(atom) = guard {
-                        return Err(NoValue::need(*atom));
-                    }
-                    if visit(self, item.clone())? {
-                        return Ok(true);
-                    }
-                }
+                let sure = |(item, guard): &(Value, Option<_>)| {
+                    guard.map_or_else(|| Ok(item.clone()), |atom| Err(NoValue::need(atom)))
+                };
+                self.visit_all(items.iter().map(sure), visit)
             }
             settled => {
-                for item in settled.items().map_err(|error| error.at(node.span))?.iter() {
-                    if visit(self, item.clone())? {
-                        return Ok(true);
-                    }
-                }
+                let items = settled.items().map_err(|error| error.at(node.span))?;
+                self.visit_all(items.iter().cloned().map(Ok), visit)
+            }
+        }
+    }
+
+    fn visit_all(&mut self, items: impl Iterator<Item = Eval<Value>>, visit: Visit) -> Eval<bool> {
+        for item in items {
+            if visit(self, item?)? {
+                return Ok(true);
             }
         }
         Ok(false)
@@ -125,13 +126,6 @@ impl Evaluator {
             self.store(cache, lasting, Value::Sequence(items.into()));
         }
         Ok(stopped)
-    }
-
-    fn stream_comprehension(&mut self, each: &Loop, visit: Visit) -> Eval<bool> {
-        let slots = each.slots();
-        self.stream_clauses(&each.clauses, &each.body, &mut |this, item| {
-            this.visit_keeping(&slots, item, visit)
-        })
     }
 
     fn stream_clauses(&mut self, clauses: &[Clause], body: &Node, visit: Visit) -> Eval<bool> {
