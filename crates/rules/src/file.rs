@@ -28,8 +28,8 @@ use gainsay_domain::options::{self, Moves};
 use gainsay_domain::plain::PlainGame;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
-    Bound, Domain, GameText, InvalidSettings, Object, ObjectEvaluator, Rules, Settings, Space,
-    Spec, Witness,
+    Bound, Domain, GameText, InvalidSettings, Method, Object, ObjectEvaluator, Rules, Settings,
+    Space, Spec, Witness,
 };
 use gainsay_language::{Brackets, Compiler, Given, NoValue, Program, Type, Value, Word};
 use gainsay_math::misere::quotient::AtomSource;
@@ -95,7 +95,12 @@ impl FileGame {
                 own != rules || !Arc::ptr_eq(&game.definition, &self.definition)
             });
             let (_, game) = last.get_or_insert_with(|| {
-                let settings = Settings { rules: rules.clone(), ..Settings::default() };
+                // `verify` reads objects too, and must meet no fast form.
+                let settings = Settings {
+                    rules: rules.clone(),
+                    method: Method::Single,
+                    ..Settings::default()
+                };
                 (rules.clone(), GameRules::new(&self.definition, &settings))
             });
             work(game)
