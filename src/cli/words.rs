@@ -49,7 +49,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
             parts.push(format!("As above: {}.", names.format(", ")));
         }
         parts.push(table(&["key", "under", "meaning"], keys(&*domain)));
-        let define = |(name, body): (String, String)| vec![name, body.split_whitespace().join(" ")];
+        let define = |(name, body): (String, Input)| {
+            vec![name, body.to_string().split_whitespace().join(" ")]
+        };
         let defines = domain.defines(&Rules::new()).into_iter().map(define).collect_vec();
         parts.extend((!defines.is_empty()).then(|| table(&["name", "by default"], defines)));
     }

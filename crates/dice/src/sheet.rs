@@ -8,7 +8,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use gainsay_domain::Settings;
 use gainsay_domain::sheet::{Sheet, Style};
-use gainsay_language::Trace;
+use gainsay_language::{Trace, Value};
 use gainsay_math::exact::{Number, to_decimal};
 use itertools::Itertools;
 
@@ -17,6 +17,7 @@ use super::set::{DiceSet, Play};
 use super::settings::{HORIZON, PLAY};
 use super::solver::Game;
 use super::variants::Variant;
+use super::words::WORDS;
 use crate::limits;
 
 const LONGEST_PERIOD: i64 = 512;
@@ -56,21 +57,18 @@ pub fn further_rules(settings: &Settings) -> Vec<String> {
 /// The piles that a trace speaks of, the most telling last: the arguments of `p` and `best`, then
 /// the bindings.
 fn piles_named(trace: &Trace) -> Vec<u32> {
-    let as_pile = |value: &str| value.parse().ok().filter(|&pile| pile <= limits::HORIZON);
+    let is_near = |pile: &u32| *pile <= limits::HORIZON;
     let mut piles = Vec::new();
-    if let Some(arguments) = ["p(", "q(", "best(", "p_seat("]
-        .iter()
-        .find_map(|word| trace.text.strip_prefix(word)?.strip_suffix(')'))
+    if let Some((word, arguments)) = &trace.call
+        && ["p", "q", "best", "p_seat"].contains(&WORDS[*word].word.name)
+        && let Some(Some(Value::Number(Number::Small(pile)))) = arguments.last()
     {
-        let last = arguments.rsplit(',').next().unwrap_or(arguments).trim();
-        piles.extend(as_pile(
-            trace.parts.iter().find(|part| part.text == last).map_or(last, |part| &part.value),
-        ));
+        piles.extend(u32::try_from(*pile).ok().filter(is_near));
     }
     piles.extend(trace.parts.iter().rev().flat_map(piles_named));
     let named =
         trace.bindings.iter().filter(|(name, _)| name == "k" || name == "pile" || piles.is_empty());
-    let named = named.filter_map(|(_, value)| as_pile(value)).collect_vec();
+    let named = named.filter_map(|(_, value)| value.parse().ok().filter(is_near)).collect_vec();
     [piles, named].concat()
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use gainsay_language::{Brackets, Compiler, Evaluator, Given, Program, Value, Word, World};
+use gainsay_language::{Brackets, Compiler, Evaluator, Given, Input, Program, Value, Word, World};
 use gainsay_math::misere::quotient::AtomSource;
 
 use crate::certificate::{Certificate, SmtFile};
@@ -94,7 +94,7 @@ pub trait Domain: Send + Sync {
     }
 
     /// The signatures and bodies of the defines that it gives to a user's expressions.
-    fn defines(&self, _rules: &Rules) -> Vec<(String, String)> {
+    fn defines(&self, _rules: &Rules) -> Vec<(String, Input)> {
         Vec::new()
     }
 

@@ -31,7 +31,7 @@ use gainsay_domain::{
     Bound, Domain, GameText, InvalidSettings, Method, Object, ObjectEvaluator, Rules, Settings,
     Space, Spec, Witness,
 };
-use gainsay_language::{Brackets, Compiler, Given, NoValue, Program, Type, Value, Word};
+use gainsay_language::{Brackets, Compiler, Given, Input, NoValue, Program, Type, Value, Word};
 use gainsay_math::misere::quotient::AtomSource;
 use itertools::Itertools;
 
@@ -123,7 +123,7 @@ impl Domain for FileGame {
         compiler
     }
 
-    fn defines(&self, rules: &Rules) -> Vec<(String, String)> {
+    fn defines(&self, rules: &Rules) -> Vec<(String, Input)> {
         self.definition.source.defines_under(rules).collect_vec()
     }
 

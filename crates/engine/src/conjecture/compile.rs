@@ -80,9 +80,10 @@ pub fn compiler(
 ) -> Result<Compiler, Mistake> {
     let mut compiler = domain.compiler(columns.to_vec());
     let of_game = domain.defines(rules);
-    let own = defines.iter().map(|(signature, body)| (&signature.value, &body.value));
-    for (signature, body) in of_game.iter().map(|(signature, body)| (signature, body)).chain(own) {
-        compiler.define(signature, body)?;
+    let own =
+        defines.iter().map(|(signature, body)| (signature.value.clone(), (&body.value).into()));
+    for (signature, body) in of_game.iter().cloned().chain(own) {
+        compiler.define(&signature, body)?;
     }
     compiler.allow_recursion(domain.recurrences());
     compiler.allow_recursion(of_game.len() + recursive.start..of_game.len() + recursive.end);

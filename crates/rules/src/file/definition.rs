@@ -2,7 +2,9 @@
 
 use gainsay_domain::Rules;
 use gainsay_domain::input::document::{Complaint, Text};
-use gainsay_language::{Compiler, Mistake, NamedTypes, Node, Program, Span, Type};
+use gainsay_language::{
+    Comparison, Compiler, Expr, Input, Mistake, NamedTypes, Node, Program, Span, Type,
+};
 use itertools::{Itertools, chain};
 
 use super::letters::Letters;
@@ -121,8 +123,11 @@ impl Definition {
         let source = &self.source;
         let mut defines = source.defines_under(&Rules::new()).collect_vec();
         // `size` does not use itself, so any use that now shows comes through a parameter.
-        for (_, value) in &mut defines[..source.parameters.len()] {
-            *value = format!("{value} if size == 0 else {value}");
+        for (_, body) in &mut defines {
+            if let Input::Tree(value) = body {
+                *value =
+                    value.or_else(Expr::name("size").compare(Comparison::Equal, 0), value.clone());
+            }
         }
         let mut checker = Checker::new(source, self.position_type.clone(), defines)?;
         checker.expression(&source.size)?;
@@ -197,14 +202,14 @@ impl<'a> Checker<'a> {
     fn new(
         source: &'a Source,
         position: Type,
-        defines: impl IntoIterator<Item = (String, String)>,
+        defines: impl IntoIterator<Item = (String, Input)>,
     ) -> Result<Checker<'a>, Complaint> {
         let mut compiler = Compiler::new(WORDS.map(|entry| entry.word).into(), Vec::new());
         compiler.named_types.insert("position", position);
         compiler.allow_recursion(source.recursive.clone());
         let checked = defines
             .into_iter()
-            .try_for_each(|(signature, body)| compiler.define(&signature, &body))
+            .try_for_each(|(signature, body)| compiler.define(&signature, body))
             .and_then(|()| compiler.check_defines());
         let checker = Checker { source, compiler, texts: Vec::new() };
         checked.map_err(|mistake| checker.refusal(mistake))?;

@@ -17,8 +17,9 @@ impl Letters {
     pub fn of(source: &Source, rules: &Rules) -> Letters {
         let moves = source.moves.iter().map(|(_, text)| text);
         let own = chain([&source.positions, &source.size], moves).map(|text| text.value.clone());
-        let defaults = source.defines_under(&Rules::new()).map(|(_, body)| body).collect_vec();
-        let set = source.parameters.iter().map(|parameter| parameter.literal(rules));
+        let defaults =
+            source.defines_under(&Rules::new()).map(|(_, body)| body.to_string()).collect_vec();
+        let set = source.parameters.iter().map(|parameter| parameter.value(rules).to_string());
         let expressions = chain!(own, defaults, set).collect_vec();
         let texts = expressions.iter().flat_map(|expression| texts_in(expression));
         let all: String = texts.chain(source.letters.clone()).collect();

@@ -2,7 +2,7 @@
 
 use gainsay_domain::input::document::{Complaint, Item, Place, Text};
 use gainsay_domain::{Bound, Form, Rule, Rules};
-use gainsay_language::literal;
+use gainsay_language::{Expr, Value};
 use gainsay_math::exact::Number;
 use gainsay_math::text::{SAVE_AS_UTF_8, excerpt, is_damaged};
 use itertools::Itertools;
@@ -59,15 +59,18 @@ impl Parameter {
     }
 
     /// An expression for its value under these rules.
-    pub fn literal(&self, rules: &Rules) -> String {
-        let value = self.rule.of(rules).unwrap_or(&self.default);
-        match self.kind {
-            Kind::Truth | Kind::Number => value.into(),
-            Kind::Text => literal(value.trim_matches('"')),
+    pub fn value(&self, rules: &Rules) -> Expr {
+        let spelled = self.rule.of(rules).unwrap_or(&self.default);
+        let number = |text: &str| text.parse().ok().map(Value::Number);
+        let value = match self.kind {
+            Kind::Truth => Some(Value::Truth((spelled == "true").into())),
+            Kind::Number => number(spelled),
+            Kind::Text => Some(Value::text(spelled.trim_matches('"'))),
             // Unlike `[]`, this is a sequence of numbers.
-            Kind::Numbers if value.is_empty() => "range(0)".into(),
-            Kind::Numbers => format!("[{value}]"),
-        }
+            Kind::Numbers if spelled.is_empty() => return Expr::from(0).of("range"),
+            Kind::Numbers => Some(Value::sequence(spelled.split(',').filter_map(number))),
+        };
+        value.as_ref().and_then(Expr::literal).expect("a rule is checked when it is set")
     }
 }
 

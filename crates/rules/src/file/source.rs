@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gainsay_domain::Rules;
 use gainsay_domain::input::document::{self, Complaint, Item, Text};
-use gainsay_language::{literal, suggestion};
+use gainsay_language::{Input, literal, suggestion};
 use gainsay_math::text::{SAVE_AS_UTF_8, excerpt, is_damaged};
 use itertools::{Itertools, chain};
 
@@ -140,15 +140,17 @@ impl Source {
     }
 
     /// The signatures and bodies of its defines. Each parameter is one, and they come first.
-    pub fn defines_under(&self, rules: &Rules) -> impl Iterator<Item = (String, String)> {
-        let parameter = |each: &Parameter| (each.rule.name.to_string(), each.literal(rules));
-        let define = |(key, body): &(Text, Text)| (key.value.clone(), body.value.clone());
+    pub fn defines_under(&self, rules: &Rules) -> impl Iterator<Item = (String, Input)> {
+        let parameter =
+            |each: &Parameter| (each.rule.name.to_string(), Input::Tree(each.value(rules)));
+        let define = |(key, body): &(Text, Text)| (key.value.clone(), Input::from(&body.value));
         chain(self.parameters.iter().map(parameter), self.defines.iter().map(define))
     }
 
     /// All that decides the game, without comments or layout.
     pub fn essence(&self) -> String {
-        let mut defines = self.defines_under(&Rules::new()).collect_vec();
+        let printed = |(signature, body): (String, Input)| (signature, body.to_string());
+        let mut defines = self.defines_under(&Rules::new()).map(printed).collect_vec();
         for (signature, _) in &mut defines[self.recursive.clone()] {
             signature.insert_str(0, "recurrence ");
         }
