@@ -182,7 +182,7 @@ fn as_json((proposal, file): (&Proposal, &PathBuf)) -> serde_json::Value {
     let guess = &proposal.guess;
     let mut fields = json!({
         "file": file.to_string_lossy(),
-        "kind": guess.kind,
+        "kind": guess.kind.name(),
         "expression": guess.expr.to_string(),
         "target": proposal.subject.to_string(),
         "share": (proposal.share * 1e4).floor() / 1e4,

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use gainsay_domain::{Domain, Rules, registry, terminal};
 use gainsay_engine::conjecture::domain_named;
-use gainsay_language::{Function, Word};
+use gainsay_language::{Function, Input, Word};
 use itertools::Itertools;
 
 #[derive(clap::Args)]

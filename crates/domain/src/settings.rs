@@ -113,11 +113,19 @@ pub struct InvalidSettings {
     /// The keys at fault, the likeliest first.
     pub keys: Vec<&'static str>,
     pub message: String,
+    /// The bounds that are needed, if that is the fault.
+    pub lack: Option<String>,
 }
 
 impl InvalidSettings {
     pub fn new(keys: &[&'static str], message: impl Into<String>) -> InvalidSettings {
-        InvalidSettings { keys: keys.to_vec(), message: message.into() }
+        InvalidSettings { keys: keys.to_vec(), message: message.into(), lack: None }
+    }
+
+    pub fn lacking(bounds: &str) -> InvalidSettings {
+        let pause = if bounds.contains(',') { "," } else { "" };
+        let message = format!("a sweep needs {bounds}{pause} under [bounds]");
+        InvalidSettings { keys: Vec::new(), message, lack: Some(bounds.into()) }
     }
 }
 
@@ -132,9 +140,7 @@ impl Settings {
     }
 
     pub fn required(&self, bound: &Bound) -> Result<u32, InvalidSettings> {
-        self.get(bound).ok_or_else(|| {
-            InvalidSettings::new(&[], format!("a sweep needs `{}` under [bounds]", bound.name))
-        })
+        self.get(bound).ok_or_else(|| InvalidSettings::lacking(&format!("`{}`", bound.name)))
     }
 
     /// A minimum and its maximum, which is `most` if none was given.

@@ -93,7 +93,7 @@ impl Gather for Lines {
 
     fn add(&mut self, row: &Row) {
         let cells = row.cells.iter().map(String::as_str);
-        let start = chain(self.rules.as_deref(), [row.object, row.size]);
+        let start = chain(self.rules.as_deref(), [row.object, row.spelled_size]);
         self.layout.line(start.chain(cells), &mut self.bytes);
     }
 

@@ -18,10 +18,7 @@ impl RowBounds {
         let filled = max_stacks.zip(max_height).map(|(stacks, height)| stacks * height);
         let most = settings.get(&MAX_BOXES).into_iter().chain(filled).min();
         let most = most.ok_or_else(|| {
-            InvalidSettings::new(
-                &[],
-                "a sweep needs `max_boxes`, or both `max_stacks` and `max_height`, under [bounds]",
-            )
+            InvalidSettings::lacking("`max_boxes`, or both `max_stacks` and `max_height`")
         })?;
         if most > limits::BOXES {
             let message = format!(

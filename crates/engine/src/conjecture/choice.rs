@@ -29,12 +29,16 @@ impl Choice {
     pub fn complain(
         &self,
         file: &File,
-        InvalidSettings { keys, message }: InvalidSettings,
+        InvalidSettings { keys, message, lack }: InvalidSettings,
     ) -> Complaint {
         let was_set = keys
             .iter()
             .find(|key| self.bounds.contains_key(*key) && !self.places.contains_key(*key));
         let place = keys.iter().find_map(|key| self.places.get(key)).or(file.bounds_place.as_ref());
+        if let Some(lack) = lack.filter(|_| file.is_question) {
+            let help = format!("add --set {}=N", file.domain.spec().size_bound);
+            return Complaint::at(place.cloned(), format!("this needs {lack}")).help(help);
+        }
         Complaint {
             help: was_set.map(|key| format!("{key} comes from --set")),
             ..Complaint::at(place.cloned(), message)

@@ -35,6 +35,10 @@ impl Derived {
         let mut new = Table::new();
         new.insert("title".into(), self.title.as_str().into());
         new.insert("notes".into(), self.notes.as_str().into());
+        if old.is_empty() {
+            // The question named a domain, and no file.
+            old.insert("domain".into(), source.domain.spec().name.to_string().into());
+        }
         for key in ["domain", "objects"] {
             new.extend(old.get(key).map(|value| (key.to_string(), value.clone())));
         }

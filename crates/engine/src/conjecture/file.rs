@@ -69,6 +69,7 @@ pub struct File {
     pub recursive: Range<usize>,
     pub records: Vec<(Text, Text)>,
     pub tallies: Vec<(Text, Text)>,
+    pub is_question: bool,
     /// Only a `Question` sets it.
     pub tallies_each_outcome: bool,
 }
@@ -130,19 +131,28 @@ pub fn unknown_key<'a>(
 
 impl File {
     pub fn parse(text: &str, origin: Origin) -> Result<File, Complaint> {
-        File::read(text, origin, true)
+        File::read(text, origin, false, None)
     }
 
-    /// A missing claim is `true`.
-    pub fn parse_with_or_without_claim(text: &str, origin: Origin) -> Result<File, Complaint> {
-        File::read(text, origin, false)
+    /// For a `Question`, in which a missing claim is `true`. If it names a domain, the text is empty.
+    pub fn asked(
+        text: &str,
+        origin: Origin,
+        named: Option<Arc<dyn Domain>>,
+    ) -> Result<File, Complaint> {
+        File::read(text, origin, true, named)
     }
 
     pub fn has_claim(&self) -> bool {
         !self.claim.place.is_empty()
     }
 
-    fn read(text: &str, origin: Origin, needs_claim: bool) -> Result<File, Complaint> {
+    fn read(
+        text: &str,
+        origin: Origin,
+        is_question: bool,
+        named: Option<Arc<dyn Domain>>,
+    ) -> Result<File, Complaint> {
         let root = document::parse(text)?;
         let entries = document::entries(&root, text);
         let known = VALUE_KEYS.into_iter().chain(TABLE_KEYS);
@@ -195,6 +205,7 @@ impl File {
                 .help("join its parts with `and`"));
         }
         let domain = match (item("game"), item("domain")) {
+            _ if let Some(domain) = named => domain,
             (Some(game), _) if game.get_ref().is_str() => {
                 return Err(Complaint::at(game.span(), "`game` is a table, headed [game]")
                     .help("to name a game, write domain = ..."));
@@ -237,7 +248,7 @@ impl File {
             source: string("source")?,
             notes: string("notes")?,
             assume: item("assume").map_or(Ok(Vec::new()), |item| strings(item, "an assumption"))?,
-            claim: match needs_claim || item("claim").is_some() || misplaced("claim").is_some() {
+            claim: match !is_question || item("claim").is_some() || misplaced("claim").is_some() {
                 true => required("claim", "true")?,
                 false => Text::new("true", 0..0, text),
             },
@@ -261,6 +272,7 @@ impl File {
             recursive,
             records: expressions("record")?,
             tallies: expressions("tally")?,
+            is_question,
             tallies_each_outcome: false,
         })
     }

@@ -12,9 +12,6 @@ use super::file::{File, Objects};
 use super::game::Origin;
 use super::{Loaded, Overrides, from_file, read_text, traps};
 
-/// How a message about a missing bound ends.
-const UNDER_BOUNDS: &str = " under [bounds]";
-
 #[derive(Default)]
 pub struct Question {
     /// The name of a domain, or the path of a file.
@@ -127,7 +124,7 @@ impl Question {
         let path = Path::new(&self.source);
         let named = registry::named(&self.source);
         let text = match &named {
-            Ok(domain) => format!("domain = \"{}\"", domain.spec().name),
+            Ok(_) => String::new(),
             Err(help) if !path.exists() && path.extension().is_none() => {
                 let with_ending = path.with_extension("toml");
                 let near = format!("did you mean {}?", with_ending.display());
@@ -137,7 +134,7 @@ impl Question {
             Err(_) => read_text(path)?,
         };
         let document = Document { path: self.source.clone(), text: &text };
-        let mut file = File::parse_with_or_without_claim(&text, Origin::File(path))
+        let mut file = File::asked(&text, Origin::File(path), named.ok())
             .map_err(|complaint| anyhow!(document.refusal(complaint)))?;
         for setting in &self.overrides.settings {
             setting.refuse_unknown_key([&*file.domain])?;
@@ -158,11 +155,7 @@ impl Question {
             true => traps::refuse_one_sided_tallies(&file, &loaded).map(|()| loaded),
             false => Ok(loaded),
         });
-        loaded.map_err(|mut complaint| {
-            if let Some(lack) = complaint.message.strip_suffix(UNDER_BOUNDS) {
-                complaint.message = lack.trim_end_matches(',').replace("a sweep", "this");
-                complaint.help = Some(format!("add --set {}=N", file.domain.spec().size_bound));
-            }
+        loaded.map_err(|complaint| {
             let (document, complaint) = texts.locate(complaint);
             anyhow!(document.refusal(complaint))
         })

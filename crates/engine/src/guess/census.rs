@@ -199,7 +199,7 @@ impl Gather for Rows {
     fn add(&mut self, row: &Row) {
         let example = Example {
             object: row.object.into(),
-            size: row.size.parse().expect("a size is a whole number"),
+            size: row.size,
             ruleset: 0,
             place: row.place.map(|place| place as u32),
             value: 0,

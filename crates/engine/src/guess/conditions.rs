@@ -68,7 +68,8 @@ impl<'a> Conditions<'a> {
         let mut offered = (0..self.pairs.len()).collect_vec();
         let own_counts = counts_within(&self.pairs, &offered, sets);
         let mut found = Found::default();
-        let mut standings = Standings::new(totals, self.effort.beam());
+        let leaders = [self.effort.beam(); 3].map(Leaders::new);
+        let mut standings = Standings { totals, leaders, exact: None };
         let mut beam = vec![Chain { links: SmallVec::new(), cost: 0, counts: totals }];
         for length in 1..=MOST_ATOMS {
             for chain in &beam {
@@ -204,10 +205,6 @@ struct Standings {
 }
 
 impl Standings {
-    fn new(totals: Counts, width: usize) -> Standings {
-        Standings { totals, leaders: [width; 3].map(Leaders::new), exact: None }
-    }
-
     #[inline]
     fn consider(
         &mut self,

@@ -82,10 +82,6 @@ pub struct Feature {
 }
 
 impl Feature {
-    pub fn root(expr: Expr, kind: Type) -> Feature {
-        Feature { expr, cost: 1, kind, opposite: None, is_letter: false }
-    }
-
     pub fn has_label(text: &Expr, label: &str) -> Feature {
         Feature::test(text, EQUALITY, Expr::text(label), 3)
     }
@@ -106,8 +102,8 @@ impl Feature {
         self.cost + u32::from(self.opposite.is_none())
     }
 
-    fn new(expr: Expr, cost: u32, kind: Type) -> Feature {
-        Feature { cost, ..Feature::root(expr, kind) }
+    pub fn new(expr: Expr, cost: u32, kind: Type) -> Feature {
+        Feature { expr, cost, kind, opposite: None, is_letter: false }
     }
 
     fn test(

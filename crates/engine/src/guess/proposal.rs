@@ -2,14 +2,12 @@
 
 use gainsay_language::Comparison::{AtLeast, AtMost, Equal};
 use gainsay_language::Expr;
-use serde::Serialize;
 
 use super::period::Period;
 use super::target::Target;
 use crate::conjecture::Derived;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Iff,
     If,

@@ -75,7 +75,7 @@ impl Roots {
                 terms.extend(texts.iter().map(|label| Feature::has_label(expr, label)));
             } else {
                 letters.extend(texts.iter().flat_map(|text| text.chars()));
-                terms.push(Feature::root(expr.clone(), kind));
+                terms.push(Feature::new(expr.clone(), 1, kind));
             }
         }
         // A larger constant could be a trace of the bounds.

@@ -84,10 +84,6 @@ impl<'a> Sample<'a> {
         self.places.iter().map(|&place| &self.target.census.examples[place])
     }
 
-    pub fn those(&self, test: impl Fn(&Example) -> bool) -> FixedBitSet {
-        bits(self.examples().map(test))
-    }
-
     /// A few examples that tell most terms apart: small ones, the latest counterexamples, and others.
     pub fn probes<const COUNT: usize>(&self) -> [usize; COUNT] {
         let latest = (self.drawn..self.len()).rev().take(COUNT / 3);

@@ -13,7 +13,7 @@ use super::period::period;
 use super::proposal::{Guess, Kind, Proposal};
 use super::ranking::{Candidate, Ranking};
 use super::roots::Roots;
-use super::sample::Sample;
+use super::sample::{Sample, bits};
 use super::target::Target;
 use super::trial::trial;
 
@@ -129,8 +129,9 @@ impl<'a> Search<'a> {
         let conditions = Conditions::new(&terms, self.effort);
         let (mut exact, mut partial) = (Vec::new(), Vec::new());
         for case in (0..sample.target.cases.len()).filter(|&case| !self.is_solved(case)) {
-            let [yes, no, unknown] = [Some(true), Some(false), None]
-                .map(|truth| sample.those(|example| sample.target.holds(case, example) == truth));
+            let [yes, no, unknown] = [Some(true), Some(false), None].map(|truth| {
+                bits(sample.examples().map(|it| sample.target.holds(case, it) == truth))
+            });
             // An unknown example must be kept out of a sufficient condition, and within a necessary one.
             let mut found = conditions.separate([&yes, &(&no | &unknown)]);
             if !unknown.is_clear() {

@@ -123,7 +123,7 @@ impl Gather for Terms {
     type Piece = Vec<Term>;
 
     fn add(&mut self, row: &Row) {
-        let size = row.size.parse().expect("a size is a whole number");
+        let size = row.size.into();
         let value = row.cells.last().expect("a b-file has a column").clone();
         self.0.push(Term { object: excerpt(row.object), size, value });
     }

@@ -173,7 +173,7 @@ impl Gather for Counter {
     type Piece = Counter;
 
     fn add(&mut self, row: &Row) {
-        self.differs_from_size |= row.cells[0] != row.size;
+        self.differs_from_size |= row.cells[0] != row.spelled_size;
         self.values.entry(row.cells[0].clone()).or_default().add(row.outcome, 1);
     }
 

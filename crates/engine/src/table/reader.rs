@@ -19,7 +19,8 @@ const NARROWEST_BATCH: usize = 4;
 /// An object that meets the assumptions, with all spelled as the results spell it.
 pub struct Row<'a> {
     pub object: &'a str,
-    pub size: &'a str,
+    pub size: u32,
+    pub spelled_size: &'a str,
     /// In a list that has columns.
     pub place: Option<usize>,
     pub outcome: Outcome,
@@ -98,7 +99,14 @@ impl Reader {
             Err(stop) => Err(failure(format!("in the column `{name}`: {}", describe(stop)))),
         };
         let cells: Vec<String> = columns(claim).map(cell).try_collect()?;
-        take(&Row { object, size: &size.to_string(), place, outcome, cells: &cells })?;
+        take(&Row {
+            object,
+            size,
+            spelled_size: &size.to_string(),
+            place,
+            outcome,
+            cells: &cells,
+        })?;
         Ok(true)
     }
 
@@ -130,7 +138,14 @@ impl Reader {
                 cells.extend(way.values.iter().map(|values| values.at(place).spelled(brackets)));
                 let has_failed = way.failed.at(place) == 1;
                 let outcome = if has_failed { Outcome::Failed } else { Outcome::Passed };
-                take(&Row { object: &object, size: &size, place: None, outcome, cells: &cells })?;
+                take(&Row {
+                    object: &object,
+                    size: page.size,
+                    spelled_size: &size,
+                    place: None,
+                    outcome,
+                    cells: &cells,
+                })?;
             }
         }
         Ok(())
