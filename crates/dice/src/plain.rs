@@ -5,7 +5,6 @@
 pub mod certificates;
 pub mod game;
 mod pool;
-mod rules;
 mod turns;
 
 use std::collections::{HashMap, HashSet};
@@ -20,8 +19,7 @@ use gainsay_math::exact::Number;
 use itertools::Itertools;
 
 use self::game::PlainChances;
-use self::rules::PlainRules;
-use self::turns::PlainTurns;
+use self::turns::{PlainRules, PlainTurns};
 use crate::certificate::{DiceCertificate, Proof};
 use crate::limits;
 use crate::set::Play;

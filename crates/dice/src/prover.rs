@@ -3,7 +3,6 @@
 mod cone;
 pub mod convergence;
 mod history;
-mod induction;
 mod invariant;
 pub mod obligation;
 mod patterns;

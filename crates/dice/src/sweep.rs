@@ -1,7 +1,6 @@
 //! All dice sets within bounds, and the choice between judging them by families or one by one.
 
 mod families;
-mod order;
 mod sets;
 
 use std::collections::BTreeSet;
@@ -108,7 +107,7 @@ impl Space for DiceSpace {
     }
 
     fn in_order(&self, visit: &mut Visit) -> anyhow::Result<()> {
-        order::sets(self, visit)
+        sets::in_order(self, visit)
     }
 
     fn worker(&self) -> Box<dyn AnyWorker> {

@@ -6,5 +6,3 @@
 pub mod axis;
 pub mod canvas;
 pub mod columns;
-pub mod heaps;
-pub mod stacks;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gainsay_domain::claim::Claim;
 use gainsay_domain::impartial::take;
 use gainsay_domain::options::{self, Moves};
-use gainsay_domain::picture::stacks;
+use gainsay_domain::picture::columns;
 use gainsay_domain::plain::PlainGame;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
@@ -14,8 +14,8 @@ use gainsay_domain::{
 use gainsay_language::{Brackets, Program, Word};
 use gainsay_math::misere::quotient::AtomSource;
 
-use crate::bounds::{MAX_BOXES, MAX_HEIGHT, MAX_STACKS, MIN_BOXES, MIN_STACKS};
 use crate::row::Row;
+use crate::sweep::shape::{MAX_BOXES, MAX_HEIGHT, MAX_STACKS, MIN_BOXES, MIN_STACKS};
 use crate::world::RowWorld;
 use crate::{atoms, plain, sweep, world};
 
@@ -81,7 +81,7 @@ impl Domain for EndNim {
     }
 
     fn picture(&self, _: &Settings, object: &str, _: Option<&Witness>) -> Option<String> {
-        Some(stacks::row(object.parse::<Row>().ok()?.stacks()))
+        Some(columns::row(object.parse::<Row>().ok()?.stacks()))
     }
 
     fn plain(&self, settings: &Settings) -> Box<dyn PlainGame> {

@@ -12,7 +12,6 @@
 //! ```
 
 mod atoms;
-mod bounds;
 mod domain;
 mod foresight;
 mod plain;

@@ -8,8 +8,7 @@ mod low;
 mod middles;
 mod mixed;
 mod order;
-mod postponed;
-mod shape;
+pub mod shape;
 mod shaped;
 mod tall;
 
@@ -27,12 +26,10 @@ use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
 
 use self::blocks::{BlockSweep, Blocks};
-use self::judge::RowJudge;
+use self::judge::{Postponed, RowJudge};
 use self::middles::Middles;
-use self::postponed::Postponed;
-use self::shape::RowBounds;
+use self::shape::{MAX_STACKS, RowBounds, SWEPT_BOXES};
 use self::shaped::ShapedSweep;
-use super::bounds::{MAX_STACKS, SWEPT_BOXES};
 use super::world::RowWorld;
 
 /// A row in a block is about this much cheaper than a row by itself, so blocks pay if as many as
@@ -160,12 +157,6 @@ impl From<Blocks> for RowTask {
 impl From<Middles> for RowTask {
     fn from(task: Middles) -> RowTask {
         RowTask::Middles(task)
-    }
-}
-
-impl From<Postponed> for RowTask {
-    fn from(task: Postponed) -> RowTask {
-        RowTask::Rows(task)
     }
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use gainsay_domain::claim::Claim;
 use gainsay_domain::impartial::take::TAKE;
 use gainsay_domain::options::{self, Moves};
-use gainsay_domain::picture::heaps;
+use gainsay_domain::picture::columns;
 use gainsay_domain::plain::PlainGame;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
@@ -89,7 +89,7 @@ impl Domain for Heap {
     }
 
     fn picture(&self, _: &Settings, object: &str, _: Option<&Witness>) -> Option<String> {
-        Some(heaps::heaps(object.parse::<Heaps>().ok()?.sizes()))
+        Some(columns::heaps(object.parse::<Heaps>().ok()?.sizes()))
     }
 
     fn plain(&self, settings: &Settings) -> Box<dyn PlainGame> {

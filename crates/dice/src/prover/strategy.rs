@@ -1,11 +1,13 @@
 //! Which methods are tried, and in what order.
 
+use std::ops::RangeInclusive;
+
 use gainsay_domain::smt::{self, Answer, SolverError};
 use itertools::Itertools;
 
 use super::history::{History, Recurrence};
 use super::invariant::{self, Invariant};
-use super::{induction, obligation, patterns};
+use super::{obligation, patterns};
 use crate::certificate::Proof;
 use crate::set::{DiceSet, Die, Play};
 use crate::settings::Limits;
@@ -30,7 +32,7 @@ pub fn prove_never_strictly_best(
     let Some(place) = set.dice().iter().position(|other| other == die) else {
         return Ok(None);
     };
-    let Some(depth) = induction::feasible_depth(set, limits.proof_depth) else {
+    let Some(depth) = feasible_depth(set, limits.proof_depth) else {
         return Ok(None);
     };
     // The base case of every induction below. Pile 1 is always tried, which settles a set of one
@@ -39,7 +41,7 @@ pub fn prove_never_strictly_best(
     if (1..=depth.max(1) as usize).any(|pile| game.best(pile) == [place as u32]) {
         return Ok(None);
     }
-    if let Some(proof) = induction::prove(set, die, 0..=depth.min(SHALLOW))? {
+    if let Some(proof) = prove_by_induction(set, die, 0..=depth.min(SHALLOW))? {
         return Ok(Some(proof));
     }
     if let Some(recurrence) = recurrence(set, Some(die), limits) {
@@ -56,7 +58,7 @@ pub fn prove_never_strictly_best(
             }
         }
     }
-    induction::prove(set, die, SHALLOW + 1..=depth)
+    prove_by_induction(set, die, SHALLOW + 1..=depth)
 }
 
 /// A proof that p(k) tends to 1/2, for a set that the sign rules leave open; None if none was
@@ -108,3 +110,46 @@ fn confirmed(set: &DiceSet, proof: Option<Proof>) -> Result<Option<Proof>, Solve
 
 #[cfg(test)]
 mod tests;
+
+/// z3's step limit does not bound the time that it spends reading a problem, so sizes have limits
+/// of their own.
+const MOST_TERMS: usize = 20_000;
+const DEEPEST: u32 = 256;
+
+/// The greatest depth up to `wanted` whose problem is small enough to pose.
+fn feasible_depth(set: &DiceSet, wanted: u32) -> Option<u32> {
+    let terms_per_pile: usize = set.dice().iter().map(|die| die.faces().len()).sum();
+    let affordable = (MOST_TERMS / terms_per_pile).checked_sub(1)? as u32;
+    Some(wanted.min(affordable).min(DEEPEST))
+}
+
+/// A die that is not strictly best at so many piles in a row is not at the next. This gives
+/// the proof at the least of `depths` that has one. The caller has checked the base case up to the
+/// last of them.
+fn prove_by_induction(
+    set: &DiceSet,
+    die: &Die,
+    depths: RangeInclusive<u32>,
+) -> Result<Option<Proof>, SolverError> {
+    let proof = |depth| Proof::Induction { die: die.to_string(), depth };
+    let ask =
+        |depth| smt::ask(&obligation::text(set, &proof(depth)).expect("the die is in the set"));
+    // A step that holds at one depth holds at all greater ones: double, then bisect.
+    let (mut low, last) = depths.into_inner();
+    let mut high = loop {
+        if low > last {
+            return Ok(None);
+        }
+        let depth = (2 * low).max(4).min(last);
+        match ask(depth)? {
+            Answer::Unsat => break depth,
+            Answer::Sat => low = depth + 1,
+            Answer::OutOfSteps => return Ok(None),
+        }
+    };
+    while low < high {
+        let middle = low.midpoint(high);
+        if ask(middle)? == Answer::Unsat { high = middle } else { low = middle + 1 }
+    }
+    Ok(Some(proof(high)))
+}

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use gainsay_domain::Sink;
 use gainsay_domain::claim::{Claim, Judgement};
 use gainsay_language::{Evaluator, Fault, NoValue};
+use serde::{Deserialize, Serialize};
 
+use super::RowTask;
 use super::shape::RowBounds;
 use crate::world::RowWorld;
 
@@ -63,5 +65,37 @@ impl RowJudge {
         let key_start = [boxes, row.stacks().len() as u32];
         let result = self.both_ways();
         sink.record(&self.claim, key_start, result, || self.evaluator.world.row().identify());
+    }
+}
+
+/// The stacks of the rows that an overdue task handed back, in normal form, to be judged from the
+/// last. A block yields hundreds of rows in one step, which under a slow claim may take an hour.
+#[derive(Serialize, Deserialize)]
+pub struct Postponed(pub Vec<Vec<u32>>);
+
+impl Postponed {
+    pub fn rows(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn least_size(&self) -> u32 {
+        self.0.iter().map(|stacks| stacks.iter().sum()).min().unwrap_or(0)
+    }
+
+    pub fn push_halves(mut self, rest: &mut Vec<RowTask>) {
+        let later = Postponed(self.0.split_off(self.rows() / 2));
+        rest.extend([self, later].into_iter().filter(|half| half.rows() > 0).map(RowTask::Rows));
+    }
+
+    pub fn explore(mut self, judge: &mut RowJudge, sink: &mut Sink, rest: &mut Vec<RowTask>) {
+        judge.evaluator.change().know_class(None);
+        while let Some(stacks) = self.0.pop() {
+            let boxes = stacks.iter().sum();
+            judge.evaluator.change().enter(|row| row.set_stacks(stacks));
+            judge.record_now(boxes, sink);
+            if sink.is_due() {
+                return self.push_halves(rest);
+            }
+        }
     }
 }

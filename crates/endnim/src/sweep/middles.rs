@@ -7,8 +7,7 @@ use gainsay_language::Packed;
 use serde::{Deserialize, Serialize};
 
 use super::RowTask;
-use super::shape::RowBounds;
-use crate::bounds::SWEPT_BOXES;
+use super::shape::{RowBounds, SWEPT_BOXES};
 
 /// The rows of some sizes and stack counts whose middle starts as given, and whose next height is
 /// in `next`. Once the middle is whole, `next` is for the left end. Of a middle and its mirror,

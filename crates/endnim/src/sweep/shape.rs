@@ -1,9 +1,26 @@
 //! The bounds on rows, and how many rows of each size they allow.
 
-use gainsay_domain::{InvalidSettings, Settings};
-use gainsay_math::limits;
+use gainsay_domain::{Bound, InvalidSettings, Settings};
+use gainsay_math::limits::{self, BOXES};
 
-use crate::bounds::{MAX_BOXES, MAX_HEIGHT, MAX_STACKS, MIN_BOXES, MIN_STACKS, SWEPT_BOXES};
+pub const MIN_BOXES: Bound =
+    Bound::sweep("min_boxes", 0, BOXES, Some(1), "The fewest boxes in a row.");
+pub const MAX_BOXES: Bound = Bound::sweep(
+    "max_boxes",
+    0,
+    BOXES,
+    None,
+    "The most boxes. A sweep needs this, or both max_stacks and max_height.",
+);
+pub const MIN_STACKS: Bound =
+    Bound::sweep("min_stacks", 0, BOXES, None, "The fewest stacks in a row.");
+pub const MAX_STACKS: Bound =
+    Bound::sweep("max_stacks", 1, BOXES, None, "The most stacks in a row.");
+pub const MAX_HEIGHT: Bound =
+    Bound::sweep("max_height", 1, BOXES, None, "The most boxes in a stack.");
+
+/// In a sweep bounded by `max_boxes` alone.
+pub const SWEPT_BOXES: u32 = 63;
 
 #[derive(Clone, Copy)]
 pub struct RowBounds {

@@ -10,8 +10,8 @@ use super::judge::RowJudge;
 use super::low::LowRows;
 use super::middles::{Middle, Middles, Visitor};
 use super::mixed::MixedJudge;
+use super::shape::SWEPT_BOXES;
 use super::tall::TallRows;
-use crate::bounds::SWEPT_BOXES;
 use crate::solver::{PackedSolver, Tables};
 
 /// A heavier task is only cut up, so that a sample of the tree soon comes to its end.

@@ -2,7 +2,6 @@
 //! again.
 
 mod counts;
-mod gallery;
 mod list;
 mod section;
 mod table;

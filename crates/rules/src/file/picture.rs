@@ -3,7 +3,7 @@
 mod dominoes;
 mod maze;
 
-use gainsay_domain::picture::{heaps, stacks};
+use gainsay_domain::picture::columns;
 use gainsay_domain::plain::numbers;
 use gainsay_language::Value;
 
@@ -24,8 +24,8 @@ pub fn draw(definition: &Definition, position: &Value) -> Option<String> {
             let grid: Option<Vec<_>> = rows.iter().map(|row| numbers(row, 0..=3).ok()).collect();
             Some(maze::board(&grid?))
         }
-        "stacks" => Some(stacks::row(&piles()?)),
-        "heaps" => Some(heaps::heaps(&piles()?)),
+        "stacks" => Some(columns::row(&piles()?)),
+        "heaps" => Some(columns::heaps(&piles()?)),
         _ => None,
     }
 }
