@@ -54,6 +54,7 @@ mod program;
 mod python;
 #[cfg(test)]
 mod random;
+pub mod symbolic;
 mod syntax;
 #[cfg(test)]
 mod tests;

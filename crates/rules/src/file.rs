@@ -15,6 +15,7 @@ mod source;
 mod spelling;
 mod sweep;
 mod table;
+mod unfolded;
 mod words;
 mod world;
 

@@ -65,7 +65,7 @@ pub struct GameRules {
     pub definition: Arc<Definition>,
     pub(super) letters: Letters,
     is_impartial: bool,
-    expressions: Expressions,
+    pub(super) expressions: Expressions,
     evaluator: Evaluator<Inputs>,
 }
 

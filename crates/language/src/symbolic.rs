@@ -1,0 +1,27 @@
+//! The symbolic back end: what an expression is for every input of one shape at once.
+//!
+//! An [`Unfolder`] runs the typed program on variables. Loops of known length are unrolled, and
+//! what is left is [`Term`]s over whole numbers, within loops and guards. So
+//! `[[x, b] for x in range(a) if x != b]` becomes one [`Run`], whose structure a solver can read,
+//! and which a [`Nest`] lists many items at a time.
+//!
+//! Terms never fail. Where the plain interpreter might, the unfolder notes a *hazard*, and what it
+//! gives is right only for inputs that reach none.
+
+mod functions;
+mod kernel;
+mod nest;
+mod operators;
+mod scope;
+mod term;
+#[cfg(test)]
+mod tests;
+mod unfold;
+mod value;
+
+pub use self::kernel::{Kernel, Overflow};
+pub use self::nest::Nest;
+pub use self::scope::{Scope, Step};
+pub use self::term::{Linear, Operation, Term, TermKind, Terms};
+pub use self::unfold::{Unfit, Unfolder, Words};
+pub use self::value::{Run, Symbolic};
