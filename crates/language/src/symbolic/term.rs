@@ -129,7 +129,7 @@ impl Index<Term> for Terms {
     type Output = TermKind;
 
     fn index(&self, term: Term) -> &TermKind {
-        &self.all.keys()[term.0 as usize]
+        self.all.get_index(term.0 as usize).expect("a term belongs to its own `Terms`").0
     }
 }
 
