@@ -60,7 +60,7 @@ fn a_mistake_in_an_expression_is_pointed_at_and_gets_a_fix() {
         ("phi(row) == f\"a{boxes}\"", 13, "no f-strings"),
         ("n = boxes", 1, "under [define]"),
         ("math.gcd(row) == 1", 1, "write `gcd(xs)`"),
-        ("math.ceil(boxes / 2) == 1", 1, "`-floor(-x)`"),
+        ("math.ceil(boxes / 2) == 1", 1, "write `ceil(x)`"),
         ("[1] in itertools.combinations(row, 1)", 8, "write `combinations(s, n)`"),
         ("\"\".join([]) == \"\"", 3, "write `join(texts)`"),
         ("if boxes > 1: true", 1, "`a if test else b`"),

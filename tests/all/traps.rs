@@ -117,7 +117,8 @@ fn each_hint_fits_and_works() {
             "max(heaps) if len(heaps) > 0 else 0",
             "6",
         ),
-        ("heap & 3", "(a + b - xor(a, b)) // 2", "(heap + 3 - xor(heap, 3)) // 2", "2"),
+        ("heap > 1 & heap < 9", "write `and`", "heap > 1 and heap < 9", "true"),
+        ("heap & ~2", "`(-x - 1)`", "heap & (-2 - 1)", "4"),
         ("nim_value(heap)", "nim_value([heap])", "nim_value([heap])", "3"),
     ] {
         in_kayles("[6,5]", wrong).exits(2).says(hint);

@@ -292,7 +292,11 @@ impl Compiler {
             });
             let operands = [(first, wanted[0]), (operand, wanted[1])];
             result = signatures::arithmetic(*operator, &result, &node).map_err(|cause| {
-                self.with_hint(Mistake::new(span, cause), [&result, &node.type_], operands)
+                let (mistake, clashing) = (Mistake::new(span, cause), [&result, &node.type_]);
+                match signatures::hint_on_tests(*operator, clashing) {
+                    Some(help) => mistake.help(help),
+                    None => self.with_hint(mistake, clashing, operands),
+                }
             })?;
             steps.push((*operator, node));
         }

@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use self::games::{measured, of_a_game};
 pub use self::numbers::significant;
-use self::numbers::{mean, sum, total};
+use self::numbers::{computed, mean, sum, total};
 use self::rules::{
     counted_item, item, item_and_like, lists_of, of_a_number, of_any_items, of_counts, of_numbers,
     of_tests, only, ordered_item, same_items, side_by_side, sums, takes,
@@ -259,6 +259,42 @@ functions! {
         rule: of_a_number,
         code: Code::OfArguments(numbers::floor),
     }
+    Ceil {
+        usage: "ceil(x)",
+        meaning: "The least whole number that is at least x.",
+        rule: of_a_number,
+        code: Code::OfArguments(numbers::ceil),
+    }
+    Isqrt {
+        usage: "isqrt(n)",
+        meaning: "The square root, rounded down.",
+        rule: of_a_number,
+        code: Code::OfArguments(|a| computed(a, Number::isqrt)),
+    }
+    GoldenFloor {
+        usage: "golden_floor(n)",
+        meaning: "n times the golden ratio, rounded down, exactly.",
+        rule: of_a_number,
+        code: Code::OfArguments(|a| computed(a, Number::golden_floor)),
+    }
+    Popcount {
+        usage: "popcount(n)",
+        meaning: "How many binary digits of abs(n) are 1.",
+        rule: of_a_number,
+        code: Code::OfArguments(|a| computed(a, Number::popcount)),
+    }
+    BitLength {
+        usage: "bit_length(n)",
+        meaning: "How many binary digits abs(n) has; 0 has none.",
+        rule: of_a_number,
+        code: Code::OfArguments(|a| computed(a, Number::bit_length)),
+    }
+    IsPrime {
+        usage: "is_prime(n)",
+        meaning: "Whether n is prime, exactly. It must be below 2 ** 64.",
+        rule: |types| of_a_number(types).map(|_| Type::Truth),
+        code: Code::OfArguments(|a| Ok(Value::truth(a[0].number()?.is_prime()?))),
+    }
     Numerator {
         usage: "numerator(x)",
         meaning: "In lowest terms, with the sign.",
@@ -289,6 +325,12 @@ functions! {
         rule: |types| item_and_like(types).map(|_| Type::Whole),
         code: Code::OfArguments(sequences::index),
     }
+    Count {
+        usage: "count(s, x)",
+        meaning: "How often x occurs; in a text, without overlaps.",
+        rule: |types| item_and_like(types).map(|_| Type::Whole),
+        code: Code::OfArguments(sequences::count),
+    }
     First {
         usage: "first(s, default)",
         meaning: "The first item, or the default if there is none; makes no further items.",
@@ -300,6 +342,18 @@ functions! {
         meaning: "One text of them all.",
         rule: |types| item(types)?.join(&Type::Text),
         code: Code::OfItems(sequences::join),
+    }
+    Replace {
+        usage: "replace(text, old, new)",
+        meaning: "With new for each occurrence of old, from the left.",
+        rule: |types| takes(types, 3..=3, Type::Text).then_some(Type::Text),
+        code: Code::OfArguments(sequences::replace),
+    }
+    Split {
+        usage: "split(text, separator)",
+        meaning: "The texts between the separators, even the empty ones.",
+        rule: |types| takes(types, 2..=2, Type::Text).then(|| Type::sequence(Type::Text)),
+        code: Code::OfArguments(sequences::split),
     }
     Period {
         usage: "period(xs)",

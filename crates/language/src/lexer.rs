@@ -38,8 +38,8 @@ const SYMBOLS: &[(&str, Result<&str, &str>)] = &[
     ("=<", Err("write `<=`")),
     ("->", Err(IMPLIES)),
     ("<>", Err("write `!=`")),
-    ("<<", Err("write `a * 2 ** b`")),
-    (">>", Err("write `a // 2 ** b`")),
+    ("<<", Ok("<<")),
+    (">>", Ok(">>")),
     ("&&", Err("write `and`")),
     ("||", Err("write `or`")),
     ("≤", Ok("<=")),
@@ -55,6 +55,8 @@ const SYMBOLS: &[(&str, Result<&str, &str>)] = &[
     ("*", Ok("*")),
     ("/", Ok("/")),
     ("%", Ok("%")),
+    ("&", Ok("&")),
+    ("|", Ok("|")),
     ("(", Ok("(")),
     (")", Ok(")")),
     ("[", Ok("[")),
@@ -73,14 +75,11 @@ fn hint(character: char) -> Option<&'static str> {
         '^' => {
             "write `a ** b` for a power or `xor(a, b)` for a nim-sum; Python and Sage disagree on `^`"
         }
-        '&' => {
-            "write `and` between tests; of bits, `x & 1` is `x % 2`, and `a & b` is `(a + b - xor(a, b)) // 2`"
-        }
         '∧' => "write `and`",
         char::REPLACEMENT_CHARACTER => gainsay_math::text::SAVE_AS_UTF_8,
         '∨' => "write `or`",
-        '|' => "write `or`, or `abs(x)` for |x|",
-        '!' | '~' | '¬' => "write `not`",
+        '!' | '¬' => "write `not`",
+        '~' => "write `not` before a test, or `(-x - 1)` to flip the bits of x",
         '{' | '}' => {
             "write a set as a sequence, such as `[(1, 2), (2, 3)]`; `distinct` drops repeats"
         }

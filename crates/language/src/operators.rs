@@ -18,11 +18,20 @@ pub enum Arithmetic {
     FloorOver,
     Modulo,
     Power,
+    BitAnd,
+    BitOr,
+    ShiftLeft,
+    ShiftRight,
 }
 
 impl Arithmetic {
     pub fn symbol(self) -> &'static str {
-        ["+", "-", "*", "/", "//", "%", "**"][self as usize]
+        ["+", "-", "*", "/", "//", "%", "**", "&", "|", "<<", ">>"][self as usize]
+    }
+
+    pub fn is_of_bits(self) -> bool {
+        use Arithmetic::*;
+        matches!(self, BitAnd | BitOr | ShiftLeft | ShiftRight)
     }
 
     #[inline]
@@ -41,6 +50,10 @@ impl Arithmetic {
             Arithmetic::FloorOver => a.floor_over(b),
             Arithmetic::Modulo => a.modulo(b),
             Arithmetic::Power => a.power(b),
+            Arithmetic::BitAnd => a.bit_and(b),
+            Arithmetic::BitOr => a.bit_or(b),
+            Arithmetic::ShiftLeft => a.shifted_left(b),
+            Arithmetic::ShiftRight => a.shifted_right(b),
         }?))
     }
 
@@ -53,6 +66,10 @@ impl Arithmetic {
             Arithmetic::Times => left.checked_mul(right),
             Arithmetic::FloorOver if right > 0 => Some(left.div_euclid(right)),
             Arithmetic::Modulo if right > 0 => Some(left.rem_euclid(right)),
+            Arithmetic::BitAnd => Some(left & right),
+            Arithmetic::BitOr => Some(left | right),
+            Arithmetic::ShiftLeft if (0..63).contains(&right) => left.checked_mul(1 << right),
+            Arithmetic::ShiftRight if right >= 0 => Some(left >> right.min(63)),
             _ => None,
         }
     }

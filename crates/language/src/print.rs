@@ -51,11 +51,7 @@ impl Expr {
             Form::Not(_) => Level::Not,
             Form::Comparison(..) => Level::Comparison,
             _ if self.negated().is_some() => self.by_origin(Level::Signed, Level::Sum),
-            Form::Arithmetic(_, rest) => match rest[0].0 {
-                Arithmetic::Plus | Arithmetic::Minus => Level::Sum,
-                Arithmetic::Power => Level::Power,
-                _ => Level::Product,
-            },
+            Form::Arithmetic(_, rest) => Level::of(rest[0].0)[0],
             Form::Number(number) if number.clamped().is_err() => Level::Product,
             Form::Number(number) if *number < Number::ZERO => Level::Signed,
             _ => Level::Atom,
@@ -122,20 +118,18 @@ impl Display for Expr {
                 write!(f, "-{}", At(self.by_origin(Level::Signed, Level::Atom), operand))
             }
             Form::Arithmetic(first, rest) => {
-                let (left, right) = match self.level() {
-                    Level::Sum => (Level::Sum, Level::Product),
-                    Level::Product => (Level::Product, Level::Signed),
-                    _ => (Level::Atom, Level::Signed),
-                };
-                At(left, first).fmt(f)?;
+                let [own, right] = Level::of(rest[0].0);
+                At(if own == Level::Power { Level::Atom } else { own }, first).fmt(f)?;
                 rest.iter().try_for_each(|(operator, operand)| {
                     write!(f, " {} {}", operator.symbol(), At(right, operand))
                 })
             }
             Form::Comparison(first, rest) => {
-                At(Level::Sum, first).fmt(f)?;
+                // The parser refuses a bare `&` or `|` within a chain.
+                let least = if rest.len() == 1 { Level::BitOr } else { Level::Shift };
+                At(least, first).fmt(f)?;
                 rest.iter().try_for_each(|(operator, operand)| {
-                    write!(f, " {} {}", operator.symbol(), At(Level::Sum, operand))
+                    write!(f, " {} {}", operator.symbol(), At(least, operand))
                 })
             }
             Form::If(parts) => {
@@ -186,6 +180,11 @@ mod tests {
     fn only_the_brackets_that_matter_are_kept() {
         for (text, tidy) in [
             ("((a+b)+(c*d))-(e-f)", "a + b + c * d - (e - f)"),
+            (
+                "(a|(b&(c<<(d+1))))==((a|b)&c)>>(d>>1)",
+                "a | b & c << d + 1 == ((a | b) & c) >> (d >> 1)",
+            ),
+            ("a<(b&c)<(d<<1)", "a < (b & c) < d << 1"),
             ("((-2)**(-x))**(-(a**b))", "((-2) ** -x) ** -a ** b"),
             (
                 "(not (a<b)) and ((c or d) and ((a<b)==c))",

@@ -118,30 +118,22 @@ pub fn advice(name: &str) -> Option<&'static str> {
         "format" | "str" => {
             "join texts with `+` or `join(texts)`; a position can also be a sequence, as in `(text, n)`"
         }
-        "sqrt" | "log" | "log2" | "exp" | "pi" => {
+        "sqrt" => "write `isqrt(n)` to round down, or compare squares",
+        "log" | "log2" | "exp" | "pi" => {
             "every number is an exact fraction, so compare powers instead"
         }
-        "isqrt" => "write `max(r for r in range(n + 1) if r * r <= n)`",
-        "ceil" => "write `-floor(-x)`",
         "pow" => "write `a ** b`",
         "Fraction" => "write `a / b`, which is exact",
         "set" => "`distinct(xs)` sorts and drops repeats",
         "int" => "write `floor(x)` to round down",
         "list" | "tuple" => "write `[x for x in ...]`",
-        "count" => "write `sum(y == x for y in s)` to count an item or a letter",
-        "replace" => {
-            "write `join(new if c == old else c for c in s)`, or `s[:i] + new + s[i + 1:]`"
-        }
-        "split" => "cut with `index(s, x)` and slices, or make the position a sequence of texts",
         "find" => "write `index(s, x) if x in s else -1`",
         "startswith" => "write `s[:len(t)] == t`",
         "endswith" => "write `s[len(s) - len(t):] == t`",
         "sort" => "write `sorted(xs)`",
         "reverse" => "write `s[::-1]`",
-        "bin" | "bit_count" => {
-            "`[n // 2**i % 2 for i in range(64)]` has 64 bits of n, lowest first"
-        }
-        "bit_length" => "write `first([i for i in range(n + 1) if 2**i > n], 0)`",
+        "bin" => "`[n >> i & 1 for i in range(bit_length(n))]` has the bits of n, lowest first",
+        "bit_count" => "write `popcount(n)`",
         "groupby" => "write `runs(xs)`",
         "chain" => "write `s + t`, or `[x for s in lists for x in s]`",
         "pairwise" => "write `zip(s, s[1:])`",

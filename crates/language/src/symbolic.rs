@@ -6,7 +6,8 @@
 //! and which a [`Nest`] lists many items at a time.
 //!
 //! Terms never fail. Where the plain interpreter might, the unfolder notes a *hazard*, and what it
-//! gives is right only for inputs that reach none.
+//! gives is right only for inputs that reach none. A limit on items or bits is no hazard: past one, a
+//! kernel gives the true value or an [`Overflow`].
 
 mod functions;
 mod kernel;

@@ -36,11 +36,29 @@ pub(crate) enum Level {
     And,
     Not,
     Comparison,
+    BitOr,
+    BitAnd,
+    Shift,
     Sum,
     Product,
     Signed,
     Power,
     Atom,
+}
+
+impl Level {
+    /// That of an operator, and the least of its right operand.
+    pub(crate) fn of(operator: Arithmetic) -> [Level; 2] {
+        use Arithmetic::*;
+        match operator {
+            BitOr => [Level::BitOr, Level::BitAnd],
+            BitAnd => [Level::BitAnd, Level::Shift],
+            ShiftLeft | ShiftRight => [Level::Shift, Level::Sum],
+            Plus | Minus => [Level::Sum, Level::Product],
+            Times | Over | FloorOver | Modulo => [Level::Product, Level::Signed],
+            Power => [Level::Power, Level::Signed],
+        }
+    }
 }
 
 /// Wherever they stand, and however they were spelled.
@@ -88,6 +106,25 @@ pub fn parse(text: &str, source: u32) -> Parsed {
     lexer::read(text, source, &mut parser.tokens)
         .and_then(|()| parser.whole())
         .map_err(|mistake| python::habit(text, &parser.tokens).unwrap_or(mistake))
+}
+
+/// Python reads `a == 1 & b == 2` as `a == (1 & b) == 2`, which is seldom meant. In
+/// `0 < a & 3 < 2` there is no doubt, since nobody tests `3 < 2`.
+fn refuse_joined_tests(before: &Expr, middle: &Expr, after: &Expr) -> Parsed<()> {
+    let Form::Arithmetic(first, rest) = &middle.form else { return Ok(()) };
+    let (operator, last) = &rest[rest.len() - 1];
+    let word = match operator {
+        Arithmetic::BitAnd => "and",
+        Arithmetic::BitOr => "or",
+        _ => return Ok(()),
+    };
+    let is_idle = |test: [&Expr; 2]| test.iter().all(|side| matches!(side.form, Form::Number(_)));
+    if is_idle([before, first]) || is_idle([last, after]) {
+        return Ok(());
+    }
+    let message = format!("`{}` would be done before both comparisons", operator.symbol());
+    Err(Mistake::new(middle.span, message)
+        .help(format!("write `{word}` between tests, or put brackets round this if it is meant")))
 }
 
 /// What stands between two brackets.
@@ -153,6 +190,7 @@ impl<'a> Parser<'a> {
             Token::Name(name @ ("implies" | "iff" | "xor")) => {
                 mistake.help(format!("write `{name}(a, b)`"))
             }
+            Token::Symbol("|") => mistake.help("write `abs(x)` for |x|"),
             Token::Name("mod") => mistake.help("write `%`"),
             Token::Name("AND" | "OR") => mistake.help("write `and` and `or` in lower case"),
             Token::Name(_) | Token::Symbol("(") if after_number => {
@@ -307,7 +345,8 @@ impl<'a> Parser<'a> {
             let operand = self.nested(Self::negation)?;
             return Ok(self.made(Form::Not(operand.into()), start));
         }
-        let (first, mut rest) = (self.arithmetic(true)?, Vec::new());
+        let (first, mut rest) = (self.arithmetic(Level::BitOr)?, Vec::new());
+        let mut is_bare = false;
         loop {
             let operator = if self.eat("not") {
                 self.expect("in").map(|()| Comparison::NotIn)?
@@ -318,7 +357,17 @@ impl<'a> Parser<'a> {
             } else {
                 break;
             };
-            rest.push((operator, self.arithmetic(true)?));
+            let next = self.span();
+            let operand = self.arithmetic(Level::BitOr)?;
+            if is_bare && let [earlier @ .., (_, middle)] = &rest[..] {
+                refuse_joined_tests(
+                    earlier.last().map_or(&first, |link| &link.1),
+                    middle,
+                    &operand,
+                )?;
+            }
+            is_bare = operand.span.start == next.start;
+            rest.push((operator, operand));
         }
         Ok(if rest.is_empty() {
             first
@@ -327,12 +376,17 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn arithmetic(&mut self, additive: bool) -> Parsed {
+    fn arithmetic(&mut self, level: Level) -> Parsed {
         use Arithmetic::*;
-        let operators: &[Arithmetic] =
-            if additive { &[Plus, Minus] } else { &[Times, Over, FloorOver, Modulo] };
-        let operand =
-            |parser: &mut Self| if additive { parser.arithmetic(false) } else { parser.signed() };
+        let operators: &[Arithmetic] = match level {
+            Level::BitOr => &[BitOr],
+            Level::BitAnd => &[BitAnd],
+            Level::Shift => &[ShiftLeft, ShiftRight],
+            Level::Sum => &[Plus, Minus],
+            Level::Product => &[Times, Over, FloorOver, Modulo],
+            _ => return self.signed(),
+        };
+        let operand = |parser: &mut Self| parser.arithmetic(Level::of(operators[0])[1]);
         let start = self.span();
         let (first, mut rest) = (operand(self)?, Vec::new());
         while let Some(&operator) = operators.iter().find(|operator| self.eat(operator.symbol())) {

@@ -248,11 +248,11 @@ fn defines_and_variables_shadow_the_vocabulary_and_see_only_what_is_above() {
 #[test]
 fn pythons_words_are_not_reserved_and_the_advice_on_them_works() {
     assert_values(&[("[lambda + def for lambda, def in [(1, 2)]]", "[3]")]);
-    let defines = [("n", "11"), ("x", "3/2"), ("s", "[3, 1, 3]"), ("t", "[1, 3]")];
+    let defines = [("n", "11"), ("s", "[3, 1, 3]"), ("t", "[1, 3]")];
     for (name, value) in [
-        ("isqrt", "3"),
-        ("ceil", "2"),
-        ("bit_length", "4"),
+        ("sqrt", "3"),
+        ("bin", "[1,1,0,1]"),
+        ("bit_count", "3"),
         ("startswith", "false"),
         ("endswith", "true"),
         ("pairwise", "[[3,1],[1,3]]"),

@@ -4,6 +4,7 @@ mod enclosure;
 mod interval;
 mod stand_in;
 mod unreduced;
+mod whole;
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -20,6 +21,7 @@ pub use enclosure::Enclosure;
 pub use interval::Interval;
 pub use stand_in::StandIn;
 pub use unreduced::Unreduced;
+pub use whole::is_prime;
 
 /// Each value has one form: `Big` never holds an integer that fits `Small`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +38,10 @@ pub enum ArithmeticError {
     NotWhole(Number),
     #[error("the result is past the limit of {} bits in a number", limits::grouped(limits::BITS))]
     TooLarge,
+    #[error("{0} cannot be negative")]
+    Negative(&'static str),
+    #[error("this is past the limit of 64 bits in a number that is tested for being prime")]
+    TooLargeToTest,
 }
 
 type Exact = Result<Number, ArithmeticError>;
@@ -171,14 +177,6 @@ impl Number {
     #[inline]
     pub fn abs(&self) -> Number {
         if *self < Number::ZERO { self.negated() } else { self.clone() }
-    }
-
-    #[inline]
-    pub fn xor(&self, other: &Number) -> Exact {
-        match (self, other) {
-            (Number::Small(left), Number::Small(right)) => Ok(Number::Small(left ^ right)),
-            _ => Ok(RBig::from(self.whole()? ^ other.whole()?).into()),
-        }
     }
 
     pub fn gcd(&self, other: &Number) -> Exact {

@@ -87,8 +87,10 @@ impl From<&str> for Fault {
 impl From<ArithmeticError> for Fault {
     fn from(error: ArithmeticError) -> Fault {
         let kind = match error {
-            ArithmeticError::TooLarge => FaultKind::Limit,
-            ArithmeticError::DivisionByZero | ArithmeticError::NotWhole(_) => FaultKind::Undefined,
+            ArithmeticError::TooLarge | ArithmeticError::TooLargeToTest => FaultKind::Limit,
+            ArithmeticError::DivisionByZero
+            | ArithmeticError::NotWhole(_)
+            | ArithmeticError::Negative(_) => FaultKind::Undefined,
         };
         Fault { kind, message: error.to_string(), span: None }
     }

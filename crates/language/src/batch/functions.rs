@@ -10,6 +10,7 @@ use crate::Value;
 use crate::columns::{Column, Items, MOST_ITEMS, Packed, Ratio, Wide, aligned, places};
 use crate::functions::Function;
 use crate::operators::{Arithmetic, Comparison};
+use crate::symbolic::Operation;
 
 impl Batch<'_> {
     pub(super) fn arithmetic(
@@ -50,7 +51,12 @@ impl Batch<'_> {
             Arithmetic::Modulo if let Some(bits) = right.power_of_two() => {
                 left.whole()?.low_bits(bits).into()
             }
-            Arithmetic::FloorOver | Arithmetic::Modulo => {
+            Arithmetic::BitAnd => left.whole()?.bitwise(&right.whole()?, |a, b| a & b)?.into(),
+            Arithmetic::BitOr => left.whole()?.bitwise(&right.whole()?, |a, b| a | b)?.into(),
+            Arithmetic::FloorOver
+            | Arithmetic::Modulo
+            | Arithmetic::ShiftLeft
+            | Arithmetic::ShiftRight => {
                 self.partial(left, right, live, |a, b| operator.on_words(a, b))?
             }
         }))
@@ -122,10 +128,22 @@ impl Batch<'_> {
             (Zip, _) => zip(arguments)?,
             (Range, _) => range(arguments, live)?,
             (Index, [collection, sought]) => index(self, collection, sought, live)?,
+            (Count, [collection, sought]) => count(&collection.sequence_items()?, sought)?,
             (First, [collection, default]) => first(&collection.items()?, default)?,
             (Abs, [number]) => abs(number.numbers()?),
             (Sign, [number]) => sign(&number.numbers()?.numerators)?,
             (Floor, [number]) => floor(self, number.numbers()?, live)?,
+            (Ceil, [number]) => ceil(self, number.numbers()?, live)?,
+            (_, [number]) if let Some(operation) = Operation::of(function) => {
+                let is_defined = |n: i64| n >= 0 || function != Isqrt;
+                let apply = |n, _| operation.apply(n, 0).filter(|_| is_defined(n));
+                let results = self.partial(number.numbers()?, Column::NONE.into(), live, apply)?;
+                if function == IsPrime {
+                    Wide::mask(results.whole()?)
+                } else {
+                    Wide::Numbers(results)
+                }
+            }
             (Nim, [number]) => nim(self, &number.numbers()?.whole()?, live),
             _ => return None,
         })
@@ -178,6 +196,18 @@ fn floor(batch: &mut Batch, ratio: Ratio, live: &Column) -> Option<Wide> {
     let Ratio { numerators, denominator } = ratio;
     let denominator = Wide::Same(Value::integer(denominator));
     batch.arithmetic(&Wide::integers(numerators), Arithmetic::FloorOver, &denominator, live)
+}
+
+fn ceil(batch: &mut Batch, ratio: Ratio, live: &Column) -> Option<Wide> {
+    let numerators = ratio.numerators.plus(&Column::Same(ratio.denominator - 1))?;
+    floor(batch, Ratio { numerators, ..ratio }, live)
+}
+
+fn count(items: &Items, sought: &Wide) -> Option<Wide> {
+    let step = |count: Column, (item, present): &(Wide, Column)| {
+        count.plus(&item.compare(Comparison::Equal, sought)?.and(present))
+    };
+    items.iter().try_fold(Column::NONE, step).map(Wide::integers)
 }
 
 fn nim(batch: &mut Batch, counters: &Column, live: &Column) -> Wide {

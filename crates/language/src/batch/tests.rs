@@ -94,6 +94,9 @@ fn common_claims_are_answered_in_columns() {
         "sign(xs[0] - 2) * 100 + sign((xs[1] - 3) / -2) * 10 + floor((xs[2] - 3) / 3) + floor(xs[3])",
         "first([x for x in xs if x > 2], -xs[0]) * 10 + index([x for x in xs if x > 1] + [3], 3)",
         "any(sum(c) == xs[0] + xs[1] for c in [c for c in compositions(4) if len(c) > 2])",
+        "[xs[0] - 3 & xs[1] - 2, xs[0] - 3 | -xs[1], xs[2] - 3 << xs[3], -5 * xs[2] >> xs[3] - 1]",
+        "[isqrt(7 * xs[0]), popcount(xs[1] - 7), bit_length(xs[2] - 3), golden_floor(xs[3] - 3)]",
+        "is_prime(xs[0] * xs[1] - 3) or ceil((xs[2] - 3) / 3) == count([x for x in xs if x > 1], xs[3])",
         "all([xs[0] > 1, xs[1] > 1]) != any([x == 4 for x in xs] + [false])",
     ] {
         assert_eq!(given_up_and_failing(text, &objects), (0, 0), "{text}");
@@ -107,6 +110,8 @@ fn just_the_objects_that_fail_are_given_up() {
         ("6 // (xs[0] - 1) > 2", 64),
         ("max(x for x in xs if x > 3)", 81),
         ("xs[xs[0]]", 64),
+        ("isqrt(xs[0] - 2)", 64),
+        ("1 << xs[0] - 2 | 1 >> xs[1] - 2", 112),
         ("index(xs, 4)", 81),
         ("[x for x in xs if x > 3][-1]", 81),
         ("xs[0] > 1 or xs[4] > 1", 64),

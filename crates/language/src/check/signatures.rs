@@ -29,7 +29,7 @@ pub fn arithmetic(operator: Arithmetic, left: &Type, operand: &Node) -> Result<T
             Some(many.clone())
         }
         _ if !left.fits(&Type::Number) || !right.fits(&Type::Number) => None,
-        (Arithmetic::FloorOver, ..) => Some(Type::Whole),
+        _ if operator == Arithmetic::FloorOver || operator.is_of_bits() => Some(Type::Whole),
         (Arithmetic::Over, ..) => Some(Type::Number),
         // A negative exponent gives a fraction.
         (Arithmetic::Power, ..) if !matches!(operand.kind, Kind::Number(Number::Small(0..))) => {
@@ -51,6 +51,17 @@ pub fn comparison(operator: Comparison, left: &Type, right: &Type) -> Result<(),
         Some(common) if operator.is_equality() || common.is_totally_ordered() => Ok(()),
         Some(_) => Err(format!("{left} has no order, as games are only partly ordered")),
     }
+}
+
+/// Advice for an operator on bits that is given a test.
+pub fn hint_on_tests(operator: Arithmetic, operands: [&Type; 2]) -> Option<&'static str> {
+    let advice = match operator {
+        Arithmetic::BitAnd => "write `and` between tests",
+        Arithmetic::BitOr => "write `or` between tests",
+        Arithmetic::ShiftLeft | Arithmetic::ShiftRight => "write `implies(a, b)` between tests",
+        _ => return None,
+    };
+    operands.contains(&&Type::Truth).then_some(advice)
 }
 
 /// Advice for a function that orders its arguments, if there are games in them.

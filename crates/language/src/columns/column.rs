@@ -111,10 +111,18 @@ impl Column {
     }
 
     pub fn xor(&self, other: &Column) -> Option<Column> {
+        self.bitwise(other, |a, b| a ^ b)
+    }
+
+    pub(crate) fn bitwise(
+        &self,
+        other: &Column,
+        combine: impl Fn(i32, i32) -> i32,
+    ) -> Option<Column> {
         // With negative operands the result can be the power of two itself.
         let greater = self.bound().max(other.bound()).unsigned_abs();
         let bound = i32::try_from((greater + 1).next_power_of_two()).ok()?;
-        Some(self.zip(other, bound, |a, b| a ^ b))
+        Some(self.zip(other, bound, combine))
     }
 
     pub fn abs(&self) -> Column {

@@ -195,7 +195,7 @@ impl Evaluator {
                     Value::Number(Number::Small(exponent)) => result.power(exponent),
                     _ => None,
                 },
-                Arithmetic::FloorOver | Arithmetic::Modulo => None,
+                _ => None,
             };
             let Some(next) = next else { return Ok(None) };
             result = next;

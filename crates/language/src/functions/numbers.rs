@@ -45,8 +45,19 @@ pub fn sign(arguments: &[Value]) -> Eval<Value> {
     Ok(Value::integer(arguments[0].number()?.cmp(&Number::ZERO) as i64))
 }
 
+pub fn computed(
+    arguments: &[Value],
+    compute: impl Fn(&Number) -> Result<Number, ArithmeticError>,
+) -> Eval<Value> {
+    Ok(Value::Number(compute(arguments[0].number()?)?))
+}
+
 pub fn floor(arguments: &[Value]) -> Eval<Value> {
-    Ok(Value::Number(arguments[0].number()?.floor_over(&Number::ONE)?))
+    computed(arguments, |number| number.floor_over(&Number::ONE))
+}
+
+pub fn ceil(arguments: &[Value]) -> Eval<Value> {
+    computed(arguments, |number| Ok(number.negated().floor_over(&Number::ONE)?.negated()))
 }
 
 pub fn numerator(arguments: &[Value]) -> Eval<Value> {

@@ -49,6 +49,32 @@ pub fn index(arguments: &[Value]) -> Eval<Value> {
     Ok(Value::integer(place.ok_or_else(missing)? as i64))
 }
 
+pub fn count(arguments: &[Value]) -> Eval<Value> {
+    let count = match (&arguments[0], &arguments[1]) {
+        (Value::Text(text), Value::Text(part)) => text.matches(part.as_str()).count(),
+        (collection, sought) => collection.items()?.iter().filter(|it| it.equals(sought)).count(),
+    };
+    Ok(Value::integer(count as i64))
+}
+
+pub fn replace(arguments: &[Value]) -> Eval<Value> {
+    let [text, old, new] =
+        [arguments[0].as_text()?, arguments[1].as_text()?, arguments[2].as_text()?];
+    let [all, lost, gained] = [text, old, new].map(|text| text.chars().count());
+    let times = text.matches(old).count();
+    within_item_limit(times.saturating_mul(gained).saturating_add(all - times * lost))?;
+    Ok(Value::text(text.replace(old, new)))
+}
+
+pub fn split(arguments: &[Value]) -> Eval<Value> {
+    match arguments[1].as_text()? {
+        "" => Err("the separator cannot be empty; `[c for c in text]` has the letters".into()),
+        separator => {
+            limited_sequence(arguments[0].as_text()?.split(separator).map(Value::text).map(Ok))
+        }
+    }
+}
+
 pub fn join(items: &[Value]) -> Eval<Value> {
     let mut length = 0;
     for item in items {

@@ -133,13 +133,15 @@ fn supply(kind: &Kind, parts: &[&Node]) -> Supply {
 }
 
 fn digits(kind: &Kind, parts: &[&Node]) -> Digits {
-    use Arithmetic::{FloorOver, Modulo, Power};
+    use Arithmetic::{Minus, Over, Plus, Power, Times};
     use Function::{Abs, Max, Mean, Min, Sum};
     match (kind, parts) {
         (Kind::Word { offers, .. }, _) if offers.stand_ins => Digits::OfLongWord,
         (Kind::Cached { body, .. } | Kind::Call { body, .. }, _) => body.traits.digits,
         (Kind::If(_), [_, branches @ ..]) => most_digits(branches),
-        (Kind::Arithmetic(_, rest), _) if !has(rest, FloorOver) && !has(rest, Modulo) => {
+        (Kind::Arithmetic(_, rest), _)
+            if rest.iter().all(|step| matches!(step.0, Plus | Minus | Times | Over | Power)) =>
+        {
             most_digits(parts).max(if has(rest, Power) { Digits::OfPower } else { Digits::Few })
         }
         (Kind::Function(Abs, _), _) | (Kind::Function(Sum | Mean | Min | Max, _), [_, _, ..]) => {

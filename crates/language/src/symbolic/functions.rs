@@ -1,10 +1,14 @@
 //! The functions that have a symbolic form. Any other takes only constants.
 
+use gainsay_math::limits;
+use itertools::Itertools;
+
 use super::operators::ratio;
 use super::scope::{Scope, Step};
 use super::term::{Operation, Term};
 use super::unfold::{MOST_RUNS, NOT_WHOLE, TOO_LONG, UNKNOWN_LENGTH, Unfolded, Unfolder};
 use super::value::{Run, Symbolic};
+use crate::Value;
 use crate::functions::Function;
 use crate::operators::Arithmetic;
 
@@ -12,10 +16,16 @@ use crate::operators::Arithmetic;
 const MOST_SORTED: usize = 16;
 
 /// An item, and whether it is there.
-type Guarded = (Term, Symbolic);
+pub(super) type Guarded = (Term, Symbolic);
 
 impl Unfolder<'_> {
     pub(super) fn function(&mut self, function: Function, arguments: &[Symbolic]) -> Unfolded {
+        if !matches!(function, Function::Range | Function::Words | Function::Tuples)
+            && let Some(values) =
+                arguments.iter().map(|each| each.value(self.terms)).collect::<Option<Vec<_>>>()
+        {
+            return self.of_constants(function, &values);
+        }
         let whole = |place: usize| arguments[place].term().ok_or(NOT_WHOLE);
         // Two or more arguments may stand for a sequence of them.
         let items = match arguments {
@@ -52,12 +62,57 @@ impl Unfolder<'_> {
                     [self.terms.less(Term::ZERO, number), self.terms.less(number, Term::ZERO)];
                 Symbolic::Number(self.terms.minus(sides[0], sides[1]))
             }
-            Function::Floor => {
+            Function::Floor | Function::Ceil => {
                 let (number, over) = ratio(&arguments[0]).ok_or(NOT_WHOLE)?;
-                let over = self.terms.constant(over);
+                let lift = if function == Function::Ceil { over - 1 } else { 0 };
+                let [number, over] =
+                    [self.terms.sum(lift, [(number, 1)]), self.terms.constant(over)];
                 Symbolic::Number(self.terms.apply(Operation::FloorOver, number, over))
             }
-            Function::Sorted => self.sorted(&items)?,
+            _ if let Some(operation) = Operation::of(function) => {
+                if function == Function::Isqrt {
+                    let is_negative = self.terms.less(whole(0)?, Term::ZERO);
+                    self.hazard(is_negative)?;
+                }
+                let term = self.terms.apply(operation, whole(0)?, Term::ZERO);
+                if function == Function::IsPrime {
+                    Symbolic::Truth(term)
+                } else {
+                    Symbolic::Number(term)
+                }
+            }
+            Function::Count => {
+                let starts = self.occurrences(&arguments[0], &arguments[1])?;
+                Symbolic::Number(self.terms.sum(0, starts.into_iter().map(|start| (start, 1))))
+            }
+            Function::Index => self.place_of(&arguments[0], &arguments[1])?,
+            Function::Replace => self.replace(&arguments[0], &arguments[1], &arguments[2])?,
+            Function::First => self
+                .guarded(&arguments[0])?
+                .iter()
+                .try_rfold(arguments[1].clone(), |later, (guard, item)| {
+                    self.choose(*guard, item, &later)
+                })?,
+            Function::Product => product(arguments)?,
+            Function::Combinations => {
+                let count = self.terms.as_constant(whole(1)?).ok_or(UNKNOWN_LENGTH)?;
+                let Ok(count) = usize::try_from(count) else { return self.fails() };
+                let items = self.guarded(&arguments[0])?;
+                choices(items.iter().combinations(count.min(items.len() + 1)))
+            }
+            Function::Subsets => {
+                let items = self.guarded(&items)?;
+                choices(items.iter().powerset())
+            }
+            Function::Sorted => sequence(self.sorted(&items)?),
+            Function::Distinct => {
+                let mut items = self.sorted(&items)?;
+                for place in 1..items.len() {
+                    let is_new = self.order(&items[place - 1].1, &items[place].1)?[0];
+                    items[place].0 = self.terms.all([items[place].0, is_new]);
+                }
+                sequence(items)
+            }
             Function::Reversed => sequence(self.guarded(&items)?.into_iter().rev()),
             Function::Enumerate => {
                 let items = items.items().ok_or(UNKNOWN_LENGTH)?;
@@ -85,24 +140,22 @@ impl Unfolder<'_> {
                 let length = self.terms.as_constant(whole(1)?).ok_or(UNKNOWN_LENGTH)?;
                 self.numerals(&arguments[0], length, function == Function::Words)?
             }
-            _ => self.of_constants(function, arguments)?,
+            _ => return Err("is a function that kernels can take only of constants".into()),
         })
     }
 
-    fn of_constants(&mut self, function: Function, arguments: &[Symbolic]) -> Unfolded {
-        let values: Option<Vec<_>> = arguments.iter().map(|each| each.value(self.terms)).collect();
-        let values = values.ok_or("is a function that kernels can take only of constants")?;
+    fn of_constants(&mut self, function: Function, values: &[Value]) -> Unfolded {
         let value = match function.generator() {
-            Some(generator) => generator(&values)
+            Some(generator) => generator(values)
                 .and_then(|items| items.take(MOST_RUNS + 1).collect())
-                .map(|items: Vec<_>| crate::Value::sequence(items)),
-            None => function.apply(&values),
+                .map(|items: Vec<_>| Value::sequence(items)),
+            None => function.apply(values),
         };
         let Ok(value) = value else { return self.fails() };
         Ok(Symbolic::of(&value, self.terms).ok_or("is no number, text or sequence")?)
     }
 
-    fn guarded(&mut self, collection: &Symbolic) -> Unfolded<Vec<Guarded>> {
+    pub(super) fn guarded(&mut self, collection: &Symbolic) -> Unfolded<Vec<Guarded>> {
         let runs = collection.runs().ok_or(UNKNOWN_LENGTH)?.iter();
         let item = |run: &Run| Some((run.guard(self.terms)?, collection.element(&run.item)));
         Ok(runs.map(item).collect::<Option<_>>().ok_or(UNKNOWN_LENGTH)?)
@@ -118,6 +171,9 @@ impl Unfolder<'_> {
         let shortfall = self.terms.minus(start, stop);
         let count = self.partial(Operation::FloorOver, shortfall, step)?;
         let count = self.terms.minus(Term::ZERO, count);
+        if self.terms.as_constant(count).is_some_and(|count| count > limits::ITEMS as i64) {
+            return self.fails();
+        }
         let terms = &mut *self.terms;
         let item = |terms: &mut super::Terms, place| {
             let offset = terms.apply(Operation::Times, place, step);
@@ -138,16 +194,77 @@ impl Unfolder<'_> {
         Ok(Symbolic::Sequence([Run { scope, item }].into()))
     }
 
+    /// For each item, whether what is sought starts there. In a text, occurrences do not overlap.
+    fn occurrences(&mut self, collection: &Symbolic, sought: &Symbolic) -> Unfolded<Vec<Term>> {
+        let length = match collection {
+            Symbolic::Text(_) => sought.cells().ok_or(UNKNOWN_LENGTH)?.len(),
+            _ => 1,
+        };
+        let mut starts = Vec::new();
+        match length {
+            0 => return Err("looks for an empty text".into()),
+            1 => {
+                for (guard, item) in self.guarded(collection)? {
+                    let is_equal = self.order(&item, sought)?[1];
+                    starts.push(self.terms.all([guard, is_equal]));
+                }
+            }
+            _ => {
+                let letters = collection.cells().ok_or(UNKNOWN_LENGTH)?;
+                for window in letters.windows(length) {
+                    let is_equal = self.order(&Symbolic::text(window.iter().copied()), sought)?[1];
+                    let overlaps = self.terms.any(starts.iter().rev().take(length - 1).copied());
+                    starts.push(self.terms.choose(overlaps, Term::FALSE, is_equal));
+                }
+                starts.resize(letters.len(), Term::FALSE);
+            }
+        }
+        Ok(starts)
+    }
+
+    fn place_of(&mut self, collection: &Symbolic, sought: &Symbolic) -> Unfolded {
+        let starts = self.occurrences(collection, sought)?;
+        let occurs = self.terms.any(starts.iter().copied());
+        let is_missing = self.terms.not(occurs);
+        self.hazard(is_missing)?;
+        let items = self.guarded(collection)?.into_iter().zip(starts);
+        Ok(Symbolic::Number(items.rfold(Term::ZERO, |place, ((guard, _), start)| {
+            let later = self.terms.plus(guard, place);
+            self.terms.choose(start, Term::ZERO, later)
+        })))
+    }
+
+    fn replace(&mut self, text: &Symbolic, old: &Symbolic, new: &Symbolic) -> Unfolded {
+        let starts = self.occurrences(text, old)?;
+        let new = new.cells().filter(|new| old.cells().is_some_and(|old| old.len() == new.len()));
+        let new = new.ok_or("may change the length of the text")?;
+        let mut runs = text.runs().ok_or(UNKNOWN_LENGTH)?.to_vec();
+        for (place, start) in starts.into_iter().enumerate() {
+            for (run, &letter) in runs[place..].iter_mut().zip(&new) {
+                run.item = self.choose(start, &Symbolic::Number(letter), &run.item)?;
+            }
+        }
+        Ok(text.with_runs(runs))
+    }
+
     /// Every choice of so many of the items, with a loop for each place.
     fn numerals(&mut self, digits: &Symbolic, length: i64, is_text: bool) -> Unfolded {
-        let digits = digits.items().ok_or(UNKNOWN_LENGTH)?;
-        if !(0..=MOST_RUNS as i64).contains(&length) || digits.is_empty() {
+        if !(0..=MOST_RUNS as i64).contains(&length) {
             return Err(TOO_LONG.into());
         }
-        let stop = self.terms.constant(digits.len() as i64);
         let (mut scope, mut items) = (Scope::new(), Vec::new());
         for _ in 0..length {
-            let variable = self.terms.variable(true);
+            if let Some([Run { scope: own, item: Symbolic::Number(digit) }]) = digits.runs()
+                && let [Step::Loop { variable: old, start, stop, lasts: Term::TRUE }] = own[..]
+            {
+                let variable = self.terms.variable(self.terms.is_natural(old));
+                scope.push(Step::Loop { variable, start, stop, lasts: Term::TRUE });
+                items.push(Symbolic::Number(self.terms.substitute(*digit, &[(old, variable)])));
+                continue;
+            }
+            let digits = digits.items().filter(|all| !all.is_empty()).ok_or(UNKNOWN_LENGTH)?;
+            let [variable, stop] =
+                [self.terms.variable(true), self.terms.constant(digits.len() as i64)];
             scope.push(Step::Loop { variable, start: Term::ZERO, stop, lasts: Term::TRUE });
             items.push(self.item_at(&digits, variable)?);
         }
@@ -210,10 +327,7 @@ impl Unfolder<'_> {
         ])
     }
 
-    fn sorted(&mut self, items: &Symbolic) -> Unfolded {
-        if items.value(self.terms).is_some() {
-            return self.of_constants(Function::Sorted, std::slice::from_ref(items));
-        }
+    fn sorted(&mut self, items: &Symbolic) -> Unfolded<Vec<Guarded>> {
         let mut items = self.guarded(items)?;
         if items.len() > MOST_SORTED {
             return Err("sorts too many items for a kernel".into());
@@ -224,8 +338,30 @@ impl Unfolder<'_> {
                 items[place..place + 2].clone_from_slice(&pair);
             }
         }
-        Ok(sequence(items))
+        Ok(items)
     }
+}
+
+/// A choice is there if all its items are. One too many stays, so that the length is refused.
+fn choices<'i>(choices: impl Iterator<Item = Vec<&'i Guarded>>) -> Symbolic {
+    let run = |chosen: Vec<&Guarded>| Run {
+        scope: chosen.iter().filter(|it| it.0 != Term::TRUE).map(|it| Step::Guard(it.0)).collect(),
+        item: Symbolic::sequence(chosen.iter().map(|it| it.1.clone())),
+    };
+    Symbolic::Sequence(choices.take(MOST_RUNS + 1).map(run).collect())
+}
+
+fn product(factors: &[Symbolic]) -> Unfolded {
+    let runs: Option<Vec<_>> = factors.iter().map(Symbolic::runs).collect();
+    let choices = runs.ok_or(UNKNOWN_LENGTH)?.into_iter().multi_cartesian_product();
+    let run = |chosen: Vec<&Run>| {
+        let scope: Scope = chosen.iter().flat_map(|run| run.scope.clone()).collect();
+        let items = factors.iter().zip(chosen).map(|(factor, run)| factor.element(&run.item));
+        let are_apart = scope.iter().filter(|step| matches!(step, Step::Loop { .. })).all_unique();
+        are_apart.then(|| Run { scope, item: Symbolic::sequence(items) })
+    };
+    let runs: Option<_> = choices.take(MOST_RUNS + 1).map(run).collect();
+    Ok(Symbolic::Sequence(runs.ok_or("takes one range twice; write `tuples(s, 2)`")?))
 }
 
 fn sequence(items: impl IntoIterator<Item = Guarded>) -> Symbolic {

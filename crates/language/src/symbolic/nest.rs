@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use gainsay_math::limits;
 use itertools::{Itertools, chain};
 
 use super::kernel::{Kernel, Overflow};
@@ -76,7 +77,11 @@ fn descend(
         columns.iter_mut().for_each(Vec::clear);
         let mut filled = 0;
         while lane < width && filled < LANES {
-            let count = stops[lane].saturating_sub(next).clamp(0, (LANES - filled) as i64);
+            let count = match stops[lane].saturating_sub(next) {
+                // The plain interpreter refuses so long a range.
+                left if left > limits::ITEMS as i64 => return Err(Overflow),
+                left => left.clamp(0, (LANES - filled) as i64),
+            };
             filled += count as usize;
             for (column, input) in columns.iter_mut().zip(inputs) {
                 column.resize(filled, input[lane]);
@@ -110,8 +115,9 @@ fn ends(
     let (mut lows, mut highs) = (starts.to_vec(), stops.to_vec());
     let mut stride = 1i64;
     while lows.iter().zip(&highs).any(|(low, high)| low < high) {
-        let probe =
-            |(&low, &high): (&i64, &i64)| low.midpoint(high.max(low + 1) - 1).min(low + stride);
+        let probe = |(&low, &high): (&i64, &i64)| {
+            low.midpoint(high.saturating_sub(1).max(low)).min(low.saturating_add(stride))
+        };
         let probes = lows.iter().zip(&highs).map(probe).collect_vec();
         let inputs = chain(inputs.iter().copied(), [&probes[..]]).collect_vec();
         let goes_on = lasts.over(&inputs, probes.len())?[0];

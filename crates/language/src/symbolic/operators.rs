@@ -5,7 +5,7 @@ use std::iter::{once, repeat_n};
 use itertools::{Itertools, chain};
 
 use super::scope::Step;
-use super::term::{Operation, Term};
+use super::term::{Operation, Term, Terms};
 use super::unfold::{MOST_RUNS, NOT_WHOLE, TOO_LONG, UNKNOWN_LENGTH, Unfolded, Unfolder};
 use super::value::{Run, Symbolic};
 use crate::operators::{Arithmetic, Comparison, sliced_places};
@@ -43,6 +43,14 @@ impl Unfolder<'_> {
             Arithmetic::FloorOver => self.partial(Operation::FloorOver, left, right)?,
             Arithmetic::Modulo => self.partial(Operation::Modulo, left, right)?,
             Arithmetic::Power => self.partial(Operation::Power, left, right)?,
+            Arithmetic::BitAnd => terms.apply(Operation::BitAnd, left, right),
+            Arithmetic::BitOr => terms.apply(Operation::BitOr, left, right),
+            Arithmetic::ShiftRight => self.partial(Operation::ShiftRight, left, right)?,
+            Arithmetic::ShiftLeft => {
+                let two = terms.constant(2);
+                let power = self.partial(Operation::Power, two, right)?;
+                self.terms.apply(Operation::Times, left, power)
+            }
         };
         Ok(Symbolic::over(numerator, over))
     }
@@ -98,7 +106,9 @@ impl Unfolder<'_> {
             return Ok([is_less, self.terms.equal(difference, Term::ZERO)]);
         }
         let fixed = |runs: &&[Run]| runs.iter().all(|run| run.scope.is_empty());
-        let (a, b) = a.runs().filter(fixed).zip(b.runs().filter(fixed)).ok_or(UNKNOWN_LENGTH)?;
+        let Some((a, b)) = a.runs().filter(fixed).zip(b.runs().filter(fixed)) else {
+            return self.order_guarded(a, b);
+        };
         let mut rest =
             [a.len() < b.len(), a.len() == b.len()].map(|is| self.terms.constant(is.into()));
         for (a, b) in a.iter().zip(b).rev() {
@@ -109,6 +119,34 @@ impl Unfolder<'_> {
             ];
         }
         Ok(rest)
+    }
+
+    /// Orders every tail of the first against every tail of the second.
+    fn order_guarded(&mut self, a: &Symbolic, b: &Symbolic) -> Unfolded<[Term; 2]> {
+        let (a, b) = (self.guarded(a)?, self.guarded(b)?);
+        if a.len() * b.len() > MOST_RUNS {
+            return Err(TOO_LONG.into());
+        }
+        let choose = |terms: &mut Terms, test, then: [Term; 2], otherwise: [Term; 2]| {
+            [0, 1].map(|side| terms.choose(test, then[side], otherwise[side]))
+        };
+        let mut tails = vec![[Term::FALSE, Term::TRUE]; b.len() + 1];
+        for (place, (guard, _)) in b.iter().enumerate().rev() {
+            tails[place] = choose(self.terms, *guard, [Term::TRUE, Term::FALSE], tails[place + 1]);
+        }
+        for (is_there, item) in a.iter().rev() {
+            // The orders if this item is there.
+            let mut with = vec![[Term::FALSE; 2]; b.len() + 1];
+            for (place, (guard, other)) in b.iter().enumerate().rev() {
+                let [is_less, is_equal] = self.order(item, other)?;
+                let both = choose(self.terms, is_equal, tails[place + 1], [is_less, Term::FALSE]);
+                with[place] = choose(self.terms, *guard, both, with[place + 1]);
+            }
+            for (tail, with) in tails.iter_mut().zip(with) {
+                *tail = choose(self.terms, *is_there, with, *tail);
+            }
+        }
+        Ok(tails[0])
     }
 
     fn contains(&mut self, collection: &Symbolic, wanted: &Symbolic) -> Unfolded<Term> {
@@ -181,7 +219,10 @@ impl Unfolder<'_> {
         let outside = self.terms.any(outside);
         self.hazard(outside)?;
         match (self.terms.as_constant(place), collection.items()) {
-            (Some(place), _) => Ok(collection.element(&runs[place as usize].item)),
+            // After an overflow, the hazard may have missed it.
+            (Some(place), _) => {
+                Ok(collection.element(&runs.get(place as usize).ok_or(TOO_LONG)?.item))
+            }
             (None, items) => self.item_at(&items.ok_or(UNKNOWN_LENGTH)?, place),
         }
     }
@@ -189,6 +230,15 @@ impl Unfolder<'_> {
     /// The place must be that of an item.
     pub(super) fn item_at(&mut self, items: &[Symbolic], place: Term) -> Unfolded {
         let Some((first, rest)) = items.split_first() else { return self.fails() };
+        if let Symbolic::Number(start) = *first
+            && let Some(numbers) = items
+                .iter()
+                .map(|item| self.terms.as_constant(item.term()?))
+                .collect::<Option<Vec<_>>>()
+            && let Ok(step) = numbers.iter().tuple_windows().map(|(a, b)| b - a).all_equal_value()
+        {
+            return Ok(Symbolic::Number(self.terms.sum(0, [(start, 1), (place, step)])));
+        }
         (1..).zip(rest).try_fold(first.clone(), |other, (own, item)| {
             let own = self.terms.constant(own);
             let is_meant = self.terms.equal(place, own);

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
+use gainsay_math::exact::is_prime;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
+
+use crate::functions::Function;
 
 /// A place in [`Terms`]. A term comes after its parts, and terms that are built alike are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -37,9 +40,22 @@ pub enum Operation {
     Popcount,
     BitLength,
     GoldenFloor,
+    IsPrime,
 }
 
 impl Operation {
+    /// For a function of one whole number.
+    pub(crate) fn of(function: Function) -> Option<Operation> {
+        Some(match function {
+            Function::Isqrt => Operation::Isqrt,
+            Function::Popcount => Operation::Popcount,
+            Function::BitLength => Operation::BitLength,
+            Function::GoldenFloor => Operation::GoldenFloor,
+            Function::IsPrime => Operation::IsPrime,
+            _ => return None,
+        })
+    }
+
     /// `None` if the result may not fit.
     #[inline(always)]
     pub fn apply(self, a: i64, b: i64) -> Option<i64> {
@@ -65,6 +81,7 @@ impl Operation {
                 a
             }
             Isqrt => a.max(0).isqrt(),
+            IsPrime => is_prime(a.max(0) as u64).into(),
             Popcount => a.unsigned_abs().count_ones().into(),
             BitLength => (u64::BITS - a.unsigned_abs().leading_zeros()).into(),
             GoldenFloor => {
@@ -213,7 +230,7 @@ impl Terms {
             (Times, Some(times), None) => return self.sum(0, [(b, times)]),
             (Times, None, Some(times)) => return self.sum(0, [(a, times)]),
             (Power, None, Some(2)) => return self.apply(Times, a, a),
-            (FloorOver | Power, _, Some(1)) | (Xor | BitOr, _, Some(0)) => return a,
+            (FloorOver | Power, _, Some(1)) | (Xor | BitOr | ShiftRight, _, Some(0)) => return a,
             (Xor | BitOr, Some(0), _) => return b,
             (Min | Max, ..) => match [self.less(a, b), self.less(b, a)] {
                 [Term::FALSE, _] => return if operation == Min { b } else { a },
@@ -229,7 +246,7 @@ impl Terms {
             Max | BitAnd => naturals.contains(&true),
             Power | ShiftRight | GoldenFloor => naturals[0],
             Modulo => naturals[1],
-            Gcd | Isqrt | Popcount | BitLength => true,
+            Gcd | Isqrt | Popcount | BitLength | IsPrime => true,
         };
         let commutes = matches!(operation, Times | Min | Max | BitAnd | BitOr | Xor | Gcd);
         let (a, b) = if commutes { (a.min(b), a.max(b)) } else { (a, b) };

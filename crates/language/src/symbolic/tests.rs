@@ -62,6 +62,21 @@ const GRAMMAR: [(char, &[&str]); 5] = [
             "sum(T, T)",
             "sum(x * y for x, y in zip(S, S))",
             "(N * 2 ** 60)",
+            "(N & N)",
+            "(N | N)",
+            "(N << N % 70 - 1)",
+            "(N >> N)",
+            "isqrt(N)",
+            "ceil(N / 3)",
+            "popcount(N)",
+            "bit_length(N)",
+            "golden_floor(N)",
+            "count(S, N)",
+            "count(W + W, W)",
+            "index(S, N)",
+            "index(W + W, W)",
+            "first(S, N)",
+            "[5, 3, 1][N]",
         ],
     ),
     (
@@ -92,6 +107,9 @@ const GRAMMAR: [(char, &[&str]); 5] = [
             "any([T, T])",
             "W in W",
             "W <= W",
+            "is_prime(N)",
+            "1 << k <= N",
+            "golden_floor(k) + isqrt(k) < N",
         ],
     ),
     (
@@ -107,12 +125,27 @@ const GRAMMAR: [(char, &[&str]); 5] = [
             "S[::-1]",
             "sorted(S)",
             "reversed(S)",
+            "distinct(S)",
+            "[x - 2 * y for x, y in product(S, S)]",
+            "[x - 2 * y for x, y in combinations(S, 2)]",
+            "[sum(s) for s in subsets(S[:3])]",
             "(S if T else S)",
         ],
     ),
     (
         'W',
-        &["'ab'", "'b'", "''", "('a' if T else 'b')", "(W + W)", "W[N]", "W[:1]", "join([W, W])"],
+        &[
+            "'ab'",
+            "('a' if a > k else 'b')",
+            "''",
+            "replace(W + W, W, W)",
+            "(W if T else W)",
+            "('a' if T else 'b')",
+            "(W + W)",
+            "W[N]",
+            "W[:1]",
+            "join([W, W])",
+        ],
     ),
     (
         'R',
@@ -123,6 +156,8 @@ const GRAMMAR: [(char, &[&str]); 5] = [
             "range(a, b, -2)",
             "range(3)",
             "range(0, a, b)",
+            "[x - 2 * y for x, y in product(range(a), range(b))]",
+            "[x - 2 * y for x, y in tuples(range(b, 3), 2)]",
         ],
     ),
 ];
@@ -227,6 +262,31 @@ fn a_filter_that_can_only_turn_false_ends_its_loop() {
         assert_eq!(unfolding.runs[0].scope.len() == 1, is_absorbed, "{filter}");
         assert_eq!(unfolding.items([2_000, 90]), unfolding.plain_items([2_000, 90]), "{filter}");
     }
+}
+
+#[test]
+fn common_forms_unfold_and_agree() {
+    for text in [
+        "[count(w, 'aa') + 4 * index(w + 'ab', 'ab') for w in words('ab', 5)]",
+        "[index(replace(w, 'aa', 'bc') + 'c', 'c') + 9 * count(replace(w, 'b', 'a'), 'a') for w in words('abc', 4)]",
+        "[sum([x for x in s[:3] if x > 0] < [x for x in s[3:] if x != b], distinct(s[:3]) == distinct(s[3:])) \
+         + 3 * s[0] for s in tuples([0, 1, 2], 6)]",
+        "[first([x for x in s if x > b], -1) + 9 * len(distinct(s)) for s in tuples(range(1, a), 3)]",
+        "[x << y | y >> 1 for x, y in product(range(b, a), range(a)) if is_prime(x + y)]",
+        "[x - y for x, y in combinations([x for x in [a, b, 3, a] if x > 1], 2)]",
+    ] {
+        let unfolding = unfold(text).unwrap_or_else(|unfit| panic!("{text}: {unfit:?}"));
+        for at in [[5, 1], [4, -2], [6, 2]] {
+            assert_eq!(unfolding.items(at).unwrap(), unfolding.plain_items(at).unwrap(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn what_is_past_a_limit_is_left_to_the_plain_interpreter() {
+    assert_eq!(unfold("[k for k in range(a * 10**9)]").unwrap().items([1, 0]), None);
+    assert!(unfold("[k for k in range(10**9) if k < a]").is_err());
+    assert!(unfold("[[a][1:][b + 2**62] + [][b] for k in range(a)]").is_err());
 }
 
 #[test]

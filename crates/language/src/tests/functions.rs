@@ -135,6 +135,113 @@ fn sequences_and_texts_are_searched_and_regrouped() {
     assert_all_start("mistake", &["index([1], 'a')", "first([1], 'a')", "join([1])"]);
 }
 
+/// The values are Python's, and those of `golden_floor` come from 200 digits of its `decimal`.
+#[test]
+fn whole_numbers_of_any_size_and_sign_have_bits_and_roots() {
+    assert_values(&[
+        (
+            "[1 | 6 & 3 << 1 + 1, 1 << 4 >> 2, -7 >> 1, -6 & 7, -6 | 1, 5 & 4 == 4, 0 < 7 & 3 < 4]",
+            "[5,4,-4,2,-5,true,true]",
+        ),
+        (
+            "[-2**70 - 1 & 2**72 - 1, -2**70 | 2**65 + 1]",
+            "[3541774862152233910271,-1143698132569992200191]",
+        ),
+        (
+            "[-2**70 & -2**64 - 5, 2**64 + 6 & -3, -2**64 | -2**65]",
+            "[-1180591620717411303424,18446744073709551620,-18446744073709551616]",
+        ),
+        (
+            "[1 << 63, -1 << 63, -3 << 64, 0 << 10**9]",
+            "[9223372036854775808,-9223372036854775808,-55340232221128654848,0]",
+        ),
+        (
+            "[-2**70 - 1 >> 68, -2**64 >> 64, -2**130 >> 128, -5 >> 10**30, 2**70 >> 10**30, 5 >> 64]",
+            "[-5,-1,-4,-1,0,0]",
+        ),
+        (
+            "[isqrt(n) for n in [0, 15, 16, 2**63 - 1, 10**40 - 1]]",
+            "[0,3,4,3037000499,99999999999999999999]",
+        ),
+        (
+            "[(popcount(n), bit_length(n)) for n in [0, 11, -11, -2**63, 3**99]]",
+            "[[0,0],[3,4],[3,4],[1,64],[82,157]]",
+        ),
+        ("[golden_floor(n) for n in range(-4, 7)]", "[-7,-5,-4,-2,0,1,3,4,6,8,9]"),
+        (
+            "[golden_floor(n) for n in [1836311903, 2971215073, -2**63, 10**25]]",
+            "[2971215072,4807526976,-14923729446516375051,16180339887498948482045868]",
+        ),
+        ("[ceil(7/2), ceil(-7/2), ceil(3), ceil(-1/3)]", "[4,-3,3,0]"),
+        ("bit_length(1 << 9999999)", "10000000"),
+    ]);
+    assert_all_start(
+        "fault",
+        &[
+            "1 << -1",
+            "1 >> -2**70",
+            "1/2 & 1",
+            "1 | 1/2",
+            "0 << 1/2",
+            "1/2 >> 0",
+            "2 << 9999999",
+            "1 << 10**30",
+            "isqrt(-1)",
+            "isqrt(1/4)",
+            "popcount(1/2)",
+            "golden_floor(1/2)",
+        ],
+    );
+    assert_all_start("mistake", &["true & true", "1 == 1 | true", "[1] & [1]", "'a' << 1", "|1|"]);
+}
+
+#[test]
+fn a_bit_operator_between_two_comparisons_needs_brackets() {
+    let defines = [("a", "1"), ("b", "2")];
+    for text in ["a == 1 & b == 2", "a < 3 | b < 5", "0 < a < 2 & (b) > 1"] {
+        assert!(run(&defines, text).ends_with("before both comparisons"), "{text}");
+    }
+    assert_eq!(run(&defines, "a < (3 | b) < 5 and 0 < a & 3 < 2 and a | b > 2 > a & b"), "true");
+}
+
+/// The composites are the least strong pseudoprimes to the first primes, OEIS A014233.
+#[test]
+fn primes_are_told_exactly_up_to_the_limit() {
+    assert_values(&[
+        (
+            "all(is_prime(n) == (n > 1 and all(n % d > 0 for d in range(2, isqrt(n) + 1))) \
+             for n in range(-9, 9000))",
+            "true",
+        ),
+        (
+            "any(is_prime(n) for n in [1373653, 25326001, 3215031751, 2152302898747, 3474749660383, \
+             341550071728321, 3825123056546413051, 2**64 - 1, -2**70])",
+            "false",
+        ),
+        ("all(is_prime(n) for n in [2**31 - 1, 2**61 - 1, 2**64 - 59])", "true"),
+    ]);
+    assert!(run(&[], "is_prime(2**64)").contains("past the limit of 64 bits"));
+    assert_all_start("fault", &["is_prime(5/2)"]);
+}
+
+/// The values are those of Python's methods.
+#[test]
+fn texts_are_counted_replaced_and_split() {
+    assert_values(&[
+        ("[count('aaaéa', part) for part in ['a', 'aa', '', 'b']]", "[4,1,6,0]"),
+        ("[count([1, 2, 1], 1), count([[1], []], []), count(['ab'], 'a')]", "[2,1,0]"),
+        (
+            "[replace('aaaé', old, '-') for old in ['aa', '', 'é', 'b']]",
+            "[-aé,-a-a-a-é-,aaa-,aaaé]",
+        ),
+        ("[split('.a..é', '.'), split('aaa', 'aa'), len(split('', '.'))]", "[[,a,,é],[,a],1]"),
+    ]);
+    assert_all_start("fault", &["split('a', '')", "replace('a' * 10**6, 'a', 'b' * 10**6)"]);
+    assert_all_start("mistake", &["count([1], 'a')", "split('a')", "replace([1], 1, 2)"]);
+    let defines = [("count", "2"), ("split(n)", "[n, count]")];
+    assert_eq!(run(&defines, "[ceil + count for ceil in split(1)]"), "[3,4]");
+}
+
 #[test]
 fn periods_agree_with_their_definition() {
     let mut expected = Vec::new();
