@@ -8,13 +8,14 @@ trap 'rm -rf "$scratch"' EXIT
 
 usage() {
     cat <<'END'
-usage: scripts/benchmark.sh [ROUNDS]
+usage: scripts/benchmark.sh [ROUNDS] [--games]
        scripts/benchmark.sh [ROUNDS] [--against COMMIT|PROGRAM] [CASE...] [-- FLAG...]
 
 The first form times gainsay beside the one-off programs in benches/baseline, and on two threads.
-The second gives user time on one thread and peak memory for each case, and needs GNU time.
+The second gives user time on one thread and peak memory for each case. Both need GNU time.
 
   ROUNDS     Each time is the least of this many runs (default 3).
+  --games    Only the games in benches/games.
   --against  Also runs that commit, built under target/against, or that program, and compares the CSVs.
   CASE       A conjecture file, a folder whose files make one run, or a name or quoted glob in
              benches/conjectures (default '*'). A file NAME.flags beside it holds flags for its run.
@@ -75,7 +76,11 @@ measure() {
 }
 
 least_time() {
-    sort -n "$scratch/$1.times" | sed -n 1p
+    sort -n "$scratch/$1.times" | awk 'NR == 1 { print $1 }'
+}
+
+megabytes() {
+    sort -n "$scratch/$1.kilobytes" | awk 'END { print int($1 / 1024) }'
 }
 
 # Sweeps benches/conjectures/NAME.toml from scratch: sweep NAME THREADS [FLAG...]
@@ -97,7 +102,7 @@ agree() {
 # row LABEL OURS THEIRS TARGET
 row() {
     awk -v label="$1" -v ours="$(least_time "$2")" -v theirs="$(least_time "$3")" -v target="$4" \
-        'BEGIN { printf "%-46s %8.2f s %8.2f s %8.2f %8s\n", label, ours, theirs, theirs / ours, target }'
+        'BEGIN { printf "%-46s %8.2f s %8.2f s %8.2f %8s\n", label, ours, theirs, theirs / (ours > 0 ? ours : 0.001), target }'
 }
 
 # The same without a ratio, since the one-off program answers another question: yardstick LABEL OURS THEIRS
@@ -142,8 +147,6 @@ compare_with_baselines() {
     local variants=(min-rolls max-rolls blocks players)
     local threaded=('behrens max_boxes=32' 'census horizon=1000' 'families horizon=100')
     local round case name setting
-    build "$root/benches/baseline" "$root/target/baseline"
-    baseline=$root/target/baseline/release
 
     # A shared machine's speed drifts, so every round runs everything once.
     for ((round = 0; round < rounds; round++)); do
@@ -181,6 +184,71 @@ compare_with_baselines() {
     done
 }
 
+# Tallies benches/games/GAME.toml, and notes its peak memory: tally NAME GAME SIZE EXPRESSION THREADS
+tally() {
+    env time --quiet --format %M --append --output "$scratch/$1.kilobytes" \
+        "$ours" table "$root/benches/games/$2.toml" --set "max_size=$3" --by "$4" --threads "$5"
+}
+
+# measure_game GAME SIZE EXPRESSION
+measure_game() {
+    local expected zeros
+    measure "$1-baseline" U "$baseline/$1" "$2"
+    expected=$(cat "$scratch/output")
+    measure "$1" 'U %3R' tally "$1" "$@" 1
+    agree "the tally of $1" "$(cat "$scratch/output")" "$expected"
+    tail -n 1 "$scratch/$1.times" | cut -d ' ' -f 2 >>"$scratch/$1-1.times"
+    measure "$1-2" R tally "$1" "$@" 2
+    agree "the tally of $1 on two threads" "$(cat "$scratch/output")" "$expected"
+    [[ " ${by_outcome[*]} " == *" $1 "* ]] || return 0
+    # The P-positions are those whose nim-value or birthday is 0.
+    zeros=$(sed -n 's/^0,//p' <<<"$expected")
+    measure "$1-outcome" U tally "$1" "$1" "$2" 'outcome(position)' 1
+    agree "the count of P-positions of $1" "$(sed -n 's/^P,//p' "$scratch/output")" "$zeros"
+}
+
+compare_games() {
+    local impartial='nim_value(position)' partizan='birthday(value(position))'
+    # The name, the size, what is tallied, the target, and the target for two threads.
+    local games=(
+        "wythoff 2000 $impartial 4 1"
+        "grundy 100000 $impartial 2 1"
+        "chomp 250 $impartial 1 1"
+        "nimpass 250 $impartial 1 1.5"
+        "squares 1000000 $impartial 0.5 1"
+        "slownim 400 $impartial 0.125 1"
+        "toads 12 $partizan 0.25 1.5"
+        "cram 6 $impartial 0.25 1"
+        "domineering 6 $partizan 0.25 1"
+        "nodekayles 11 $impartial 0.25 1"
+    )
+    local by_outcome=(squares domineering)
+    local round game name size expression target
+    for ((round = 0; round < rounds; round++)); do
+        for game in "${games[@]}"; do
+            read -r name size expression _ <<<"$game"
+            measure_game "$name" "$size" "$expression"
+        done
+    done
+
+    printf '%-46s %10s %10s %8s %8s\n' 'games in files, user time on one thread' gainsay baseline ratio target
+    for game in "${games[@]}"; do
+        read -r name size _ target _ <<<"$game"
+        row "$name to size $size, in $(megabytes "$name") MB" "$name" "$name-baseline" "$target"
+    done
+
+    printf '\n%-46s %10s %10s %8s %8s\n' 'the same, for the outcome alone' outcome value ratio target
+    for name in "${by_outcome[@]}"; do
+        row "$name" "$name-outcome" "$name" 3
+    done
+
+    printf '\n%-46s %10s %10s %8s %8s\n' 'the same, by the clock' '2 threads' '1 thread' ratio target
+    for game in "${games[@]}"; do
+        read -r name _ _ _ target <<<"$game"
+        row "$name" "$name-2" "$name-1" "$target"
+    done
+}
+
 # Runs a case from scratch, and notes its peak memory: run_case NAME PROGRAM CASE
 run_case() {
     local own_flags=() flags_file=${3%.toml}.flags
@@ -199,9 +267,7 @@ measure_case() {
 }
 
 print_time_and_memory() {
-    local kilobytes
-    kilobytes=$(sort -n "$scratch/$1.kilobytes" | tail -n 1)
-    printf ' %9.3f s %6d MB' "$(least_time "$1")" $((kilobytes / 1024))
+    printf ' %9.3f s %6d MB' "$(least_time "$1")" "$(megabytes "$1")"
 }
 
 measure_cases() {
@@ -232,11 +298,13 @@ measure_cases() {
 
 rounds=3
 against=
+only_games=
 cases=()
 flags=()
 while (($#)); do
     case $1 in
     -h | --help) usage && exit ;;
+    --games) only_games=true ;;
     --against) against=${2:?--against needs a commit or a program} && shift ;;
     --) flags=("${@:2}") && break ;;
     -*) fail "$1 is not an option; see --help" ;;
@@ -245,12 +313,19 @@ while (($#)); do
     shift
 done
 
+[[ -z $only_games || -z $against${cases[*]}${flags[*]} ]] || fail '--games goes with ROUNDS alone'
 [[ -z $against ]] || prepare_theirs
 [[ -n ${GAINSAY:-} ]] || build "$root" "$root/target"
 ours=${GAINSAY:-$root/target/release/gainsay}
 
 if [[ -z $against ]] && ((${#cases[@]} + ${#flags[@]} == 0)); then
-    compare_with_baselines
+    build "$root/benches/baseline" "$root/target/baseline"
+    baseline=$root/target/baseline/release
+    if [[ -z $only_games ]]; then
+        compare_with_baselines
+        echo
+    fi
+    compare_games
 else
     ((${#cases[@]})) || choose_cases '*'
     measure_cases
