@@ -54,6 +54,10 @@ FORMS = {
         *["min({full})", "max({full})", "min({int}, {int})", "max({int}, {int}, {int})", "gcd({full})", "lcm({full})"],
         *["gcd({int}, {int})", "xor({ints})", "xor({int}, {int})", "mex({ints})", "{full}[0]", "{full}[-1]"],
         *["sum({truth} for {x:ints})", "sum({int} for {x:ints})", "({ints} + [0, 1, 2])[{int} % 3]"],
+        *["({int} & {int})", "({int} | {int})", "({int} << {int} % 70)", "({int} >> {int} % 70)", "ceil({num})"],
+        *["({int} | {int} & {int} << {power} + 1)", "isqrt(abs({int}))", "popcount({int})", "bit_length({int})"],
+        *["golden_floor({int})", "count({ints}, {int})", "count({text}, {text})", "len(split({text}, '^'))"],
+        *["!isqrt({int})", "!({int} >> {small})", "!({num} & {int})"],
         *["!({int} // {int})", "!({int} % {int})", "!{ints}[{small}]", "!min({ints})", "!{full}[{int}]"],
     ],
     "num": [
@@ -91,7 +95,7 @@ FORMS = {
         ],
         *["implies({truth}, {truth})", "({truth} == {truth})", "({truth} if {truth} else {truth})"],
         *["all({truth} for {x:ints})", "any({truth} for {x:ints} if {truth})", "all({truth} for {pair})"],
-        *["any([{truth}, {truth}])"],
+        *["any([{truth}, {truth}])", "is_prime({int} % 100003 - 5)"],
     ],
     "maybe": [
         *["{truth}", "{truth}", "({maybe} and {maybe})", "({maybe} or {maybe})", "(not {maybe})"],
@@ -102,7 +106,10 @@ FORMS = {
             "any({maybe} for {x:ints})",
         ],
     ],
-    "text": ["({text} + {text})", "{text}[{bound}:{bound}]", "({text} if {truth} else {text})"],
+    "text": [
+        *["({text} + {text})", "{text}[{bound}:{bound}]", "({text} if {truth} else {text})"],
+        *["replace({text}, {text}, {text})", "split({text}, '0')[-1]", "!split({text}, {text})[0]"],
+    ],
 }
 DOMAIN_LEAVES = {
     "endnim": {
