@@ -24,5 +24,6 @@ pub use self::kernel::{Kernel, Overflow};
 pub use self::nest::Nest;
 pub use self::scope::{Scope, Step};
 pub use self::term::{Linear, Operation, Term, TermKind, Terms};
+pub use self::unfold::keys::{Codes, Keys};
 pub use self::unfold::{Unfit, Unfolder, Words};
 pub use self::value::{Run, Symbolic};

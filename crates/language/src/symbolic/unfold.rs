@@ -1,5 +1,7 @@
 //! Walks the typed program as the plain interpreter does, but on symbolic values.
 
+pub(super) mod keys;
+
 use gainsay_math::fault::Span;
 use rustc_hash::FxHashMap;
 
@@ -55,6 +57,14 @@ pub struct Unfolder<'a> {
     /// The loops and conditions under which the part in hand is reached.
     path: Scope,
     steps: usize,
+    calls: Vec<Call>,
+}
+
+/// Of a word that has arguments.
+struct Call {
+    scope: Scope,
+    arguments: Vec<Symbolic>,
+    value: Symbolic,
 }
 
 struct NoWorld;
@@ -80,6 +90,7 @@ impl<'a> Unfolder<'a> {
             caches: FxHashMap::default(),
             path: Scope::new(),
             steps: 0,
+            calls: Vec::new(),
         }
     }
 
@@ -189,8 +200,8 @@ impl<'a> Unfolder<'a> {
             Kind::Variable(slot) => self.slots[slot].clone(),
             Kind::Word { index, arguments, .. } => {
                 let arguments = self.values(&**arguments)?;
-                (self.words)(self.terms, *index, &arguments)
-                    .ok_or("is a word that needs a solver")?
+                let value = (self.words)(self.terms, *index, &arguments);
+                self.called(arguments, value.ok_or("is a word that needs a solver")?)
             }
             Kind::Cached { cache, body, .. } => self.cached(*cache, body)?,
             Kind::Call { first_slot, body, arguments } => {
@@ -266,16 +277,25 @@ impl<'a> Unfolder<'a> {
         })
     }
 
-    /// A value with a hazard or a loop is made anew, for this path and with variables of its own.
+    fn called(&mut self, arguments: Vec<Symbolic>, value: Symbolic) -> Symbolic {
+        if !arguments.is_empty() {
+            self.calls.push(Call { scope: self.path.clone(), arguments, value: value.clone() });
+        }
+        value
+    }
+
+    /// A value with a hazard, a call or a loop is made anew, for this path and with variables of
+    /// its own.
     fn cached(&mut self, cache: usize, body: &Node) -> Unfolded {
         if let Some(known) = self.caches.get(&cache) {
             return Ok(known.clone());
         }
-        let earlier = std::mem::take(&mut self.hazards);
+        let (earlier, calls) = (std::mem::take(&mut self.hazards), self.calls.len());
         let value = self.value(body);
         let own = std::mem::replace(&mut self.hazards, earlier);
         if let Ok(value) = &value
             && own.is_empty()
+            && self.calls.len() == calls
             && value.cells().is_some()
         {
             self.caches.insert(cache, value.clone());
