@@ -138,7 +138,7 @@ pub struct Runner {
 
 impl Default for Runner {
     fn default() -> Runner {
-        let plan = Plan { keep: run::USUAL_KEEP, first: false, shard: None };
+        let plan = Plan::keeping(run::USUAL_KEEP);
         Runner { threads: run::cores(), plan, cancel: Cancel::new() }
     }
 }

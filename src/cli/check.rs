@@ -87,6 +87,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             Some(seconds) => rough_time(seconds / threads as f64),
         };
         rows.push(vec![first.statement.name.clone(), objects, time(1), time(threads), within]);
+        let conjecture = first.clone();
+        for advice in patiently(effort, move || conjecture.space.advice()).unwrap_or_default() {
+            notes.push(format!("{}: {}", first.statement.name, terminal::printable(&advice)));
+        }
         let slow_parts = samples.iter().flatten().flat_map(|sample| &sample.slow_parts);
         for slow in slow_parts.sorted().dedup() {
             let part = terminal::printable(&first.claim.program.quote(slow.span));

@@ -54,7 +54,7 @@ pub fn time_limit(text: &str) -> Result<Duration, String> {
 pub fn run(args: Args) -> Result<ExitCode> {
     let cancel = stop::listen(args.time_limit)?;
     let runner = Runner { threads: args.threads.count(), cancel: cancel.clone() };
-    let plan = Plan { keep: args.keep, first: args.first, shard: args.shard };
+    let plan = Plan { first: args.first, shard: args.shard, ..Plan::keeping(args.keep) };
     let resumed_by =
         if args.fresh { "the same command without --fresh" } else { "the same command" };
     let Some((folder, jobs)) = stop::unless_stopped(&cancel, move || prepare(&args, plan))? else {

@@ -20,7 +20,7 @@ use gainsay_engine::sweep::{Job, Plan, Shard, Snapshot, merge};
 use gainsay_engine::verify::audit::{Effort, Ledger, audit};
 use itertools::Itertools;
 
-const PLAN: Plan = Plan { keep: 25, first: false, shard: None };
+const PLAN: Plan = Plan::keeping(25);
 
 /// More cases than `cargo test` has time for can be asked for with `GAINSAY_CASES`.
 fn cases(usual: u64) -> std::ops::Range<u64> {
@@ -62,7 +62,7 @@ fn advance(board: &mut Board, turns: usize, mut chaos: Option<&mut Rng>) -> usiz
     let mut rides = 0;
     for _ in 0..turns {
         let room = if chaos.is_some() { 3 } else { 1 } - out.len();
-        out.extend(std::iter::from_fn(|| board.take(0)).take(room));
+        out.extend(std::iter::from_fn(|| board.take()).take(room));
         if out.is_empty() {
             assert!(board.jobs.values().all(Job::is_finished));
             break;

@@ -142,12 +142,6 @@ pub trait Domain: Send + Sync {
         Ok(())
     }
 
-    /// How many threads the memory has room for, by what solving has taken so far. It is at least
-    /// one, and never grows.
-    fn most_threads(&self) -> usize {
-        usize::MAX
-    }
-
     /// An evaluator for objects that are given one at a time.
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator;
 

@@ -42,6 +42,8 @@ pub struct Sink {
     pub solving: Duration,
     /// In such a task, the time for this claim alone.
     pub judging: Duration,
+    /// Whether objects that are judged alike may all be counted under the size of the least.
+    pub pools_sizes: bool,
     cutoffs: Cutoffs,
     deadline: Instant,
     overdue: coarsetime::Instant,
@@ -56,6 +58,7 @@ impl Sink {
             breakdown: None,
             solving: Duration::ZERO,
             judging: Duration::ZERO,
+            pools_sizes: false,
             cutoffs,
             deadline,
             overdue,

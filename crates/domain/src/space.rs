@@ -27,6 +27,12 @@ pub trait Space: Send + Sync {
         None
     }
 
+    /// That first task with as many later sizes as are now worth opening too, and where they end.
+    fn widened(&self, first: StoredTask) -> (StoredTask, u32) {
+        let end = first.size + 1;
+        (first, end)
+    }
+
     /// In a space whose tasks may hold several sizes, the task for just these. They may lie past
     /// the bounds.
     fn band(&self, _sizes: Range<u32>) -> Option<StoredTask> {
@@ -37,6 +43,11 @@ pub trait Space: Send + Sync {
     /// name can share one pass over a task that they all have; see `Worker::explore_together`.
     fn pass(&self) -> Option<String> {
         None
+    }
+
+    /// How its game's own rules are run, and what would make them faster. It may take long.
+    fn advice(&self) -> Vec<String> {
+        Vec::new()
     }
 
     fn worker(&self) -> Box<dyn AnyWorker>;

@@ -136,6 +136,17 @@ impl SizeTotals {
             None => drop(counts.insert(value.clone(), objects)),
         }
     }
+
+    pub fn merge(&mut self, other: SizeTotals) {
+        self.counts = [self.counts, other.counts].into_iter().sum();
+        if self.tallies.is_empty() {
+            self.tallies = other.tallies;
+            return;
+        }
+        for (tally, values) in other.tallies.iter().enumerate() {
+            values.iter().for_each(|(value, &objects)| self.tally(tally, value, objects));
+        }
+    }
 }
 
 /// The smallest object on which evaluation failed.
@@ -193,13 +204,17 @@ impl Totals {
         self.sizes.range(..=largest).map(|(_, totals)| totals.counts.objects()).sum()
     }
 
+    /// Counts all the sizes up to `largest` as size 0.
+    pub fn pool_sizes(&mut self, largest: u32) {
+        let beyond = self.sizes.split_off(&(largest + 1));
+        for totals in std::mem::replace(&mut self.sizes, beyond).into_values() {
+            self.sizes.entry(0).or_default().merge(totals);
+        }
+    }
+
     pub fn merge(&mut self, other: Totals) {
         for (size, theirs) in other.sizes {
-            let own = self.sizes.entry(size).or_default();
-            own.counts = [own.counts, theirs.counts].into_iter().sum();
-            for (tally, values) in theirs.tallies.iter().enumerate() {
-                values.iter().for_each(|(value, &objects)| own.tally(tally, value, objects));
-            }
+            self.sizes.entry(size).or_default().merge(theirs);
         }
         for (list, objects) in List::ALL.into_iter().zip(other.lists) {
             objects.0.into_iter().for_each(|listing| self.insert(list, listing));

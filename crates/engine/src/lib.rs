@@ -13,7 +13,7 @@
 //!
 //! let file = conjecture::load("hunch.toml".as_ref(), &Overrides::default(), Default::default())?;
 //! let runner = Runner { threads: 2, cancel: Cancel::default() };
-//! let plan = Plan { keep: 10, first: false, shard: None };
+//! let plan = Plan::keeping(10);
 //! for sweep in runner.in_memory(&file.conjectures, plan, &mut |_| {})?.sweeps {
 //!     println!("{}", sweep.findings.verdict());
 //! }

@@ -168,10 +168,6 @@ impl Domain for FileGame {
         }
     }
 
-    fn most_threads(&self) -> usize {
-        self.definition.heaviest.most_threads()
-    }
-
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
         Box::new(
             settings.method.evaluator(program, world::FileWorld::new(&self.definition, settings)),

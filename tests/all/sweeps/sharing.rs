@@ -100,7 +100,7 @@ fn seats_after(texts: &[String], costs: &[Cost]) -> Vec<usize> {
         job.take(0, false).unwrap();
         job.complete(0, Done::Swept(Totals::new(PLAN.keep), Vec::new()), cost);
     }
-    board.take(0).unwrap().seats.iter().map(|seat| seat.index).collect()
+    board.take().unwrap().seats.iter().map(|seat| seat.index).collect()
 }
 
 #[test]

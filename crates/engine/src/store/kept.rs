@@ -78,7 +78,8 @@ impl Inquiry {
 
     pub fn plan(&self) -> Result<Plan> {
         let shard = self.shard.as_deref().map(str::parse).transpose();
-        Ok(Plan { keep: self.keep, first: self.first, shard: shard.map_err(anyhow::Error::msg)? })
+        let shard = shard.map_err(anyhow::Error::msg)?;
+        Ok(Plan { first: self.first, shard, ..Plan::keeping(self.keep) })
     }
 
     pub fn stored<'a>(&'a self, rules: &'a Rules, listed: Option<&'a ListedRows>) -> Stored<'a> {

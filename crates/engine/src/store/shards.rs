@@ -81,7 +81,7 @@ fn join_sweep(parts: &[Part]) -> Result<Joined> {
     );
 
     let conjecture = conjecture::restore(&usual.record.stored())?;
-    let plan = Plan { keep: usual.record.keep, first: usual.record.first, shard: None };
+    let plan = Plan { first: usual.record.first, ..Plan::keeping(usual.record.keep) };
     let load = |part: &Part| {
         let snapshot =
             read_snapshot(&part.folder).with_context(|| format!("{} cannot be used", part.name))?;

@@ -33,7 +33,7 @@ impl Board {
 
     /// The next work of the job that has had the least time. The rulesets of one file share one
     /// file's time.
-    pub fn take(&mut self, thread: usize) -> Option<Turn> {
+    pub fn take(&mut self) -> Option<Turn> {
         let time_had = |job: &Job| {
             let of_file =
                 self.seconds_by_name.get(&job.conjecture().statement.name).copied().unwrap_or(0.0);
@@ -42,8 +42,8 @@ impl Board {
         };
         self.tickets += 1;
         let ticket = self.tickets;
-        let jobs = self.jobs.iter_mut().filter(|(_, job)| job.has_room_for(thread));
-        let mut neediest_first = jobs.sorted_by_cached_key(|(_, job)| time_had(job));
+        let mut neediest_first =
+            self.jobs.iter_mut().sorted_by_cached_key(|(_, job)| time_had(job));
         let mut turn = neediest_first.find_map(|(&index, job)| {
             let work = job.take(ticket, self.winding_down)?;
             Some(Turn { ticket, work, seats: vec![Seat::new(index, job)] })

@@ -32,7 +32,7 @@ impl Engine {
         let shared = Arc::new(Shared::default());
         let pool = background::pool(threads)?;
         let for_workers = shared.clone();
-        pool.spawn_broadcast(move |thread| for_workers.work(thread.index()));
+        pool.spawn_broadcast(move |_| for_workers.work());
         Ok(Engine { shared, _pool: pool })
     }
 
@@ -77,16 +77,15 @@ impl Shared {
         self.board.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
-    fn work(&self, thread: usize) {
+    fn work(&self) {
         let mut workers = Workers::default();
         let mut board = self.lock();
         while !board.closed {
-            let turn = board.take(thread);
+            let turn = board.take();
             if board.jobs.values().any(Job::is_finished) {
                 self.job_finished.notify_all();
             }
-            workers
-                .retain(|index| board.jobs.get(&index).is_some_and(|job| job.has_room_for(thread)));
+            workers.retain(|index| board.jobs.contains_key(&index));
             let Some(turn) = turn else {
                 board =
                     self.work_arrived.wait(board).unwrap_or_else(|poisoned| poisoned.into_inner());
@@ -104,10 +103,6 @@ impl Shared {
 
             board = self.lock();
             board.complete(&turn, outcomes);
-            // Some threads must now give up their tables, and others take over their work.
-            if turn.leader().conjecture.domain.most_threads() < rayon::current_num_threads() {
-                self.work_arrived.notify_all();
-            }
         }
     }
 }

@@ -23,6 +23,15 @@ pub struct Plan {
     pub keep: usize,
     pub first: bool,
     pub shard: Option<Shard>,
+    /// Whether all sizes are counted as one, which saves memory. Such a sweep cannot be stored.
+    pub pools_sizes: bool,
+}
+
+impl Plan {
+    /// For the whole of a sweep, size by size.
+    pub const fn keeping(keep: usize) -> Plan {
+        Plan { keep, first: false, shard: None, pools_sizes: false }
+    }
 }
 
 /// A look at a sweep that is cheap enough to take many times a second.
@@ -95,7 +104,8 @@ impl Job {
         match space.first_task(self.saved.opened_below).filter(|_| !is_shard) {
             Some(_) if self.agenda.has_queued_below(self.saved.opened_below) => {}
             Some(task) => {
-                self.saved.opened_below = task.size + 1;
+                let (task, end) = space.widened(task);
+                self.saved.opened_below = end;
                 self.agenda.queue(vec![task], Work::Sweep);
             }
             None => {
@@ -134,11 +144,6 @@ impl Job {
     /// How many threads are giving it a turn of its own.
     pub fn workers(&self) -> usize {
         self.agenda.own_turns()
-    }
-
-    /// Whether its game has the memory for the thread with this number, from 0.
-    pub fn has_room_for(&self, thread: usize) -> bool {
-        thread < self.conjecture().domain.most_threads()
     }
 
     pub fn has_queue(&self) -> bool {
@@ -245,7 +250,7 @@ impl Job {
     pub fn glance(&self) -> Glance {
         let first = self.standing.shown().listings(List::Failed).next();
         Glance {
-            visited: self.standing.totals().visited(self.conjecture().space.largest_size()),
+            visited: self.standing.visited,
             size: self.least_open_size(),
             first_counterexample: first.map(|first| first.object.to_string()),
             error: self.standing.error().map(|(_, message)| message),

@@ -14,6 +14,8 @@ use crate::findings::Findings;
 pub struct Standing {
     pub conjecture: Arc<Conjecture>,
     pub plan: Plan,
+    /// How many objects within the bounds have been judged.
+    pub visited: u128,
     totals: Totals,
     tally_limits: TallyLimits,
 }
@@ -21,15 +23,22 @@ pub struct Standing {
 impl Standing {
     pub fn new(conjecture: Arc<Conjecture>, plan: Plan) -> Standing {
         let totals = Totals::new(plan.keep);
-        Standing { conjecture, plan, totals, tally_limits: TallyLimits::default() }
+        Standing { conjecture, plan, visited: 0, totals, tally_limits: TallyLimits::default() }
     }
 
     pub fn totals(&self) -> &Totals {
         &self.totals
     }
 
-    pub fn add(&mut self, totals: Totals) {
-        self.tally_limits.merge(&mut self.totals, totals);
+    pub fn add(&mut self, mut totals: Totals) {
+        let largest = self.conjecture.space.largest_size();
+        self.visited += totals.visited(largest);
+        self.tally_limits.note_values(&totals);
+        if self.plan.pools_sizes {
+            totals.pool_sizes(largest);
+        }
+        self.totals.merge(totals);
+        self.tally_limits.note_lines(&self.totals);
     }
 
     pub fn cutoffs(&self) -> Cutoffs {

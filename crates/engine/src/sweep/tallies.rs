@@ -19,16 +19,14 @@ pub struct TallyLimits {
 }
 
 impl TallyLimits {
-    /// Merges `new` into `all`.
-    pub fn merge(&mut self, all: &mut Totals, new: Totals) {
-        self.note_values(&new);
-        all.merge(new);
+    /// Takes the totals into which the new ones have been merged.
+    pub fn note_lines(&mut self, all: &Totals) {
         if self.most_lines > limits::TALLY_LINES {
             self.count_lines(all);
         }
     }
 
-    fn note_values(&mut self, new: &Totals) {
+    pub fn note_values(&mut self, new: &Totals) {
         let mut has_news = false;
         for (&size, of_size) in &new.sizes {
             self.first_seen

@@ -145,7 +145,11 @@ impl Turn {
         workers: &mut [Box<dyn AnyWorker>],
         deadline: Instant,
     ) -> Result<Vec<(Done, Cost)>> {
-        let sink = |seat: &Seat| Sink::new(seat.plan.keep, seat.cutoffs.clone(), deadline);
+        let sink = |seat: &Seat| {
+            let mut sink = Sink::new(seat.plan.keep, seat.cutoffs.clone(), deadline);
+            sink.pools_sizes = seat.plan.pools_sizes;
+            sink
+        };
         let mut sinks = self.seats.iter().map(sink).collect_vec();
         let (leader, riders) = workers.split_at_mut(1);
         let rests = leader[0].run_with(riders, task, &mut sinks)?;

@@ -64,7 +64,8 @@ impl Table {
     fn count_in_sweeps(&self, out: &mut dyn Output, take: &mut Take) -> Result<()> {
         let cancel = Cancel::default();
         let runner = Runner { threads: self.threads, cancel: cancel.clone() };
-        let plan = Plan { keep: 0, first: false, shard: None };
+        // Only a b-file asks whether each value is a size.
+        let plan = Plan { pools_sizes: self.format != Format::Bfile, ..Plan::keeping(0) };
         let mut done = 0u128;
         for conjectures in self.conjectures.chunks(RULESETS_AT_ONCE) {
             let mut refusal = None;

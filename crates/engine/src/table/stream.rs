@@ -81,9 +81,8 @@ impl Table {
         let (promise_sender, promises) = sync_channel(PAGES_PER_THREAD * self.threads);
         let jobs = Arc::new(Mutex::new(jobs));
         let page_length = Arc::new(AtomicUsize::new(1));
-        for number in 0..self.threads {
+        for _ in 0..self.threads {
             let worker = Worker {
-                number,
                 conjectures: self.conjectures.clone(),
                 is_ordered: self.is_ordered,
                 page_length: page_length.clone(),
@@ -168,7 +167,6 @@ impl<G: Gather> Cutter<G> {
 }
 
 struct Worker {
-    number: usize,
     conjectures: Arc<[Arc<Conjecture>]>,
     is_ordered: bool,
     page_length: Arc<AtomicUsize>,
@@ -176,8 +174,7 @@ struct Worker {
 
 impl Worker {
     fn work<G: Gather>(&self, jobs: &Mutex<Receiver<Job<G>>>) -> Result<()> {
-        let has_room = || self.number < self.conjectures[0].domain.most_threads();
-        let next = || has_room().then(|| jobs.lock().ok()?.recv().ok())?;
+        let next = || jobs.lock().ok()?.recv().ok();
         let mut in_use = None;
         while let Some(Job { ruleset, page, mut gather, results }) = next() {
             in_use.take_if(|(own, _)| *own != ruleset);
