@@ -6,6 +6,10 @@ pub const NESTING: usize = 200;
 pub const NESTING_THROUGH_DEFINES: usize = 2_000;
 /// The boxes or counters of one position.
 pub const BOXES: u32 = 10_000;
+/// The counters of a single heap, for its nim-value and outcome.
+pub const HEAP: u32 = 30_000_000;
+/// The box that holds the positions of a game of a few numbers. Past it, they go into a table.
+pub const GRID_POSITIONS: i64 = 1 << 28;
 pub const STATES: usize = 10_000_000;
 /// The moves of one play of a game in a file.
 pub const LONGEST_PLAY: usize = 1_000_000;

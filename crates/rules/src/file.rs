@@ -2,6 +2,7 @@
 
 mod atoms;
 mod definition;
+mod grid;
 mod key;
 mod letters;
 mod memory;

@@ -8,6 +8,7 @@ mod sums;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod values;
 mod world;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ use gainsay_math::misere::quotient::AtomSource;
 
 use self::position::Heaps;
 use self::settings::{CODE, MAX_HEAP, MAX_HEAPS, MIN_HEAP, MIN_HEAPS};
+use self::values::NimValues;
 use self::world::HeapWorld;
 
 pub struct Heap(Spec);
@@ -73,7 +75,8 @@ impl Domain for Heap {
     }
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
-        Box::new(settings.method.evaluator(program, HeapWorld::new(settings)))
+        let nim_values = NimValues::source(&settings::game(settings), settings.method)();
+        Box::new(settings.method.evaluator(program, HeapWorld::new(settings, nim_values)))
     }
 
     fn space(

@@ -13,4 +13,6 @@
 //! ```
 
 pub mod file;
+mod fold;
+mod grid;
 pub mod heap;

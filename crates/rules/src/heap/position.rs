@@ -7,7 +7,7 @@ use gainsay_domain::totals::Key;
 use gainsay_language::Fault;
 use gainsay_math::limits;
 use gainsay_math::misere::quotient::{AtomSource, Layout, QuotientBuilder};
-use gainsay_math::misere::{Extent, Ruleset, mex, shrinking_numbers};
+use gainsay_math::misere::{Extent, Ruleset, shrinking_numbers};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -32,13 +32,14 @@ impl Heaps {
         if let Some(size) = sizes.iter().find(|&&size| size < 0) {
             return Err(format!("a heap cannot have {size} counters").into());
         }
-        if sizes.iter().fold(0i64, |sum, &size| sum.saturating_add(size)) > limits::BOXES.into() {
-            return Err(Fault::limit(format!(
-                "the position is past the limit of {} counters",
-                limits::grouped(limits::BOXES)
-            )));
-        }
+        let is_single = sizes.iter().filter(|&&size| size > 0).count() == 1;
+        admit_counters(&sizes, if is_single { limits::HEAP } else { limits::BOXES })?;
         Ok(Heaps::new(sizes.into_iter().map(|size| size as u32).collect()))
+    }
+
+    /// Only its nim-value and outcome are within reach if it is a single heap past the usual limit.
+    pub fn searchable(self) -> Result<Heaps, Fault> {
+        admit_counters(&[self.largest().into()], limits::BOXES).map(|()| self)
     }
 
     pub fn sizes(&self) -> &[u32] {
@@ -66,6 +67,14 @@ impl Heaps {
         let distinct_heaps = self.0.iter().enumerate().dedup_by(|a, b| a.1 == b.1);
         distinct_heaps.flat_map(after).sorted_by_cached_key(Heaps::order).dedup().collect()
     }
+}
+
+fn admit_counters(sizes: &[i64], most: u32) -> Result<(), Fault> {
+    if sizes.iter().fold(0i64, |sum, &size| sum.saturating_add(size)) <= most.into() {
+        return Ok(());
+    }
+    let most = limits::grouped(most);
+    Err(Fault::limit(format!("the position is past the limit of {most} counters")))
 }
 
 impl fmt::Display for Heaps {
@@ -138,24 +147,4 @@ fn partitions_of(counters: usize) -> f64 {
         (heap..ways.len()).for_each(|total| ways[total] += ways[total - heap]);
     }
     ways[ways.len() - 1]
-}
-
-/// The nim-values of single heaps so far. In normal play a sum needs no search: its value is their
-/// xor.
-#[derive(Default)]
-pub struct NimValues(Vec<u32>);
-
-impl NimValues {
-    /// Every call must pass the same rules.
-    pub fn of(&mut self, rules: &HeapRules, heaps: &[u32]) -> u32 {
-        while heaps.iter().any(|&heap| heap as usize >= self.0.len()) {
-            let moves = rules.moves(self.0.len() as u32);
-            self.0.push(mex(moves.iter().map(|left| self.sum(left).into())));
-        }
-        self.sum(heaps)
-    }
-
-    fn sum(&self, heaps: &[u32]) -> u32 {
-        heaps.iter().fold(0, |sum, &heap| sum ^ self.0[heap as usize])
-    }
 }

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use gainsay_domain::impartial::take;
 use gainsay_domain::{Bound, Form, Rule, Settings};
-use gainsay_math::limits::BOXES;
+use gainsay_math::limits::HEAP;
 
 use super::rules::HeapRules;
 
 pub const MIN_HEAP: Bound =
-    Bound::sweep("min_heap", 0, BOXES, Some(1), "The least size of the largest heap.");
+    Bound::sweep("min_heap", 0, HEAP, Some(1), "The least size of the largest heap.");
 pub const MAX_HEAP: Bound =
-    Bound::sweep("max_heap", 1, BOXES, None, "The largest heap. A sweep needs it.");
+    Bound::sweep("max_heap", 1, HEAP, None, "The largest heap. A sweep needs it.");
 pub const MIN_HEAPS: Bound =
     Bound::sweep("min_heaps", 1, 1_000, Some(1), "The fewest heaps in a position.");
 pub const MAX_HEAPS: Bound =

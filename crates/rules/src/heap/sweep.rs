@@ -12,8 +12,11 @@ use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
 
 use super::position::Heaps;
-use super::settings::{MAX_HEAP, MAX_HEAPS, MIN_HEAP, MIN_HEAPS};
+use super::settings::{MAX_HEAP, MAX_HEAPS, MIN_HEAP, MIN_HEAPS, game};
+use super::values::NimValues;
 use super::world::HeapWorld;
+
+const BAND: u32 = 1 << 12;
 
 pub struct HeapSpace {
     settings: Settings,
@@ -22,13 +25,14 @@ pub struct HeapSpace {
     counts: (u32, u32),
     /// Whether it has the empty position, as one heap of 0. `sizes` starts above that.
     has_empty: bool,
+    nim_values: Box<dyn Fn() -> NimValues + Send + Sync>,
 }
 
 impl HeapSpace {
     pub fn new(settings: &Settings, claim: &Arc<Claim>) -> Result<HeapSpace, InvalidSettings> {
         let sizes = settings.range(&MIN_HEAP, &MAX_HEAP, settings.required(&MAX_HEAP)?)?;
         let counts = settings.range(&MIN_HEAPS, &MAX_HEAPS, MAX_HEAPS.most)?;
-        if sizes.1 * counts.1 > limits::BOXES {
+        if counts.1 > 1 && sizes.1.saturating_mul(counts.1) > limits::BOXES {
             let message = format!(
                 "these bounds are past the limit of {} counters in a position",
                 limits::grouped(limits::BOXES)
@@ -37,7 +41,15 @@ impl HeapSpace {
         }
         let has_empty = sizes.0 == 0 && counts.0 == 1;
         let sizes = (sizes.0.max(1), sizes.1);
-        Ok(HeapSpace { settings: settings.clone(), claim: claim.clone(), sizes, counts, has_empty })
+        let nim_values = Box::new(NimValues::source(&game(settings), settings.method));
+        let (settings, claim) = (settings.clone(), claim.clone());
+        Ok(HeapSpace { settings, claim, sizes, counts, has_empty, nim_values })
+    }
+
+    /// The sizes from this one that make a task. Only single heaps have several in one.
+    fn band_from(&self, size: u32) -> Range<u32> {
+        let end = if size <= limits::BOXES { size + 1 } else { (size / BAND + 1) * BAND };
+        size..end.min(self.sizes.1 + 1)
     }
 }
 
@@ -60,14 +72,13 @@ impl Space for HeapSpace {
     }
 
     fn tasks(&self, from_size: u32) -> Vec<StoredTask> {
-        let of_size = |size| Positions {
-            heaps: self.counts.0..self.counts.1 + 1,
-            chosen: Vec::new(),
-            next: size..size + 1,
-        };
-        let empty = Positions { heaps: 1..2, ..of_size(0) };
+        let of_sizes =
+            |next| Positions { heaps: self.counts.0..self.counts.1 + 1, chosen: Vec::new(), next };
+        let empty = Positions { heaps: 1..2, ..of_sizes(0..1) };
         let empty = (self.has_empty && from_size == 0).then_some(empty);
-        let others = (from_size.max(self.sizes.0)..=self.sizes.1).map(of_size);
+        let first = self.band_from(from_size.max(self.sizes.0));
+        let bands = std::iter::successors(Some(first), |band| Some(self.band_from(band.end)));
+        let others = bands.take_while(|band| !band.is_empty()).map(of_sizes);
         empty.into_iter().chain(others).map(|task| StoredTask::new(&task)).collect()
     }
 
@@ -93,8 +104,8 @@ impl Space for HeapSpace {
     }
 
     fn worker(&self) -> Box<dyn AnyWorker> {
-        let evaluator =
-            self.settings.method.evaluator(&self.claim.program, HeapWorld::new(&self.settings));
+        let world = HeapWorld::new(&self.settings, (self.nim_values)());
+        let evaluator = self.settings.method.evaluator(&self.claim.program, world);
         Box::new(HeapWorker { claim: self.claim.clone(), evaluator })
     }
 }

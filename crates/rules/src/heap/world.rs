@@ -9,10 +9,11 @@ use gainsay_language::{Entry, Eval, Reads, Sort, Trap, Value, World};
 use gainsay_math::misere::{Class, ClassId, Classes, Search};
 use itertools::Itertools;
 
-use super::position::{Heaps, NimValues};
+use super::position::Heaps;
 use super::rules::HeapRules;
 use super::settings::{CODE, game};
 use super::sums::Sums;
+use super::values::NimValues;
 
 const HEAPS: Sort = Sort::Numbers("heaps");
 
@@ -60,7 +61,7 @@ pub struct HeapWorld {
 }
 
 impl HeapWorld {
-    pub fn new(settings: &Settings) -> HeapWorld {
+    pub fn new(settings: &Settings, nim_values: NimValues) -> HeapWorld {
         HeapWorld {
             heaps: Heaps::default(),
             take: take::of(settings),
@@ -68,7 +69,7 @@ impl HeapWorld {
             search: Search::new(game(settings)),
             classes: Classes::default(),
             last: None,
-            nim_values: NimValues::default(),
+            nim_values,
             sums: Sums::default(),
             method: settings.method,
         }
@@ -76,8 +77,12 @@ impl HeapWorld {
 
     fn heaps_of_sum(&self, positions: &[&Value]) -> Eval<Vec<u32>> {
         let parts: Vec<Heaps> =
-            positions.iter().map(|position| self.heaps_of(position)).try_collect()?;
+            positions.iter().map(|position| self.searchable(position)).try_collect()?;
         Ok(parts.iter().flat_map(Heaps::sizes).copied().collect())
+    }
+
+    fn searchable(&self, position: &Value) -> Eval<Heaps> {
+        Ok(self.heaps_of(position)?.searchable()?)
     }
 
     fn heaps_of(&self, position: &Value) -> Eval<Heaps> {
@@ -94,7 +99,7 @@ impl Classified for HeapWorld {
     const POSITION_AND_TERM: &'static [(&'static str, Sort)] = &[("h", HEAPS), ("j", Sort::Number)];
 
     fn class(&mut self, position: &Value) -> Eval<&Class> {
-        let heaps = self.heaps_of(position)?;
+        let heaps = self.searchable(position)?;
         let id = match self.last.take() {
             Some((last, id)) if last == heaps => id,
             _ => self.search.class(heaps.sizes(), &mut self.classes)?,
@@ -105,7 +110,7 @@ impl Classified for HeapWorld {
 
     fn nim_value(&mut self, position: &Value) -> Eval<u32> {
         let heaps = self.heaps_of(position)?;
-        Ok(self.nim_values.of(&self.search.rules, heaps.sizes()))
+        Ok(self.nim_values.of(&self.search.rules, heaps.sizes())?)
     }
 }
 
@@ -125,7 +130,7 @@ impl Impartial for HeapWorld {
     }
 
     fn options(&mut self, position: &Value) -> Eval<Value> {
-        let options = self.heaps_of(position)?.options(&self.search.rules);
+        let options = self.searchable(position)?.options(&self.search.rules);
         Ok(Value::sequence(options.iter().map(|option| Value::integers(option.sizes()))))
     }
 
