@@ -10,6 +10,9 @@ use super::seen::{Seen, entry_of};
 use super::sparse::{Cut, Marks, SparseSpace};
 use super::table::{Entry, FIRST, ODD, Table, ZERO};
 
+/// The heaps of a row. Their options by one amount lie side by side.
+const ROW: usize = 32;
+
 /// A loop whose turns take amounts that do not depend on the heap, so that they are listed once.
 #[derive(Clone)]
 pub struct Offsets {
@@ -22,17 +25,16 @@ pub struct Offsets {
     ranks: Vec<(u32, u32)>,
     /// For each lane.
     turns: Vec<i64>,
-    /// For outcomes: each lane's `and` over the first `shared` amounts, but for the `near` ones,
-    /// which lead to other lanes.
-    rows: Vec<u16>,
+    /// The first so many amounts are read for a row at a time, but for the `near` ones, which lead
+    /// into the row.
     shared: usize,
     near: Vec<u32>,
 }
 
 impl Offsets {
     pub fn new(amount: Kernel, guess: Kernel) -> Offsets {
-        let (amounts, turns, rows, near) = Default::default();
-        Offsets { amount, guess, amounts, ranks: vec![(0, 0)], turns, rows, shared: 0, near }
+        let (amounts, turns, near) = Default::default();
+        Offsets { amount, guess, amounts, ranks: vec![(0, 0)], turns, shared: 0, near }
     }
 
     fn prepare(&mut self, heaps: &[i64]) -> Result<(), Overflow> {
@@ -58,31 +60,39 @@ impl Offsets {
         Ok(())
     }
 
-    /// The lanes are the heaps that follow `codes`.
-    fn prepare_rows(&mut self, codes: &[u16]) {
-        let fewest = self.turns.iter().copied().min().unwrap_or(0);
-        self.shared = self.ranks[fewest as usize].0 as usize;
-        self.rows = vec![u16::MAX; self.turns.len()];
+    /// Visits the options of the row that follows `codes` and starts at this lane.
+    #[inline(always)]
+    fn read_row(&mut self, codes: &[u16], lane: usize, mut visit: impl FnMut(&[u16; ROW])) {
+        let fewest = self.turns[lane..].iter().take(ROW).min().map_or(0, |&turns| turns as usize);
+        self.shared = self.ranks[fewest].0 as usize;
         self.near.clear();
-        and_rows(codes, &self.amounts[..self.shared], &mut self.rows, &mut self.near);
-    }
-
-    /// `None` if one leads to no smaller heap.
-    fn of(&self, lane: usize, heap: usize) -> Option<&[u32]> {
-        let (count, least) = self.ranks[self.turns[lane] as usize];
-        (least as usize <= heap).then(|| &self.amounts[..count as usize])
-    }
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn and_rows(codes: &[u16], amounts: &[u32], rows: &mut [u16], near: &mut Vec<u32>) {
-    for &amount in amounts {
-        match codes.len().checked_sub(amount as usize) {
-            Some(start) if amount as usize >= rows.len() => {
-                rows.iter_mut().zip(&codes[start..]).for_each(|(row, code)| *row &= code);
+        for &amount in &self.amounts[..self.shared] {
+            let start = codes.len().wrapping_sub(amount as usize);
+            match codes.get(start..).and_then(<[u16]>::first_chunk) {
+                Some(options) => visit(options),
+                None => self.near.push(amount),
             }
-            _ => near.push(amount),
         }
+    }
+
+    /// Visits a lane's other options. Fails if an option is no smaller heap.
+    #[inline(always)]
+    fn read_rest(
+        &self,
+        codes: &[u16],
+        lane: usize,
+        mut visit: impl FnMut(u16),
+    ) -> Result<(), Entry> {
+        let (count, least) = self.ranks[self.turns[lane] as usize];
+        if least as usize > codes.len() {
+            return Err(ODD);
+        }
+        for amounts in [&self.near, &self.amounts[self.shared..count as usize]] {
+            for &amount in amounts {
+                visit(codes[codes.len() - amount as usize]);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -99,20 +109,20 @@ pub struct Splits {
 
 impl Splits {
     /// Fails if a part is no smaller heap, or if an empty one that is left out has a value.
-    fn cut(&self, lane: usize, values: &[u16]) -> Result<Option<Cut>, ()> {
+    fn cut(&self, lane: usize, values: &[u16]) -> Result<Option<Cut>, Entry> {
         let (heap, (low, high)) = (values.len() as i64, self.ranges[lane]);
         let total = heap - self.taken as i64;
         if low > high {
             return Ok(None);
         } else if low < 0 || high > total {
-            return Err(());
+            return Err(ODD);
         }
         let least = low.min(total - high);
         let most = high.min(total - low).min((total - i64::from(self.are_unequal)).div_euclid(2));
         if least > most {
             Ok(None)
         } else if total - least == heap || least == 0 && self.drop_zero && values[0] != 0 {
-            Err(())
+            Err(ODD)
         } else {
             Ok(Some(Cut { total: total as usize, least: least as usize, most: most as usize }))
         }
@@ -126,7 +136,10 @@ pub struct Line {
     pub space: SparseSpace,
     /// Those of the heaps so far.
     codes: Vec<u16>,
-    marks: Box<Marks>,
+    /// For each heap of the row: for a nim-value, its options' marks.
+    marks: Box<[Marks; ROW]>,
+    /// An outcome needs only the `and` of their codes.
+    ands: [u16; ROW],
     cuts: Vec<Cut>,
 }
 
@@ -135,7 +148,8 @@ impl Line {
         let space =
             SparseSpace::new(splits.iter().map(|each| each.taken & 1).all_equal_value().ok());
         let (codes, cuts) = Default::default();
-        Line { offsets, splits, space, codes, marks: Box::new([false; _]), cuts }
+        let marks = vec![[false; _]; ROW].try_into().unwrap_or_else(|_| unreachable!());
+        Line { offsets, splits, space, codes, marks, ands: [0; ROW], cuts }
     }
 
     /// The heaps follow one another, and all before them are solved. `columns` has the splits'
@@ -145,19 +159,12 @@ impl Line {
         table: &Table,
         heaps: &[i64],
         columns: &[&[i64]],
-        is_outcome: bool,
     ) -> Result<(), Overflow> {
         self.catch_up(table, heaps[0]);
         for (splits, range) in self.splits.iter_mut().zip(columns.chunks(2)) {
             splits.ranges = range[0].iter().copied().zip(range[1].iter().copied()).collect();
         }
-        for offsets in &mut self.offsets {
-            offsets.prepare(heaps)?;
-            if is_outcome {
-                offsets.prepare_rows(&self.codes);
-            }
-        }
-        Ok(())
+        self.offsets.iter_mut().try_for_each(|offsets| offsets.prepare(heaps))
     }
 
     fn catch_up(&mut self, table: &Table, heap: i64) {
@@ -171,44 +178,67 @@ impl Line {
         }
     }
 
-    /// An outcome needs only the `and` of its options' codes.
+    /// The lanes must come in order, here and for nim-values.
     pub fn gather_outcomes(&mut self, table: &Table, heap: i64, lane: usize, seen: &mut Seen) {
         self.catch_up(table, heap);
+        if lane.is_multiple_of(ROW) {
+            self.ands = and_row(&mut self.offsets, &self.codes, lane);
+        }
+        let mut all = self.ands[lane % ROW];
         for offsets in &self.offsets {
-            match offsets.of(lane, heap as usize) {
-                None => seen.insert(ODD),
-                Some([]) => {}
-                Some(amounts) => {
-                    let rest = offsets.near.iter().chain(&amounts[offsets.shared..]);
-                    let codes = rest.map(|&amount| self.codes[heap as usize - amount as usize]);
-                    seen.insert(ZERO + codes.fold(offsets.rows[lane], |all, code| all & code));
-                }
+            if let Err(obstacle) = offsets.read_rest(&self.codes, lane, |code| all &= code) {
+                seen.insert(obstacle);
             }
+        }
+        if all != u16::MAX {
+            seen.insert(ZERO + all);
         }
     }
 
     /// The entry of a heap whose other options are `seen`.
-    pub fn nim_value(&mut self, table: &Table, heap: i64, lane: usize, seen: &Seen) -> Entry {
+    pub fn nim_value(
+        &mut self,
+        table: &Table,
+        heap: i64,
+        lane: usize,
+        seen: &Seen,
+    ) -> Result<Entry, Entry> {
         self.catch_up(table, heap);
-        let Line { offsets, splits, space, codes, marks, cuts } = self;
-        marks[..space.ceiling()].fill(false);
+        let Line { offsets, splits, space, codes, marks, cuts, .. } = self;
+        if lane.is_multiple_of(ROW) {
+            marks.iter_mut().for_each(|marks| marks[..space.ceiling()].fill(false));
+            offsets.iter_mut().for_each(|offsets| mark_row(offsets, codes, lane, marks));
+        }
+        let marks = &mut marks[lane % ROW];
         for offsets in offsets {
-            let Some(amounts) = offsets.of(lane, codes.len()) else { return ODD };
-            mark(codes, amounts, marks);
+            offsets.read_rest(codes, lane, |code| marks[usize::from(code)] = true)?;
         }
         cuts.clear();
         for splits in splits {
-            let Ok(cut) = splits.cut(lane, codes) else { return ODD };
-            cuts.extend(cut);
+            cuts.extend(splits.cut(lane, codes)?);
         }
-        entry_of(space.mex(codes, cuts, marks, seen))
+        Ok(entry_of(space.mex(codes, cuts, marks, seen)))
     }
 }
 
+#[multiversion(targets("x86_64+avx2"))]
+fn and_row(offsets: &mut [Offsets], codes: &[u16], lane: usize) -> [u16; ROW] {
+    let mut ands = [u16::MAX; ROW];
+    for offsets in offsets {
+        offsets.read_row(codes, lane, |options| {
+            for place in 0..ROW {
+                ands[place] &= options[place];
+            }
+        });
+    }
+    ands
+}
+
 #[inline(never)]
-fn mark(codes: &[u16], amounts: &[u32], marks: &mut Marks) {
-    let mut mark = |&amount: &u32| marks[usize::from(codes[codes.len() - amount as usize])] = true;
-    let (fours, rest) = amounts.as_chunks::<4>();
-    fours.iter().for_each(|four| four.iter().for_each(&mut mark));
-    rest.iter().for_each(mark);
+fn mark_row(offsets: &mut Offsets, codes: &[u16], lane: usize, marks: &mut [Marks; ROW]) {
+    offsets.read_row(codes, lane, |options| {
+        for place in 0..ROW {
+            marks[place][usize::from(options[place])] = true;
+        }
+    });
 }

@@ -18,6 +18,8 @@ use crate::fold::Fold;
 const MOST_FACTOR: i64 = 4;
 /// The positions on which a ray is tried.
 const SAMPLES: usize = 64;
+/// How far from each its list must still be in use.
+const STEPS: i64 = 6;
 
 pub fn plan(game: Game, fold: Fold) -> Option<(Table, Solver)> {
     let Game { mut terms, position, size, options, splits, mut hazards } = game;
@@ -221,7 +223,10 @@ impl Planner {
             keys = read;
         }
         let last_turn = self.terms.minus(turns.count, Term::ONE);
-        let last = option.iter().map(|&term| self.at_turn(term, last_turn)).collect_vec();
+        let cells = part.cells.iter().map(|&term| self.at_turn(term, last_turn)).collect();
+        let last = Part { stand_in: self.at_turn(option[0], last_turn), cells };
+        let is_there = self.terms.less(Term::ZERO, turns.count);
+        let last = self.guarded(is_there, &last, ABSENT).terms();
         let columns = [&[turns.count], &keys[..], &last].concat();
         if !self.is_shared(&columns, keys.len()) {
             return None;
@@ -251,7 +256,8 @@ impl Planner {
         free.into_iter().sorted().dedup().collect()
     }
 
-    /// Whether a ray pays: a position often shares its list with its last option or a neighbour.
+    /// Whether a ray pays: a position often shares its list with one that is some steps
+    /// away, along a cell or from last option to last option.
     /// Every loop is a ray, so a sample can decide without risk to the values.
     fn is_shared(&self, columns: &[Term], keys: usize) -> bool {
         let mut kernel = Kernel::new(&self.terms, &self.cells, columns);
@@ -261,9 +267,12 @@ impl Planner {
         for _ in 0..SAMPLES {
             let cell = |_| if random.u8(..4) == 0 { random.i64(0..3) } else { random.i64(20..500) };
             let cells = self.cells.iter().map(cell).collect_vec();
-            let Some(own) = at(&cells).filter(|own| own[0] > 2) else { continue };
-            let step = |cell| (0..cells.len()).map(|n| cells[n] + i64::from(n == cell)).collect();
-            let others = chain((0..cells.len()).map(step), [own[keys + 2..].to_vec()]);
+            let Some(own) = at(&cells).filter(|own| own[0] > STEPS) else { continue };
+            let far =
+                |cell| (0..cells.len()).map(|n| cells[n] + STEPS * i64::from(n == cell)).collect();
+            let later =
+                (0..STEPS).try_fold(cells.clone(), |from, _| Some(at(&from)?.split_off(keys + 2)));
+            let others = chain((0..cells.len()).map(far), later);
             let mut others = others.filter(|other| other != &cells).filter_map(|other| at(&other));
             long += 1;
             shared += usize::from(others.any(|other| other[1..=keys] == own[1..=keys]));

@@ -26,12 +26,12 @@ pub fn insert(blocks: &mut [Block], entry: Entry) {
 impl Seen {
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.blocks[0] = [0; 4];
-        if self.used > 1 {
-            self.blocks[1] = [0; 4];
-            self.blocks[2..self.used].iter_mut().for_each(|block| *block = [0; 4]);
-            self.used = 1;
+        // Two stores are quicker than a call.
+        self.blocks[..2].fill([0; 4]);
+        if self.used > 2 {
+            self.blocks[2..self.used].fill([0; 4]);
         }
+        self.used = 1;
     }
 
     #[inline(always)]
@@ -43,14 +43,16 @@ impl Seen {
     #[inline(always)]
     pub fn extend(&mut self, entries: impl Iterator<Item = Entry>) {
         let mut low = 0;
-        entries.for_each(|entry| if entry < 64 { low |= 1 << entry } else { self.insert(entry) });
+        for entry in entries {
+            if entry < 64 { low |= 1 << entry } else { self.insert(entry) }
+        }
         self.blocks[0][0] |= low;
     }
 
     #[inline(always)]
     pub fn unite(&mut self, blocks: &[Block]) {
         for (own, other) in self.blocks.iter_mut().zip(blocks) {
-            *own = std::array::from_fn(|word| own[word] | other[word]);
+            *own = [own[0] | other[0], own[1] | other[1], own[2] | other[2], own[3] | other[3]];
         }
         self.used = self.used.max(blocks.len());
     }

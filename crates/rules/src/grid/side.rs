@@ -25,12 +25,12 @@ pub struct Side {
 
 impl Side {
     /// Takes the lanes' numbers and cells, and gives how many lanes are ready.
+    #[inline(always)]
     pub fn prepare(
         &mut self,
         table: &Table,
         inputs: &[&[i64]],
         mut width: usize,
-        is_outcome: bool,
     ) -> Result<usize, Overflow> {
         for listing in &mut self.listings {
             width = listing.prepare(table, inputs, width)?;
@@ -42,11 +42,28 @@ impl Side {
             places.clear();
             table.locate(option[0], &option[1..], places);
         }
-        self.rays.iter_mut().for_each(|ray| ray.prepare(table, &mut columns, cells.len()));
+        for ray in &mut self.rays {
+            ray.prepare(table, &mut columns, cells.len());
+        }
         if let Some(line) = &mut self.line {
-            line.prepare(table, &cells[0][..width], columns, is_outcome)?;
+            line.prepare(table, &cells[0][..width], columns)?;
         }
         Ok(width)
+    }
+
+    pub fn has_only_singles(&self) -> bool {
+        self.rays.is_empty() && self.listings.is_empty() && self.line.is_none()
+    }
+
+    /// Sets a bit of each lane's word for each entry that its single moves now lead to. The top bit
+    /// stands for all that are too large.
+    #[inline(always)]
+    pub fn gather_singles(&self, table: &Table, words: &mut [u64]) {
+        for places in &self.places {
+            for (word, &place) in words.iter_mut().zip(places) {
+                *word |= 1 << table.get(place).min(63);
+            }
+        }
     }
 
     /// All options but those of the line.
@@ -56,7 +73,12 @@ impl Side {
         for ray in &mut self.rays {
             ray.gather(table, cells, lane, seen);
         }
-        seen.extend(self.places.iter().map(|places| table.get(places[lane])));
+        for ray in &self.rays {
+            seen.insert(table.get(ray.lasts[lane]));
+        }
+        for places in &self.places {
+            seen.insert(table.get(places[lane]));
+        }
         for listing in &self.listings {
             listing.gather(table, lane, seen);
         }

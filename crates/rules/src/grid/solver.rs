@@ -3,6 +3,7 @@
 
 use std::sync::RwLock;
 
+use gainsay_language::symbolic::Overflow;
 use gainsay_math::limits::HEAP;
 use itertools::{Itertools, chain};
 use multiversion::multiversion;
@@ -164,7 +165,7 @@ impl Solver {
         cells: &[&[i64]],
         codes: &mut Vec<u32>,
     ) -> Option<Option<Entry>> {
-        let (mut width, table) = (cells[0].len(), shared.read().unwrap());
+        let (width, table) = (cells[0].len(), shared.read().unwrap());
         self.places.clear();
         table.locate(&[0; LANES][..width], cells, &mut self.places);
         if self.places.contains(&OUTSIDE) {
@@ -172,14 +173,25 @@ impl Solver {
             let has_grown = shared.write().unwrap().grow(cells);
             return if has_grown { self.try_batch(shared, cells, codes) } else { None };
         }
-        if self.places.iter().any(|&place| table.get(place) == UNSOLVED) {
-            let inputs: Columns = chain([&LANE_NUMBERS[..]], cells.iter().copied()).collect();
-            for side in &mut self.sides {
-                width = side.prepare(&table, &inputs, width, self.fold != Fold::NimValue).ok()?;
-            }
+        fold_lanes(self, &table, cells, codes).ok()
+    }
+
+    /// Where all moves are single, the entries of the lanes whose options are solved and small.
+    #[inline(always)]
+    fn quick_entries(&self, table: &Table, entries: &mut [Entry]) {
+        let mut words = [[0; LANES]; 2];
+        for (side, words) in self.sides.iter().zip(&mut words) {
+            side.gather_singles(table, words);
         }
-        self.places.truncate(width);
-        Some(fold_lanes(self, &table, cells, codes))
+        let right = &words[self.sides.len() - 1];
+        for ((entry, &left), &right) in entries.iter_mut().zip(&words[0]).zip(right) {
+            let code = match self.fold {
+                Fold::NimValue => (left >> ZERO).trailing_ones() as Entry,
+                fold => winner(fold, 0, left >> ZERO) | winner(fold, 1, right >> ZERO),
+            };
+            let is_clear = (left | right) & (1 << UNSOLVED | 1 << ODD | 1 << 63) == 0;
+            *entry = if is_clear { ZERO + code } else { UNSOLVED };
+        }
     }
 
     #[inline(always)]
@@ -195,17 +207,22 @@ impl Solver {
                 (Some(obstacle), ..) => return obstacle,
                 (_, Fold::NimValue, None) => return entry_of(seen.mex()),
                 (_, Fold::NimValue, Some(line)) => {
-                    return line.nim_value(table, cells[0][lane], lane, seen);
+                    return line.nim_value(table, cells[0][lane], lane, seen).unwrap_or(ODD);
                 }
                 _ => {}
             }
-            // The outcomes in which the other player loses by moving first.
-            let (good, options) = ([0b0011, 0b0101][player], seen.low_codes());
-            let wins = options & good != 0 || options == 0 && *fold == Fold::MisereOutcome;
-            winners |= Entry::from(wins) << player;
+            winners |= winner(*fold, player, seen.low_codes());
         }
         ZERO + if is_impartial { 3 * winners } else { winners }
     }
+}
+
+/// A player's bit of an outcome, from a bit for each code among their options.
+#[inline(always)]
+fn winner(fold: Fold, player: usize, options: u64) -> Entry {
+    // The outcomes in which the other player loses by moving first.
+    let good = [0b0011, 0b0101][player];
+    Entry::from(options & good != 0 || options == 0 && fold == Fold::MisereOutcome) << player
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
@@ -214,21 +231,40 @@ fn fold_lanes(
     table: &Table,
     cells: &[&[i64]],
     codes: &mut Vec<u32>,
-) -> Option<Entry> {
-    for lane in 0..solver.places.len() {
-        let place = solver.places[lane];
-        let mut entry = table.get(place);
-        if entry == UNSOLVED {
-            entry = solver.entry(table, cells, lane);
-            if entry == UNSOLVED {
-                return Some(entry);
+) -> Result<Option<Entry>, Overflow> {
+    let (mut width, mut entries) = (solver.places.len(), [UNSOLVED; LANES]);
+    if solver.places.iter().any(|&place| table.get(place) == UNSOLVED) {
+        let inputs: Columns = chain([&LANE_NUMBERS[..]], cells.iter().copied()).collect();
+        for side in &mut solver.sides {
+            width = side.prepare(table, &inputs, width)?;
+        }
+        if solver.sides.iter().all(Side::has_only_singles) {
+            solver.quick_entries(table, &mut entries[..width]);
+        }
+    }
+    let mut obstacle = None;
+    if entries[..width].contains(&UNSOLVED) {
+        for lane in 0..width {
+            let (place, entry) = (solver.places[lane], &mut entries[lane]);
+            let known = table.get(place);
+            if known != UNSOLVED {
+                *entry = known;
+            } else if *entry == UNSOLVED {
+                *entry = solver.entry(table, cells, lane);
             }
+            if *entry != known {
+                table.set(place, *entry);
+            }
+            if *entry < ZERO {
+                (obstacle, width) = (Some(*entry), lane);
+                break;
+            }
+        }
+    } else {
+        for (&place, &entry) in solver.places.iter().zip(&entries[..width]) {
             table.set(place, entry);
         }
-        if entry == ODD {
-            return Some(entry);
-        }
-        codes.push((entry - ZERO).into());
     }
-    None
+    codes.extend(entries[..width].iter().map(|&entry| u32::from(entry - ZERO)));
+    Ok(obstacle)
 }

@@ -18,8 +18,8 @@ pub struct Cut {
     pub most: usize,
 }
 
-/// A mark for each nim-value.
-pub type Marks = [bool; 1 << 16];
+/// A mark for each nim-value. The few more keep neighbours in different lines of the cache.
+pub type Marks = [bool; (1 << 16) + 320];
 
 #[derive(Clone, Default)]
 pub struct SparseSpace {
