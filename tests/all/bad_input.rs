@@ -147,7 +147,7 @@ fn a_bound_that_is_senseless_or_past_its_limit_is_pointed_at() {
         ("endnim", "[rules]\ntake = []", "`take` is empty"),
         ("endnim", "[rules]\ntake = [0]", "at least 1"),
         ("endnim", "[rules]\ntake = { subsets_of = 13 }", "limit of 12"),
-        ("heap", "max_heap = 10001", "limit of 10,000"),
+        ("heap", "max_heap = 30000001", "limit of 30,000,000"),
         ("heap", "[rules]\ncode = '0.8'", "octal"),
     ] {
         earlier.refuses(&bounded(domain, bounds), "", &["--> b.toml:", cause]);

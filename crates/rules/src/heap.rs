@@ -1,5 +1,6 @@
 //! The domain of heap games: Nim, subtraction games and octal games.
 
+mod period;
 mod plain;
 mod position;
 mod rules;

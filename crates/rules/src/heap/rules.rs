@@ -41,6 +41,17 @@ impl HeapRules {
         Ok(HeapRules::Octal(digits.collect()))
     }
 
+    /// No move takes more. Nim has no such number.
+    pub fn most_taken(&self) -> Option<usize> {
+        match self {
+            HeapRules::Nim => None,
+            HeapRules::Subtraction(amounts) => {
+                Some(amounts.iter().max().map_or(0, |&n| n as usize))
+            }
+            HeapRules::Octal(digits) => Some(digits.len()),
+        }
+    }
+
     /// What each move leaves of `heap`: up to two heaps, none of them empty, the larger first.
     pub fn moves(&self, heap: u32) -> Vec<SmallVec<[u32; 2]>> {
         let one_heap = |left: u32| if left == 0 { smallvec![] } else { smallvec![left] };

@@ -7,6 +7,7 @@ use gainsay_language::Fault;
 use gainsay_language::symbolic::{Operation, Run, Step, Symbolic, Term, Terms};
 use gainsay_math::misere::mex;
 
+use super::period::Periodicity;
 use super::rules::HeapRules;
 use crate::fold::Fold;
 use crate::grid::{Game, Grid, GridReader};
@@ -14,7 +15,7 @@ use crate::grid::{Game, Grid, GridReader};
 pub enum NimValues {
     /// A heap of Nim is its own nim-value.
     OfNim,
-    Grid(Box<GridReader>),
+    Grid(Box<GridReader>, Periodicity),
     /// Those of the heaps so far, each from all its moves.
     Listed(Vec<u32>),
 }
@@ -22,12 +23,14 @@ pub enum NimValues {
 impl NimValues {
     /// It gives one for each thread, and they share their work.
     pub fn source(rules: &HeapRules, method: Method) -> impl Fn() -> NimValues + use<> {
-        let (is_fast, is_nim) = (method != Method::Single, *rules == HeapRules::Nim);
+        let (is_fast, most_taken) = (method != Method::Single, rules.most_taken());
         let grid = is_fast.then(|| Grid::new(game(rules)?, Fold::NimValue)).flatten().map(Arc::new);
-        move || match &grid {
-            Some(grid) => NimValues::Grid(Box::new(GridReader::new(grid.clone()))),
-            None if is_fast && is_nim => NimValues::OfNim,
-            None => NimValues::Listed(Vec::new()),
+        move || match (&grid, most_taken) {
+            (Some(grid), Some(most)) => {
+                NimValues::Grid(Box::new(GridReader::new(grid.clone())), Periodicity::new(most))
+            }
+            (_, None) if is_fast => NimValues::OfNim,
+            _ => NimValues::Listed(Vec::new()),
         }
     }
 
@@ -39,9 +42,14 @@ impl NimValues {
     fn of_heap(&mut self, rules: &HeapRules, heap: u32) -> Result<u32, Fault> {
         match self {
             NimValues::OfNim => Ok(heap),
-            NimValues::Grid(grid) => grid.code(heap.into()).ok_or_else(|| {
-                Fault::limit("a heap up to this has a nim-value past the limit of 65,532".into())
-            }),
+            NimValues::Grid(grid, periodicity) => {
+                let mut value = |heap: u32| grid.code(heap.into());
+                periodicity.reduce(heap, &mut value).and_then(value).ok_or_else(|| {
+                    Fault::limit(
+                        "a heap up to this has a nim-value past the limit of 65,532".into(),
+                    )
+                })
+            }
             NimValues::Listed(values) => {
                 for next in values.len() as u32..=heap {
                     let sum =
@@ -107,10 +115,18 @@ mod tests {
             let [mut fast, mut plain] = [Method::default(), Method::Single]
                 .map(|method| NimValues::source(&rules, method)());
             assert!(!matches!(fast, NimValues::Listed(_)));
-            for heap in (0..600).rev() {
+            for heap in (0..if case % 3 == 0 { 1_200 } else { 400 }).rev() {
                 assert_eq!(fast.of(&rules, &[heap]), plain.of(&rules, &[heap]), "{rules:?} {heap}");
             }
         }
+    }
+
+    #[test]
+    fn the_largest_heap_of_dawsons_kayles_follows_from_its_period_of_34() {
+        let rules = HeapRules::octal("0.07").unwrap();
+        let [far, near] = [(Method::default(), 30_000_000), (Method::Single, 68 + 30_000_000 % 34)]
+            .map(|(method, heap)| NimValues::source(&rules, method)().of(&rules, &[heap]));
+        assert_eq!(far.unwrap(), near.unwrap());
     }
 
     #[test]
