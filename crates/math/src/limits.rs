@@ -13,7 +13,9 @@ pub const GRID_POSITIONS: i64 = 1 << 28;
 pub const STATES: usize = 10_000_000;
 /// The moves of one play of a game in a file.
 pub const LONGEST_PLAY: usize = 1_000_000;
-/// The positions and moves that play can reach from one sum, in a game in a file.
+/// The tables of all the games in files of one run, on all its threads.
+pub const RUN_BYTES: usize = 800 << 20;
+/// The positions and moves below one misère sum or quotient of such a game.
 pub const TABLE_BYTES: usize = 512 << 20;
 /// The work of one misère search in such a game.
 pub const SEARCH_STEPS: usize = 30_000_000;

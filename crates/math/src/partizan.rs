@@ -10,6 +10,7 @@ mod comparison;
 mod numbers;
 mod reading;
 mod reduction;
+mod shared;
 mod spelling;
 mod store;
 #[cfg(test)]
@@ -22,6 +23,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use self::closed::Closed;
+pub use self::shared::{Forms, SharedForms};
 use self::store::with_store;
 use self::thermograph::Thermograph;
 use crate::exact::Number;

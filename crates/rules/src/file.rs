@@ -1,11 +1,12 @@
 //! The domain of a game that a `[game]` table defines.
 
 mod atoms;
+mod budget;
 mod definition;
+mod graph;
 mod grid;
 mod key;
 mod letters;
-mod memory;
 mod packed;
 mod parameter;
 mod picture;
@@ -15,7 +16,6 @@ mod solver;
 mod source;
 mod spelling;
 mod sweep;
-mod table;
 mod unfolded;
 mod words;
 mod world;

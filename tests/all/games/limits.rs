@@ -45,6 +45,7 @@ fn four_threads_meet_the_limit_on_memory_within_two_gigabytes() {
     let script = "ulimit -v 2000000 && exec \"$0\" run a.toml --threads 4";
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", script, crate::common::PROGRAM]).current_dir(desk.path(""));
-    assert!(shell.output().unwrap().status.code().is_some());
-    assert!(desk.read("results/a/run.json").contains("past the limit of 512 MB"));
+    let ended = shell.output().unwrap();
+    assert!(ended.status.code().is_some_and(|code| code != 0));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("past the limit of 800 MB"));
 }

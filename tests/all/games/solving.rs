@@ -169,7 +169,7 @@ fn play_that_never_ends_is_refused() {
         "[game]\npositions = '[\"a\" * size]'\nsize = 'len(position)'\n\
          moves = '[position + \"b\" * 10000]'",
     );
-    eval(&desk, "a", "outcome(position)").says("play from a reaches").says("512 MB");
+    eval(&desk, "a", "outcome(position)").says("past the limit of 800 MB");
 }
 
 #[test]
@@ -181,8 +181,10 @@ fn earlier_questions_neither_bring_a_sum_within_the_limit_nor_put_it_past() {
          moves = '[(position[0] - 1, position[1])] if position[0] > 0 else []'\n\
          define = { a = '(270, \"a\" * 10**6)', b = '(271, \"b\" * 10**6)' }",
     );
-    eval(&desk, "[1,a]", "(nim_value(a), nim_value(b))").exits(0).prints("[0,1]");
-    let refused = eval(&desk, "[1,a]", "(nim_value(a), outcome(a, b))").says("512 MB");
+    let apart = "(misere_outcome(a, position), misere_outcome(b, position))";
+    eval(&desk, "[1,a]", apart).exits(0).prints("[P,N]");
+    let refused =
+        eval(&desk, "[1,a]", "(misere_outcome(a, position), misere_outcome(a, b))").says("512 MB");
     assert!(!refused.stderr.contains("never end"));
 }
 

@@ -9,14 +9,13 @@ use gainsay_language::NoValue;
 use gainsay_math::misere::quotient::{AtomSource, Layout, Limit, QuotientBuilder};
 
 use super::definition::Definition;
-use super::memory::Room;
+use super::graph::{Graph, Id, Notes, Obstacle};
 use super::rules::{GameRules, Player};
 use super::spelling::spell;
-use super::table::{Id, Notes, Obstacle, PositionTable};
 
 struct FileAtoms {
     rules: GameRules,
-    table: PositionTable,
+    table: Graph,
     /// Each position's number in the quotient. One without moves has none, as it changes no sum.
     numbers: Notes<Option<u32>>,
     /// By those numbers.
@@ -38,7 +37,7 @@ pub fn of(
     }
     Ok(Box::new(FileAtoms {
         rules,
-        table: PositionTable::default(),
+        table: Graph::default(),
         numbers: Notes::default(),
         added: Vec::new(),
         has_one_to_a_size: true,
@@ -52,13 +51,10 @@ impl AtomSource for FileAtoms {
         let positions = rules.positions(size).map_err(failure)?;
         self.has_one_to_a_size &= positions.len() <= 1;
         builder.budget.check()?;
-        let mut room = Room::after(0);
-        // This table cannot be dropped to make way for another.
-        room.wait();
         for position in positions {
-            let root = match table.explore(rules, &position, &mut room) {
+            let root = match table.explore(rules, &position) {
                 Ok(root) => root,
-                Err(Obstacle::Full | Obstacle::Crowded) => return Err(Limit::Moves.into()),
+                Err(Obstacle::Full) => return Err(Limit::Moves.into()),
                 Err(Obstacle::Other(stop)) => return Err(failure(stop)),
             };
             let mut add = |id, numbers: &Notes<Option<u32>>| {

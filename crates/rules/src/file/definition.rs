@@ -8,7 +8,6 @@ use gainsay_language::{
 use itertools::{Itertools, chain};
 
 use super::letters::Letters;
-use super::memory::Heaviest;
 use super::parameter::sets_impartial;
 use super::rules::{Inputs, WORDS};
 use super::source::Source;
@@ -20,7 +19,6 @@ pub struct Definition {
     pub picture: Option<String>,
     pub(super) position_type: Type,
     pub(super) source: Source,
-    pub(super) heaviest: Heaviest,
     /// Whether a space is among its letters by default, and so is no padding.
     pub(super) keeps_spaces: bool,
 }
@@ -43,7 +41,6 @@ impl Definition {
             splits: source.splits,
             picture: source.picture.as_ref().map(|picture| picture.value.clone()),
             position_type: position_type(&source)?,
-            heaviest: Heaviest::default(),
             keeps_spaces: Letters::of(&source, &Rules::new()).has(' '),
             source,
         };

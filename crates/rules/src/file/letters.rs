@@ -26,6 +26,11 @@ impl Letters {
         Letters(all.chars().sorted().dedup().collect())
     }
 
+    /// In order.
+    pub fn all(&self) -> &[char] {
+        &self.0
+    }
+
     pub fn has(&self, letter: char) -> bool {
         self.0.contains(&letter)
     }

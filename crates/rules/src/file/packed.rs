@@ -15,11 +15,7 @@ const TRUE: u8 = 5;
 
 pub fn pack(position: &Value, out: &mut Vec<u8>) -> Eval<()> {
     match position {
-        Value::Number(Number::Small(number)) => {
-            out.push(SMALL);
-            // The sign goes last, so that a small negative number is short too.
-            put_count(((number << 1) ^ (number >> 63)) as u64, out);
-        }
+        Value::Number(Number::Small(number)) => put_small(*number, out),
         Value::Number(Number::Big(ratio)) => {
             out.push(BIG);
             put_bytes(&ratio.numerator().to_le_bytes(), out);
@@ -41,9 +37,22 @@ pub fn pack(position: &Value, out: &mut Vec<u8>) -> Eval<()> {
     Ok(())
 }
 
+/// As `pack` does for a sequence of these numbers.
+pub fn pack_row(row: &[i64], out: &mut Vec<u8>) {
+    out.push(SEQUENCE);
+    put_count(row.len() as u64, out);
+    row.iter().for_each(|&number| put_small(number, out));
+}
+
 /// The bytes must come from `pack`.
 pub fn unpack(mut bytes: &[u8]) -> Value {
     take_value(&mut bytes)
+}
+
+fn put_small(number: i64, out: &mut Vec<u8>) {
+    out.push(SMALL);
+    // The sign goes last, so that a small negative number is short too.
+    put_count(((number << 1) ^ (number >> 63)) as u64, out);
 }
 
 /// Seven bits to a byte, whose top bit says that more follow.

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use gainsay_domain::input::document::Complaint;
 use gainsay_domain::{Method, Settings};
 use gainsay_language::{
-    Entry, Eval, Evaluator, NoValue, Node, Program, Reads, Reason, Sort, Value, World,
+    Entry, Eval, Evaluator, Fault, NoValue, Node, Program, Reads, Reason, Sort, Value, World,
 };
 use gainsay_math::exact::Number;
-use gainsay_math::limits::grouped;
+use gainsay_math::limits::{LONGEST_PLAY, grouped};
 use gainsay_math::text::excerpt;
+use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use super::definition::{Definition, Expressions};
@@ -19,6 +20,7 @@ use super::spelling::spell;
 
 /// A game must have a position of some size up to this.
 const LATEST_START: u32 = 1_000;
+const MOST_STEPS_SHOWN: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Player {
@@ -84,6 +86,11 @@ impl GameRules {
 
     pub fn is_impartial(&self) -> bool {
         self.is_impartial
+    }
+
+    /// Those whose options are worth listing.
+    pub fn players(&self) -> &'static [Player] {
+        if self.is_impartial { &[Player::Left] } else { &[Player::Left, Player::Right] }
     }
 
     /// In order and without repeats.
@@ -195,6 +202,22 @@ impl GameRules {
 
 fn named(position: &Value) -> String {
     excerpt(&spell(position))
+}
+
+/// The cycle ends where it starts.
+pub(super) fn looping<T: Copy>(cycle: &[T], position: impl Fn(T) -> Value) -> NoValue {
+    let spelled = |steps: &[T]| steps.iter().map(|&step| named(&position(step))).join(" -> ");
+    if cycle.len() <= MOST_STEPS_SHOWN {
+        return format!("play can loop: {}", spelled(cycle)).into();
+    }
+    let start = spelled(&cycle[..MOST_STEPS_SHOWN - 2]);
+    let end = spelled(&cycle[cycle.len() - 2..]);
+    format!("play can loop: {start} -> ... -> {end}, in {} moves", grouped(cycle.len() - 1)).into()
+}
+
+pub(super) fn endless(position: &Value) -> NoValue {
+    let (position, limit) = (named(position), grouped(LONGEST_PLAY));
+    Fault::limit(format!("play from {position} goes on past the limit of {limit} moves")).into()
 }
 
 /// The first item of `positions` at the least size that has one. A size at which it fails is passed

@@ -1,84 +1,99 @@
 //! Values and outcomes of the positions of a game in a file, and of their sums.
 //!
-//! Normal play adds values. Misère play never does: a sum is searched, unless all its parts have
-//! been computed tame or the genus of its one part tells.
+//! Where no `grid` serves, a `walk` folds the values of a position's `options` into its own, and keeps them by `keys` in a
+//! `table` that the threads share. Normal play adds the values of a sum's parts. Misère play never
+//! does, and leaves `sums` to a search.
 
+mod folds;
+mod kernels;
+mod keys;
+mod masks;
+mod options;
 mod sums;
+mod table;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::sync::{Arc, Mutex};
 
 use gainsay_domain::Method;
 use gainsay_domain::impartial::words::Summands;
-use gainsay_language::{Eval, Fault, NoValue};
-use gainsay_math::limits;
-use gainsay_math::misere::{Class, ClassId, Classes, Reach, TameSum, mex};
-use gainsay_math::partizan::Game;
-use gainsay_math::text::excerpt;
-use itertools::Itertools;
-use smallvec::SmallVec;
+use gainsay_language::symbolic::Unfit;
+use gainsay_language::{Eval, Reason, Value};
+use gainsay_math::misere::{Class, Classes};
+use gainsay_math::partizan::{Game, SharedForms};
 
-use self::sums::{Sums, TableBoard};
-use super::memory::{self, Room};
-use super::rules::{GameRules, Player};
-use super::spelling::spell;
-use super::table::{Id, Notes, Obstacle, Parts, PositionTable};
+use self::folds::{Folds, RULES, Rule};
+use self::kernels::Kernels;
+use self::keys::{Key, Keys, Listed, RIGHT_TO_MOVE};
+use self::options::{MOST_CELLS, Options};
+use self::sums::Search;
+use self::table::{SharedTable, Table};
+use self::walk::{Stack, Walk};
+use super::grid::{Grids, SharedGrids};
+use super::rules::GameRules;
+use super::unfolded::Layout;
+use crate::fold::{Fold, letter};
 
-const PLAYERS: [Player; 2] = [Player::Left, Player::Right];
-
-fn spelled(sum: &Summands) -> String {
-    let positions = sum.positions.iter().map(|position| spell(position));
-    let nimbers = sum.nimbers.iter().map(|nimber| format!("nim({nimber})"));
-    excerpt(&positions.chain(nimbers).join(" + "))
-}
-
-fn too_large(sum: &Summands) -> NoValue {
-    let steps = limits::grouped(limits::SEARCH_STEPS);
-    let message =
-        format!("the misère search of {} is past the limit of {steps} steps", spelled(sum));
-    Fault::limit(message).into()
-}
-
-/// Whether Left wins by moving first, and whether Right does.
-type Winners = [bool; 2];
-type Ids = SmallVec<[Id; 2]>;
-
-/// All that goes by the numbers of positions, and so is dropped together.
+/// What the threads know of one game under one ruleset.
 #[derive(Default)]
-struct Known {
-    table: PositionTable,
-    nim_values: Notes<u32>,
-    values: Notes<Game>,
-    /// In normal play and in misère play, of a game that does not split.
-    winners: Notes<[Winners; 2]>,
-    /// Of an impartial game that does not split.
-    classes: Notes<ClassId>,
-    /// `None` for a position that is wild.
-    tame: Notes<Option<TameSum>>,
-    sums: Sums,
+pub struct SharedValues {
+    grids: Arc<SharedGrids>,
+    tables: [SharedTable; RULES],
+    listed: Arc<Listed>,
+    forms: Arc<SharedForms>,
+    classes: Arc<Mutex<Classes>>,
 }
 
 pub struct Solver {
     pub rules: GameRules,
-    method: Method,
-    known: Known,
-    classes: Classes,
-    /// The most bytes that one question has added to the table.
-    heaviest: usize,
+    is_plain: bool,
+    shared: Arc<SharedValues>,
+    grids: Grids,
+    tables: [Table; RULES],
+    options: Options,
+    folds: Folds,
+    stack: Stack,
+    search: Search,
+}
+
+/// What keeps the moves of positions like this one from running as kernels, if anything.
+pub fn unfit(rules: &GameRules, position: &Value) -> Option<Unfit> {
+    let whole = |cause| Some(Unfit { span: rules.expressions.positions.span, cause });
+    let Some((layout, cells)) = Layout::of(position) else {
+        return whole("lists positions that are not whole numbers, texts or flat lists of numbers");
+    };
+    if cells.len() > MOST_CELLS {
+        return whole("lists positions that are too long for a kernel");
+    }
+    let mut options = Options::new(Keys::new(rules.letters.all(), Arc::default()));
+    let key = options.key(rules, layout, &cells).ok()?;
+    let is_signed = cells.iter().any(|&cell| cell < 0);
+    Kernels::new(rules, layout, is_signed).err().filter(|_| options.masks(rules, key).is_none())
 }
 
 impl Solver {
-    pub fn new(rules: GameRules, method: Method) -> Solver {
-        Solver { rules, method, known: Known::default(), classes: Classes::default(), heaviest: 0 }
+    pub fn new(rules: GameRules, method: Method, shared: Arc<SharedValues>) -> Solver {
+        Solver {
+            is_plain: method == Method::Single,
+            grids: Grids::new(shared.grids.clone()),
+            tables: Default::default(),
+            options: Options::new(Keys::new(rules.letters.all(), shared.listed.clone())),
+            folds: Folds::new(shared.forms.clone(), shared.classes.clone()),
+            stack: Stack::default(),
+            search: Search::new(method),
+            rules,
+            shared,
+        }
     }
 
     /// Of an impartial game.
     pub fn nim_value(&mut self, sum: &Summands) -> Eval<u64> {
-        let ids = self.explore(sum)?;
-        let Known { table, nim_values, .. } = &mut self.known;
-        let rule = |id, values: &Notes<u32>| {
-            let of_sum = |parts: Parts| parts.iter().fold(0, |sum, part| sum ^ values[part]);
-            mex(table.options(id, Player::Left).map(|parts| of_sum(parts).into()))
-        };
-        let values = ids.iter().map(|&id| u64::from(*nim_values.fill(table, id, rule)));
-        Ok(values.chain(sum.nimbers.iter().copied()).fold(0, |sum, value| sum ^ value))
+        self.admit(sum)?;
+        sum.positions.iter().try_fold(nim_sum(sum), |all, position| {
+            Ok(all ^ u64::from(self.code(Fold::NimValue, position)?))
+        })
     }
 
     /// The canonical form in normal play.
@@ -86,61 +101,95 @@ impl Solver {
         if self.rules.is_impartial() {
             return Game::nimber(self.nim_value(sum)?);
         }
-        let ids = self.explore(sum)?;
-        let Known { table, values, .. } = &mut self.known;
-        let rule = |id, values: &Notes<Game>| {
-            let of_sum = |parts: Parts| {
-                let first = values[parts.first()].clone();
-                parts.iter().skip(1).try_fold(first, |sum, part| sum.plus(&values[part]))
-            };
-            let options = |player| table.options(id, player).map(of_sum).collect::<Eval<_>>();
-            Game::new(options(Player::Left)?, options(Player::Right)?)
-        };
-        let nimber = Game::nimber(sum.nimbers.iter().fold(0, |sum, nimber| sum ^ nimber))?;
-        ids.iter().try_fold(nimber, |sum, &id| sum.plus(values.try_fill(table, id, rule)?))
+        self.admit(sum)?;
+        sum.positions.iter().try_fold(Game::nimber(nim_sum(sum))?, |all, position| {
+            let code = self.code(Fold::Value, position)?;
+            all.plus(&self.game(code)?)
+        })
     }
 
     pub fn outcome(&mut self, sum: &Summands) -> Eval<char> {
-        if self.rules.is_impartial() {
-            Ok(letter([self.nim_value(sum)? != 0; 2]))
-        } else if self.stays_whole(sum) && sum.nimbers.is_empty() {
-            Ok(letter(self.winners(sum)?[0]))
+        if sum.positions.len() == 1 && sum.nimbers.is_empty() {
+            self.admit(sum)?;
+            self.code(Fold::Outcome, sum.positions[0]).map(letter)
+        } else if self.rules.is_impartial() {
+            Ok(if self.nim_value(sum)? == 0 { 'P' } else { 'N' })
         } else {
             self.value(sum)?.outcome()
         }
     }
 
     pub fn misere_outcome(&mut self, sum: &Summands) -> Eval<char> {
+        self.admit(sum)?;
         if self.stays_whole(sum) && sum.nimbers.is_empty() {
-            return Ok(letter(self.winners(sum)?[1]));
+            return self.code(Fold::MisereOutcome, sum.positions[0]).map(letter);
         }
         if self.stays_whole(sum)
             && self.rules.is_impartial()
             && let Some(is_p) = self.class(sum)?.is_p_beside(&sum.nimbers)
         {
-            return Ok(letter([!is_p; 2]));
+            return Ok(if is_p { 'P' } else { 'N' });
         }
-        let ids = self.explore(sum)?;
-        let (sums, mut board, _) = self.prepare_search(&ids);
-        sums.winners(&mut board, &ids, &sum.nimbers).map(letter).ok_or_else(|| too_large(sum))
+        self.search.outcome(&mut self.rules, sum).map(letter)
     }
 
     /// Of the positions of a sum, in an impartial game.
     pub fn class(&mut self, sum: &Summands) -> Eval<&Class> {
-        let ids = self.explore(sum)?;
-        let id = if self.stays_whole(sum) {
-            let Known { table, classes: notes, .. } = &mut self.known;
-            let classes = &mut self.classes;
-            *notes.fill(table, ids[0], |id, notes| {
-                let mut reach = Reach::default();
-                table.children(id).for_each(|child| reach.add(&classes[notes[child]]));
-                classes.above(&reach, &Reach::default())
-            })
-        } else {
-            let (sums, mut board, classes) = self.prepare_search(&ids);
-            sums.class(&mut board, &ids, classes).ok_or_else(|| too_large(sum))?
+        self.admit(sum)?;
+        if !self.stays_whole(sum) {
+            return self.search.class(&mut self.rules, sum);
+        }
+        let code = self.code(Fold::Class, sum.positions[0])?;
+        Ok(self.class_at(code))
+    }
+
+    /// What a code of `Fold::Value` stands for.
+    pub fn game(&mut self, code: u32) -> Eval<Game> {
+        self.folds.forms.game(code)
+    }
+
+    /// What a code of `Fold::Class` stands for.
+    pub fn class_at(&mut self, code: u32) -> &Class {
+        self.folds.class(code)
+    }
+
+    /// Takes a column for each cell, and makes `codes` those of the lanes. If it says false, the
+    /// positions must be asked about one by one.
+    pub fn codes(
+        &mut self,
+        fold: Fold,
+        layout: Layout,
+        cells: &[&[i64]],
+        codes: &mut Vec<u32>,
+    ) -> bool {
+        let has_fold = match fold {
+            Fold::NimValue => self.rules.is_impartial(),
+            Fold::Class => self.rules.is_impartial() && !self.rules.definition.splits,
+            Fold::MisereOutcome => !self.rules.definition.splits,
+            Fold::Outcome | Fold::Value => true,
         };
-        Ok(&self.classes[id])
+        if self.is_plain || !has_fold || cells.is_empty() {
+            return false;
+        } else if self.grids.codes(&self.rules, fold, layout, cells, codes) {
+            return true;
+        }
+        codes.clear();
+        let mut position = vec![0; cells.len()];
+        let keys = (0..cells[0].len()).map(|lane| {
+            position.iter_mut().zip(cells).for_each(|(cell, column)| *cell = column[lane]);
+            let key = self.options.key(&self.rules, layout, &position)?;
+            if matches!(layout, Layout::Text(_)) && keys::is_listed(key) {
+                self.rules.letters.admit(&self.options.keys.position(key))?;
+            }
+            Ok(key)
+        });
+        let Ok(keys) = keys.collect::<Eval<Vec<Key>>>() else { return false };
+        let mut add = |key| self.fold(fold, key, false).map(|code| codes.push(code));
+        keys.into_iter().all(|key| add(key).is_ok())
+    }
+
+    fn admit(&self, sum: &Summands) -> Eval<()> {
+        Ok(sum.positions.iter().try_for_each(|position| self.rules.letters.admit(position))?)
     }
 
     /// Whether it has one position, which play never makes into several.
@@ -148,93 +197,69 @@ impl Solver {
         sum.positions.len() == 1 && !self.rules.definition.splits
     }
 
-    /// Of a sum that stays whole, in normal play and in misère play.
-    fn winners(&mut self, sum: &Summands) -> Eval<[Winners; 2]> {
-        let ids = self.explore(sum)?;
-        let Known { table, winners, .. } = &mut self.known;
-        Ok(*winners.fill(table, ids[0], |id, winners| {
-            let can_win = |play: usize, player: Player| {
-                let mut options = table.options(id, player);
-                options.any(|option| !winners[option.first()][play][1 - player as usize])
+    fn code(&mut self, fold: Fold, position: &Value) -> Eval<u32> {
+        if !self.is_plain {
+            let key = match Layout::of(position) {
+                Some((layout, cells)) => {
+                    let (columns, mut codes) = (Vec::from_iter(cells.chunks(1)), Vec::new());
+                    if !cells.is_empty()
+                        && self.grids.codes(&self.rules, fold, layout, &columns, &mut codes)
+                    {
+                        return Ok(codes[0]);
+                    }
+                    self.options.key(&self.rules, layout, &cells)?
+                }
+                None => self.options.keys.of(position)?,
             };
-            let is_stuck = |player| table.options(id, player).next().is_none();
-            [
-                PLAYERS.map(|player| can_win(0, player)),
-                PLAYERS.map(|player| is_stuck(player) || can_win(1, player)),
-            ]
-        }))
-    }
-
-    fn prepare_search(&mut self, ids: &[Id]) -> (&mut Sums, TableBoard<'_>, &mut Classes) {
-        let is_impartial = self.rules.is_impartial();
-        let uses_tameness = is_impartial && self.method != Method::Single;
-        let Known { table, tame, sums, .. } = &mut self.known;
-        for &id in ids.iter().filter(|_| uses_tameness) {
-            tame.fill(table, id, |id, tame| {
-                let of_sum = |parts: Parts| {
-                    parts.iter().try_fold(TameSum::default(), |sum, id| Some(sum.plus(tame[id]?)))
-                };
-                let options: Option<Vec<_>> = table.options(id, Player::Left).map(of_sum).collect();
-                TameSum::above(&options?)
-            });
-        }
-        let board =
-            TableBoard { table, is_impartial, tame: uses_tameness.then_some(&*tame), steps: 0 };
-        (sums, board, &mut self.classes)
-    }
-
-    /// Puts the positions of a sum into the table. They are refused if, and only if, they would not
-    /// fit an empty one, so that no result depends on what was asked before.
-    fn explore(&mut self, sum: &Summands) -> Eval<Ids> {
-        sum.positions.iter().try_for_each(|position| self.rules.letters.admit(position))?;
-        if memory::is_overgrown(self.known.table.bytes(), self.heaviest) {
-            self.known = Known::default();
-        }
-        self.explore_in(Room::after(self.known.table.bytes()), sum)
-    }
-
-    fn explore_in(&mut self, mut room: Room, sum: &Summands) -> Eval<Ids> {
-        let Solver { known, rules, .. } = self;
-        let before = known.table.bytes();
-        let explored: Result<Ids, Obstacle> =
-            sum.positions.iter().map(|each| known.table.explore(rules, each, &mut room)).collect();
-        let after = known.table.bytes();
-        if after - before > self.heaviest {
-            self.heaviest = after - before;
-            rules.definition.heaviest.note(self.heaviest);
-        }
-        let obstacle = match explored {
-            Ok(ids) if after <= limits::TABLE_BYTES => return Ok(ids),
-            Ok(_) => Obstacle::Full,
-            Err(obstacle) => obstacle,
-        };
-        self.known = Known::default();
-        drop(room);
-        match obstacle {
-            Obstacle::Crowded => {
-                let mut room = Room::after(0);
-                room.wait();
-                self.explore_in(room, sum)
+            match self.fold(fold, key, false) {
+                Err(stop) if !matches!(&*stop.0, Reason::Fault(it) if it.is_passing()) => {}
+                code => return code,
             }
-            Obstacle::Full if after - before <= limits::TABLE_BYTES => self.explore(sum),
-            Obstacle::Full => {
-                let message = format!(
-                    "play from {} reaches positions and moves past the limit of {} MB",
-                    spelled(sum),
-                    limits::TABLE_BYTES >> 20
-                );
-                Err(Fault::limit(message).into())
-            }
-            Obstacle::Other(cause) => Err(cause),
         }
+        let key = self.options.keys.of(position)?;
+        self.fold(fold, key, true)
+    }
+
+    #[inline]
+    fn fold(&mut self, fold: Fold, key: Key, is_plain: bool) -> Eval<u32> {
+        let (is_impartial, splits) = (self.rules.is_impartial(), self.rules.definition.splits);
+        let is_outcome = matches!(fold, Fold::Outcome | Fold::MisereOutcome);
+        let may_skip = is_outcome
+            && !is_plain
+            && self.options.masks(&self.rules, key).is_some_and(|masks| masks.is_safe);
+        let mut walk = |rule, key| self.walk(rule, is_plain).code(key);
+        match fold {
+            _ if may_skip => {
+                let rule = if fold == Fold::Outcome { Rule::Wins } else { Rule::MisereWins };
+                let left = walk(rule, key)?;
+                Ok(left | if is_impartial { left } else { walk(rule, key | RIGHT_TO_MOVE)? } << 1)
+            }
+            Fold::NimValue => walk(Rule::NimValue, key),
+            Fold::Outcome if is_impartial => Ok(3 * walk(Rule::NimValue, key)?.min(1)),
+            Fold::Outcome if splits => {
+                let value = walk(Rule::Value, key)?;
+                let outcome = self.game(value)?.outcome()?;
+                Ok((0..3).find(|&code| letter(code) == outcome).unwrap_or(3))
+            }
+            Fold::Outcome => walk(Rule::Outcome, key),
+            Fold::MisereOutcome => walk(Rule::MisereOutcome, key),
+            Fold::Value if is_impartial => {
+                let nimber = Game::nimber(walk(Rule::NimValue, key)?.into())?;
+                Ok(self.folds.forms.code(&nimber))
+            }
+            Fold::Value => walk(Rule::Value, key),
+            Fold::Class => walk(Rule::Class, key),
+        }
+    }
+
+    #[inline(always)]
+    fn walk(&mut self, rule: Rule, is_plain: bool) -> Walk<'_> {
+        let Solver { rules, shared, tables, options, folds, stack, .. } = self;
+        let (table, shared) = (&mut tables[rule as usize], &shared.tables[rule as usize]);
+        Walk { rule, is_plain, rules, options, folds, table, shared, stack }
     }
 }
 
-fn letter(winners: Winners) -> char {
-    match winners {
-        [true, true] => 'N',
-        [true, false] => 'L',
-        [false, true] => 'R',
-        [false, false] => 'P',
-    }
+fn nim_sum(sum: &Summands) -> u64 {
+    sum.nimbers.iter().fold(0, |sum, nimber| sum ^ nimber)
 }

@@ -39,6 +39,15 @@ impl Layout {
         }
     }
 
+    /// The same kind, with so many cells.
+    pub fn with_cells(self, cells: usize) -> Layout {
+        match self {
+            Layout::Number => Layout::Number,
+            Layout::Numbers(_) => Layout::Numbers(cells),
+            Layout::Text(_) => Layout::Text(cells),
+        }
+    }
+
     pub fn position(self, mut cells: impl Iterator<Item = i64>) -> Value {
         match self {
             Layout::Number => Value::integer(cells.next().unwrap_or(0)),

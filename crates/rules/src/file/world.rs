@@ -32,7 +32,11 @@ impl FileWorld {
     pub fn new(definition: &Arc<Definition>, settings: &Settings) -> FileWorld {
         FileWorld {
             position: Value::sequence([]),
-            solver: Solver::new(GameRules::new(definition, settings), settings.method),
+            solver: Solver::new(
+                GameRules::new(definition, settings),
+                settings.method,
+                Arc::default(),
+            ),
             size: None,
             words: words::entries(definition),
             is_given_sums: false,

@@ -1,30 +1,145 @@
-//! Search of misère sums of the positions of a table, impartial or partizan.
+//! Search of misère sums on a graph of moves, impartial or partizan. It is spared where all the
+//! parts have been computed tame.
 //!
 //! What is found is kept, since the next question usually meets the same sums. Yet whether a
 //! question passes the limit never depends on earlier ones: it does if it would with nothing kept.
 
+use gainsay_domain::Method;
+use gainsay_domain::impartial::words::Summands;
+use gainsay_language::{Eval, Fault, NoValue};
 use gainsay_math::limits;
 use gainsay_math::misere::walk::{Addends, Answers, Board, NIMBER, Step};
-use gainsay_math::misere::{ClassId, Classes, TameSum, shrinking_numbers};
+use gainsay_math::misere::{Class, ClassId, Classes, TameSum, shrinking_numbers};
+use gainsay_math::text::excerpt;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{PLAYERS, Winners};
-use crate::file::rules::Player;
-use crate::file::table::{Id, Notes, PositionTable};
+use crate::file::graph::{Graph, Id, Notes, Obstacle, Parts};
+use crate::file::rules::{GameRules, Player};
+use crate::file::spelling::spell;
+
+const PLAYERS: [Player; 2] = [Player::Left, Player::Right];
 
 /// Trying a move is one step. Storing a sum is several, so that the limit bounds memory too.
 const STEPS_TO_STORE: usize = 8;
 /// Both cost as much again for every so many parts of the sum.
 const PARTS_TO_A_STEP: usize = 4;
 const MOST_KEPT_OUTCOMES: usize = 1_000_000;
+/// The graph is dropped once it has this much more than twice what one question added to it, so
+/// that filling it again never costs more than the work since it was last dropped.
+const SPARE_BYTES: usize = 64 << 20;
+
+/// All that goes by the numbers of positions, and so is dropped together.
+#[derive(Default)]
+struct Known {
+    table: Graph,
+    /// `None` for a position that is wild.
+    tame: Notes<Option<TameSum>>,
+    sums: Sums,
+}
+
+pub struct Search {
+    method: Method,
+    known: Known,
+    classes: Classes,
+    /// The most bytes that one question has added to the graph.
+    heaviest: usize,
+}
+
+impl Search {
+    pub fn new(method: Method) -> Search {
+        Search { method, known: Known::default(), classes: Classes::default(), heaviest: 0 }
+    }
+
+    /// Its code.
+    pub fn outcome(&mut self, rules: &mut GameRules, sum: &Summands) -> Eval<u32> {
+        let ids = self.explore(rules, sum)?;
+        let (sums, mut board) = self.known.board(&ids, rules.is_impartial(), self.method);
+        let winners = sums.winners(&mut board, &ids, &sum.nimbers);
+        let [left, right] = winners.ok_or_else(|| too_large(sum))?.map(u32::from);
+        Ok(left | right << 1)
+    }
+
+    pub fn class(&mut self, rules: &mut GameRules, sum: &Summands) -> Eval<&Class> {
+        let ids = self.explore(rules, sum)?;
+        let (sums, mut board) = self.known.board(&ids, rules.is_impartial(), self.method);
+        let id = sums.class(&mut board, &ids, &mut self.classes).ok_or_else(|| too_large(sum))?;
+        Ok(&self.classes[id])
+    }
+
+    /// Puts the positions of a sum into the graph, unless they would not fit an empty one.
+    fn explore(&mut self, rules: &mut GameRules, sum: &Summands) -> Eval<Vec<Id>> {
+        if self.known.table.bytes() > SPARE_BYTES + 2 * self.heaviest {
+            self.known = Known::default();
+        }
+        let table = &mut self.known.table;
+        let before = table.bytes();
+        let ids = sum.positions.iter().map(|position| table.explore(rules, position)).collect();
+        self.heaviest = self.heaviest.max(table.bytes() - before);
+        let obstacle = match ids {
+            Ok(ids) => return Ok(ids),
+            Err(obstacle) => obstacle,
+        };
+        self.known = Known::default();
+        match obstacle {
+            Obstacle::Full if before > 0 => self.explore(rules, sum),
+            Obstacle::Full => {
+                let message = format!(
+                    "play from {} reaches positions and moves past the limit of {} MB",
+                    spelled(sum),
+                    limits::TABLE_BYTES >> 20
+                );
+                Err(Fault::limit(message).into())
+            }
+            Obstacle::Other(cause) => Err(cause),
+        }
+    }
+}
+
+impl Known {
+    fn board(
+        &mut self,
+        ids: &[Id],
+        is_impartial: bool,
+        method: Method,
+    ) -> (&mut Sums, TableBoard<'_>) {
+        let uses_tameness = is_impartial && method != Method::Single;
+        let Known { table, tame, sums } = self;
+        for &id in ids.iter().filter(|_| uses_tameness) {
+            tame.fill(table, id, |id, tame| {
+                let of_sum = |parts: Parts| {
+                    parts.iter().try_fold(TameSum::default(), |sum, id| Some(sum.plus(tame[id]?)))
+                };
+                let options: Option<Vec<_>> = table.options(id, Player::Left).map(of_sum).collect();
+                TameSum::above(&options?)
+            });
+        }
+        let board =
+            TableBoard { table, is_impartial, tame: uses_tameness.then_some(&*tame), steps: 0 };
+        (sums, board)
+    }
+}
+
+fn spelled(sum: &Summands) -> String {
+    let positions = sum.positions.iter().map(|position| spell(position));
+    let nimbers = sum.nimbers.iter().map(|nimber| format!("nim({nimber})"));
+    excerpt(&positions.chain(nimbers).join(" + "))
+}
+
+fn too_large(sum: &Summands) -> NoValue {
+    let steps = limits::grouped(limits::SEARCH_STEPS);
+    let message =
+        format!("the misère search of {} is past the limit of {steps} steps", spelled(sum));
+    Fault::limit(message).into()
+}
 
 /// What a search reads of the game, and the steps that it has taken.
-pub struct TableBoard<'a> {
-    pub table: &'a PositionTable,
-    pub is_impartial: bool,
+struct TableBoard<'a> {
+    table: &'a Graph,
+    is_impartial: bool,
     /// If Conway's rule is to be used where every part is tame.
-    pub tame: Option<&'a Notes<Option<TameSum>>>,
-    pub steps: usize,
+    tame: Option<&'a Notes<Option<TameSum>>>,
+    steps: usize,
 }
 
 impl Board for TableBoard<'_> {
@@ -83,7 +198,7 @@ struct Extent {
 }
 
 impl Extent {
-    fn of(table: &PositionTable, root: Id) -> Extent {
+    fn of(table: &Graph, root: Id) -> Extent {
         let mut seen = FxHashSet::from_iter([root]);
         let mut waiting = vec![root];
         let mut most_moves = 0;
@@ -101,7 +216,7 @@ impl Extent {
 }
 
 #[derive(Default)]
-pub struct Sums {
+struct Sums {
     wins: Answers<bool>,
     classes: Answers<ClassId>,
     /// The steps that went into `classes`.
@@ -111,12 +226,12 @@ pub struct Sums {
 
 impl Sums {
     /// `None` if the search is past the limit.
-    pub fn winners(
+    fn winners(
         &mut self,
         board: &mut TableBoard,
         ids: &[Id],
         nimbers: &[u64],
-    ) -> Option<Winners> {
+    ) -> Option<[bool; 2]> {
         if let Some(sum) = board.tame(ids) {
             return Some([!sum.plus(TameSum::of_nimbers(nimbers)).is_p(); 2]);
         }
@@ -136,7 +251,7 @@ impl Sums {
     }
 
     /// `None` if the search is past the limit. Every call must pass the same `classes`.
-    pub fn class(
+    fn class(
         &mut self,
         board: &mut TableBoard,
         ids: &[Id],
@@ -154,7 +269,7 @@ impl Sums {
         if class.is_some() || is_alone { class } else { self.class(board, ids, classes) }
     }
 
-    fn most_steps(&mut self, table: &PositionTable, ids: &[Id], nimbers: &[u64]) -> f64 {
+    fn most_steps(&mut self, table: &Graph, ids: &[Id], nimbers: &[u64]) -> f64 {
         let mut states = PLAYERS.len() as f64 * shrinking_numbers(nimbers.iter().copied());
         let mut steps = STEPS_TO_STORE as f64 + nimbers.iter().sum::<u64>() as f64;
         for &id in ids {

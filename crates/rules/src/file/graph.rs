@@ -1,4 +1,5 @@
 //! The positions that play has reached, each with a number and its moves, which are evaluated once.
+//! Only the misère search of sums and the quotients need moves to be kept.
 //!
 //! A position is explored with all its followers before anything is asked of it, so that play which
 //! loops or never ends is always found. Nothing here recurses, however long the play.
@@ -7,19 +8,17 @@ use std::convert::Infallible;
 use std::hash::BuildHasher;
 use std::ops::{Index, Range};
 
-use gainsay_language::{Fault, NoValue, Value};
+use gainsay_language::{NoValue, Value};
 use gainsay_math::limits;
-use gainsay_math::text::excerpt;
 use indexmap::IndexMap;
 use indexmap::map::RawEntryApiV1;
 use indexmap::map::raw_entry_v1::RawEntryMut;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::memory::{Room, Share};
+use super::budget::Lease;
 use super::packed::{pack, unpack};
-use super::rules::{GameRules, Player};
-use super::spelling::spell;
+use super::rules::{GameRules, Player, endless, looping};
 
 pub type Id = u32;
 
@@ -29,13 +28,10 @@ const NOTHING: Id = 0;
 const MORE: u32 = 1 << 31;
 /// What a position takes beside its own bytes and its moves, with room for what is noted of it.
 const BYTES_OF_A_NODE: usize = 128;
-const MOST_STEPS_SHOWN: usize = 8;
 
 pub enum Obstacle {
-    /// The table has grown past the room that it was given.
+    /// The table has grown past its limit.
     Full,
-    /// The memory is needed for another thread's question first.
-    Crowded,
     Other(NoValue),
 }
 
@@ -55,7 +51,7 @@ enum Progress {
 
 #[derive(Clone, Default)]
 struct Node {
-    /// In `PositionTable::moves`. They are the same for both players of an impartial game.
+    /// In `Graph::moves`. They are the same for both players of an impartial game.
     options: [Range<u32>; 2],
     /// The longest chain of positions below it.
     height: u32,
@@ -79,14 +75,9 @@ impl<'a> Parts<'a> {
     pub fn iter(self) -> impl ExactSizeIterator<Item = Id> + 'a {
         self.0.iter().map(|part| part & !MORE)
     }
-
-    /// The only one, in a game that does not split.
-    pub fn first(self) -> Id {
-        self.0[0] & !MORE
-    }
 }
 
-pub struct PositionTable {
+pub struct Graph {
     /// The bytes of all positions. Unlike many small blocks, one large one goes back to the system
     /// when it is freed, and so can serve another thread.
     packed: Vec<u8>,
@@ -95,25 +86,25 @@ pub struct PositionTable {
     nodes: Vec<Node>,
     moves: Vec<u32>,
     bytes: usize,
-    share: Share,
+    lease: Lease,
     scratch: Vec<u8>,
 }
 
-impl Default for PositionTable {
-    fn default() -> PositionTable {
-        PositionTable {
+impl Default for Graph {
+    fn default() -> Graph {
+        Graph {
             packed: Vec::new(),
             positions: IndexMap::from_iter([(0..0, ())]),
             nodes: vec![Node { progress: Progress::Explored, ..Node::default() }],
             moves: Vec::new(),
             bytes: 0,
-            share: Share::default(),
+            lease: Lease::default(),
             scratch: Vec::new(),
         }
     }
 }
 
-impl PositionTable {
+impl Graph {
     /// About how much memory its positions take, in whatever order they came.
     pub fn bytes(&self) -> usize {
         self.bytes
@@ -157,17 +148,12 @@ impl PositionTable {
 
     /// Adds a position and its followers, as far as there is room. After an obstacle,
     /// nothing more may be explored.
-    pub fn explore(
-        &mut self,
-        rules: &mut GameRules,
-        position: &Value,
-        room: &mut Room,
-    ) -> Result<Id, Obstacle> {
+    pub fn explore(&mut self, rules: &mut GameRules, position: &Value) -> Result<Id, Obstacle> {
         let root = self.number(position)?;
         if self.nodes[root as usize].progress == Progress::Explored {
             return Ok(root);
         }
-        let mut path = vec![(root, self.open(rules, root, position, room)?)];
+        let mut path = vec![(root, self.open(rules, root, position)?)];
         while let Some((id, unvisited)) = path.last_mut() {
             let child = unvisited
                 .map(|place| self.moves[place] & !MORE)
@@ -180,16 +166,16 @@ impl PositionTable {
                 }
                 Some(child) if self.nodes[child as usize].progress == Progress::OnThePath => {
                     let cycle = path.iter().map(|(id, _)| *id).skip_while(|&id| id != child);
-                    let steps = self.steps(&cycle.chain([child]).collect_vec());
-                    return Err(NoValue::from(format!("play can loop: {steps}")).into());
+                    let cycle = cycle.chain([child]).collect_vec();
+                    return Err(looping(&cycle, |id| self.position(id)).into());
                 }
                 Some(child) => {
-                    path.push((child, self.open(rules, child, &self.position(child), room)?));
+                    path.push((child, self.open(rules, child, &self.position(child))?));
                     path.len() - 1
                 }
             };
             if depth > limits::LONGEST_PLAY {
-                return Err(too_long(position).into());
+                return Err(endless(position).into());
             }
         }
         Ok(root)
@@ -219,12 +205,11 @@ impl PositionTable {
         rules: &mut GameRules,
         id: Id,
         position: &Value,
-        room: &mut Room,
     ) -> Result<Range<usize>, Obstacle> {
-        let left = self.store(rules, position, Player::Left, room)?;
+        let left = self.store(rules, position, Player::Left)?;
         let right = match rules.is_impartial() {
             true => left.clone(),
-            false => self.store(rules, position, Player::Right, room)?,
+            false => self.store(rules, position, Player::Right)?,
         };
         let node = &mut self.nodes[id as usize];
         node.options = [left, right];
@@ -237,7 +222,6 @@ impl PositionTable {
         rules: &mut GameRules,
         position: &Value,
         player: Player,
-        room: &mut Room,
     ) -> Result<Range<u32>, Obstacle> {
         let start = self.moves.len() as u32;
         for option in rules.unchecked_options(position, player)? {
@@ -253,7 +237,10 @@ impl PositionTable {
                 self.moves.push(NOTHING);
             }
             self.bytes += size_of::<u32>() * option.len().max(1);
-            room.admit(self.bytes, &mut self.share)?;
+            if self.bytes > limits::TABLE_BYTES {
+                return Err(Obstacle::Full);
+            }
+            self.lease.set(self.bytes)?;
         }
         Ok(start..self.moves.len() as u32)
     }
@@ -267,17 +254,6 @@ impl PositionTable {
         node.progress = Progress::Explored;
         height
     }
-
-    fn steps(&self, ids: &[Id]) -> String {
-        let spelled =
-            |ids: &[Id]| ids.iter().map(|&id| excerpt(&spell(&self.position(id)))).join(" -> ");
-        if ids.len() <= MOST_STEPS_SHOWN {
-            return spelled(ids);
-        }
-        let start = spelled(&ids[..MOST_STEPS_SHOWN - 2]);
-        let end = spelled(&ids[ids.len() - 2..]);
-        format!("{start} -> ... -> {end}, in {} moves", limits::grouped(ids.len() - 1))
-    }
 }
 
 /// Doubling would ask for twice the limit.
@@ -285,15 +261,6 @@ fn reserve_sparingly<T>(items: &mut Vec<T>, more: usize) {
     if items.capacity() - items.len() < more {
         items.reserve_exact(more + items.len() / 8);
     }
-}
-
-fn too_long(position: &Value) -> NoValue {
-    let message = format!(
-        "play from {} goes on past the limit of {} moves",
-        excerpt(&spell(position)),
-        limits::grouped(limits::LONGEST_PLAY)
-    );
-    Fault::limit(message).into()
 }
 
 /// Something about each position of a table, which follows from the same about its options.
@@ -310,7 +277,7 @@ impl<T> Notes<T> {
     /// of the options of the position that it is given.
     pub fn try_fill<E>(
         &mut self,
-        table: &PositionTable,
+        table: &Graph,
         root: Id,
         mut rule: impl FnMut(Id, &Notes<T>) -> Result<T, E>,
     ) -> Result<&T, E> {
@@ -330,7 +297,7 @@ impl<T> Notes<T> {
 
     pub fn fill(
         &mut self,
-        table: &PositionTable,
+        table: &Graph,
         root: Id,
         mut rule: impl FnMut(Id, &Notes<T>) -> T,
     ) -> &T {
