@@ -40,6 +40,7 @@ use itertools::Itertools;
 use self::definition::Definition;
 use self::rules::GameRules;
 use self::source::Source;
+use self::world::Worlds;
 
 const LARGEST_SIZE: u32 = 1_000_000;
 
@@ -54,6 +55,7 @@ pub const STARTER: &str = include_str!("file/starter.toml");
 pub struct FileGame {
     spec: Spec,
     definition: Arc<Definition>,
+    worlds: Arc<Worlds>,
     text: GameText,
 }
 
@@ -76,7 +78,7 @@ impl FileGame {
             has_wide_pictures: false,
             column: None,
         };
-        Ok(FileGame { spec, definition, text })
+        Ok(FileGame { spec, worlds: Arc::new(Worlds::new(&definition)), definition, text })
     }
 
     /// A game that has every word that a game in a file can have, for lists of them.
@@ -170,9 +172,7 @@ impl Domain for FileGame {
     }
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
-        Box::new(
-            settings.method.evaluator(program, world::FileWorld::new(&self.definition, settings)),
-        )
+        Box::new(settings.method.evaluator(program, self.worlds.world(settings)))
     }
 
     fn space(
@@ -180,7 +180,7 @@ impl Domain for FileGame {
         settings: &Settings,
         claim: &Arc<Claim>,
     ) -> Result<Box<dyn Space>, InvalidSettings> {
-        Ok(Box::new(sweep::FileSpace::new(&self.definition, settings, claim)?))
+        Ok(Box::new(sweep::FileSpace::new(&self.worlds, settings, claim)?))
     }
 
     fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet> {

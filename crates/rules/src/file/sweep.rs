@@ -1,50 +1,77 @@
 //! All the positions that a game in a file lists for the sizes within bounds.
 //!
 //! A size is listed only when a thread comes to it, so a sweep starts at once whatever its bounds.
+//! Sizes that have few positions are listed and judged together, as a *band*.
 
+mod advice;
+mod judge;
+mod lister;
+mod listing;
 mod listings;
+mod sorter;
+#[cfg(test)]
+mod tests;
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use anyhow::anyhow;
 use gainsay_domain::claim::Claim;
-use gainsay_domain::worker::{Task, Worker, halves};
+use gainsay_domain::sampling::next_rung;
+use gainsay_domain::worker::{SlowPart, Task, Worker, halves};
 use gainsay_domain::{AnyWorker, InvalidSettings, Item, Settings, Sink, Space, StoredTask, Visit};
-use gainsay_language::{Evaluator, Fault, NoValue};
+use gainsay_language::symbolic::{Run, Symbolic, Term};
+use gainsay_language::{Fault, NoValue};
 use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
 
-use self::listings::{Listing, Listings};
-use super::definition::Definition;
+use self::judge::Judge;
+use self::lister::Lister;
+use self::listing::Listing;
+use self::listings::Listings;
 use super::rules::GameRules;
-use super::spelling::{key, spell};
-use super::world::FileWorld;
+use super::spelling::spell;
+use super::unfolded::Layout;
+use super::world::Worlds;
 use super::{MAX_SIZE, MIN_SIZE};
 
+/// About so many positions make a band. One that has several times as many is halved.
+const BAND: usize = 1 << 16;
+/// Each term of a kernel takes a column of memory.
+const MOST_TERMS: usize = 10_000;
+
 pub struct FileSpace {
-    definition: Arc<Definition>,
+    worlds: Arc<Worlds>,
     settings: Settings,
     claim: Arc<Claim>,
     sizes: RangeInclusive<u32>,
     /// They last as long as some worker does.
     listings: Mutex<Weak<Listings>>,
+    /// How many positions a size had in the latest listing.
+    density: Arc<AtomicUsize>,
 }
 
 impl FileSpace {
     pub fn new(
-        definition: &Arc<Definition>,
+        worlds: &Arc<Worlds>,
         settings: &Settings,
         claim: &Arc<Claim>,
     ) -> Result<FileSpace, InvalidSettings> {
         let (least, most) = settings.range(&MIN_SIZE, &MAX_SIZE, settings.required(&MAX_SIZE)?)?;
         Ok(FileSpace {
-            definition: definition.clone(),
+            worlds: worlds.clone(),
             settings: settings.clone(),
             claim: claim.clone(),
             sizes: least..=most,
             listings: Mutex::default(),
+            density: Arc::default(),
         })
+    }
+
+    fn rules(&self) -> GameRules {
+        GameRules::new(&self.worlds.definition, &self.settings)
     }
 
     fn listings(&self) -> Arc<Listings> {
@@ -52,6 +79,18 @@ impl FileSpace {
         let listings = shared.upgrade().unwrap_or_default();
         *shared = Arc::downgrade(&listings);
         listings
+    }
+
+    fn file_worker(&self) -> FileWorker {
+        let (world, method) = (self.worlds.world(&self.settings), self.settings.method);
+        FileWorker {
+            claim: self.claim.clone(),
+            lister: Lister::new(&world.solver.rules, method),
+            judge: Judge::new(&self.claim, world, method),
+            listings: self.listings(),
+            in_use: None,
+            density: self.density.clone(),
+        }
     }
 }
 
@@ -61,7 +100,7 @@ impl Space for FileSpace {
     }
 
     fn objects(&self) -> Option<u128> {
-        let mut rules = GameRules::new(&self.definition, &self.settings);
+        let mut rules = self.rules();
         self.sizes.clone().map(|size| Some(rules.positions(size).ok()?.len() as u128)).sum()
     }
 
@@ -71,26 +110,31 @@ impl Space for FileSpace {
 
     fn tasks(&self, from_size: u32) -> Vec<StoredTask> {
         let sizes = from_size.max(*self.sizes.start())..=*self.sizes.end();
-        sizes.map(|size| StoredTask::new(&Positions { size, places: None })).collect()
+        sizes.map(|size| StoredTask::new(&Positions::of_sizes(size..size + 1))).collect()
     }
 
     fn first_task(&self, from_size: u32) -> Option<StoredTask> {
         let size = from_size.max(*self.sizes.start());
-        self.sizes.contains(&size).then(|| StoredTask::new(&Positions { size, places: None }))
+        self.sizes.contains(&size).then(|| StoredTask::new(&Positions::of_sizes(size..size + 1)))
+    }
+
+    /// A band ends within a rung, so that its first sizes never wait for far costlier ones.
+    fn widened(&self, first: StoredTask) -> (StoredTask, u32) {
+        let sizes = (BAND / self.density.load(Ordering::Relaxed).clamp(1, BAND)) as u32;
+        let end = next_rung(0, first.size).min(first.size + sizes).min(self.largest_size() + 1);
+        (StoredTask::new(&Positions::of_sizes(first.size..end)), end)
+    }
+
+    fn advice(&self) -> Vec<String> {
+        advice::on(&mut self.rules(), self.sizes.clone())
     }
 
     fn worker(&self) -> Box<dyn AnyWorker> {
-        let world = FileWorld::new(&self.definition, &self.settings);
-        Box::new(FileWorker {
-            claim: self.claim.clone(),
-            evaluator: self.settings.method.evaluator(&self.claim.program, world),
-            listings: self.listings(),
-            in_use: None,
-        })
+        Box::new(self.file_worker())
     }
 
     fn in_order(&self, visit: &mut Visit) -> anyhow::Result<()> {
-        let mut rules = GameRules::new(&self.definition, &self.settings);
+        let mut rules = self.rules();
         for size in self.sizes.clone() {
             let failure = |stop: NoValue| anyhow!("on size {size}: {}", stop.fault());
             for position in rules.positions(size).map_err(failure)? {
@@ -106,11 +150,22 @@ impl Space for FileSpace {
 struct Positions {
     size: u32,
     places: Option<Range<usize>>,
+    /// In a band, the first size that it does not hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    end: Option<u32>,
 }
 
 impl Positions {
+    fn of_sizes(sizes: Range<u32>) -> Positions {
+        Positions { size: sizes.start, places: None, end: (sizes.len() > 1).then_some(sizes.end) }
+    }
+
+    fn sizes(&self) -> Range<u32> {
+        self.size..self.end.unwrap_or(self.size + 1)
+    }
+
     fn halves(size: u32, places: Range<usize>) -> impl Iterator<Item = Positions> {
-        halves(places).map(move |half| Positions { size, places: Some(half) })
+        halves(places).map(move |half| Positions { size, places: Some(half), end: None })
     }
 }
 
@@ -122,16 +177,36 @@ impl Task for Positions {
 
 struct FileWorker {
     claim: Arc<Claim>,
-    evaluator: Evaluator<FileWorld>,
+    lister: Lister,
+    judge: Judge,
     listings: Arc<Listings>,
     /// Holding the last listing keeps it from being dropped.
     in_use: Option<Arc<Listing>>,
+    density: Arc<AtomicUsize>,
 }
 
 impl FileWorker {
     fn listing(&mut self, size: u32) -> Result<Arc<Listing>, Fault> {
-        let listing = self.listings.of_size(&mut self.evaluator.world.solver.rules, size)?;
+        let rules = &mut self.judge.evaluator.world.solver.rules;
+        self.in_use = None;
+        let listing = self.listings.of_size(size, || self.lister.one_size(rules, size))?;
+        self.density.store(listing.count(), Ordering::Relaxed);
         Ok(self.in_use.insert(listing).clone())
+    }
+
+    fn explore_band(&mut self, sizes: Range<u32>, sink: &mut Sink, rest: &mut Vec<Positions>) {
+        let Some(listing) = self.lister.band(sizes.clone(), 4 * BAND) else {
+            return rest.extend(halves(sizes).map(Positions::of_sizes));
+        };
+        self.density.store(listing.count() / sizes.len(), Ordering::Relaxed);
+        let mut places = 0..listing.count();
+        self.judge.judge(&listing, &mut places, sink);
+        if !places.is_empty() {
+            let size = listing.size(places.start);
+            let own = listing.places_of(size);
+            rest.extend(halves(size + 1..sizes.end).map(Positions::of_sizes));
+            rest.extend(Positions::halves(size, places.start - own.start..own.len()));
+        }
     }
 }
 
@@ -142,6 +217,8 @@ impl Worker for FileWorker {
         let size = task.size;
         if sink.is_past_error(&[size]) {
             return;
+        } else if task.end.is_some() {
+            return self.explore_band(task.sizes(), sink, rest);
         }
         let listing = match self.listing(size) {
             Ok(listing) => listing,
@@ -149,24 +226,19 @@ impl Worker for FileWorker {
                 return sink.fail(&self.claim, &fault, vec![size], format!("size {size}"));
             }
         };
-        let mut places = task.places.unwrap_or(0..listing.count());
-        for place in places.by_ref() {
-            let position = listing.position(place);
-            if sink.has_error() && sink.is_past_error(&key(size, &position)) {
-                return;
-            }
-            self.evaluator.change().enter(position, Some(size));
-            let result = self.claim.judge(&mut self.evaluator);
-            let position = &self.evaluator.world.position;
-            sink.record(&self.claim, [size, 0], result, || (key(size, position), spell(position)));
-            if sink.is_due() {
-                break;
-            }
+        let mut places = task.places.clone().unwrap_or(0..listing.count());
+        self.judge.judge(&listing, &mut places, sink);
+        if places.is_empty() && task.places.is_none() {
+            self.listings.forget(size);
         }
         rest.extend(Positions::halves(size, places));
     }
 
     fn divide(&mut self, task: Positions, rest: &mut Vec<Positions>) -> Option<Positions> {
+        if task.end.is_some() {
+            rest.extend(halves(task.sizes()).map(Positions::of_sizes));
+            return None;
+        }
         // A size that cannot be listed stays whole, and fails when it is explored.
         let whole = || self.listing(task.size).ok().map(|listing| 0..listing.count());
         let Some(places) = task.places.clone().or_else(whole).filter(|places| places.len() > 1)
@@ -178,7 +250,7 @@ impl Worker for FileWorker {
     }
 
     fn weight(&self, task: &Positions) -> f64 {
-        task.places.as_ref().map_or(limits::ITEMS, Range::len) as f64
+        task.places.as_ref().map_or(limits::ITEMS * task.sizes().len(), Range::len) as f64
     }
 
     /// Sizes within a few percent of each other are taken to cost alike.
@@ -186,4 +258,20 @@ impl Worker for FileWorker {
         let dropped_bits = task.size.checked_ilog2().unwrap_or(0).saturating_sub(4);
         (task.size >> dropped_bits << dropped_bits) as i32
     }
+
+    fn slow_parts(&self) -> BTreeSet<SlowPart> {
+        self.judge.slow_part().into_iter().collect()
+    }
+}
+
+/// The layout of a position and its cells, if it has one.
+fn cells_of(position: &Symbolic) -> Option<(Layout, Vec<Term>)> {
+    let is_cell = |run: &Run| matches!(run.item, Symbolic::Number(_));
+    let layout = match position {
+        Symbolic::Number(_) => Layout::Number,
+        Symbolic::Text(letters) => Layout::Text(letters.len()),
+        Symbolic::Sequence(items) if items.iter().all(is_cell) => Layout::Numbers(items.len()),
+        _ => return None,
+    };
+    Some((layout, position.cells()?))
 }

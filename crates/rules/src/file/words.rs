@@ -44,7 +44,11 @@ pub fn of(definition: &Arc<Definition>) -> Vec<Word> {
 
 /// Whether a word means nothing while the players have different moves.
 pub fn needs_impartial(name: &str) -> bool {
-    name == "options" || class_entries::<FileWorld>().iter().any(|entry| entry.word.name == name)
+    name == "options" || reads_class(name)
+}
+
+pub fn reads_class(name: &str) -> bool {
+    class_entries::<FileWorld>().iter().any(|entry| entry.word.name == name)
 }
 
 pub fn takes_sums(word: &Word) -> bool {

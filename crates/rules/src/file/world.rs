@@ -1,20 +1,47 @@
 //! A position of a game in a file, as the claim language sees it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use gainsay_domain::impartial::words::{Classified, Summands};
-use gainsay_domain::{ObjectWorld, Settings};
+use gainsay_domain::{Method, ObjectWorld, Rules, Settings};
 use gainsay_language::{Entry, Eval, Sort, Value, World};
 use gainsay_math::misere::Class;
 use rustc_hash::FxHashMap;
 
 use super::definition::Definition;
 use super::rules::GameRules;
-use super::solver::Solver;
+use super::solver::{SharedValues, Solver};
 use super::{spelling, words};
 
 /// Claims often list the same small sizes for every object.
 const MOST_KEPT_POSITIONS: usize = 100_000;
+
+/// Makes a game's worlds. Those of one ruleset share what they solve, for as long as any is left.
+pub struct Worlds {
+    pub definition: Arc<Definition>,
+    shared: Mutex<Vec<(Rules, Method, Weak<SharedValues>)>>,
+}
+
+impl Worlds {
+    pub fn new(definition: &Arc<Definition>) -> Worlds {
+        Worlds { definition: definition.clone(), shared: Mutex::default() }
+    }
+
+    pub fn world(&self, settings: &Settings) -> FileWorld {
+        FileWorld::new(&self.definition, settings, self.values(settings))
+    }
+
+    fn values(&self, Settings { rules, method, .. }: &Settings) -> Arc<SharedValues> {
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        shared.retain(|(.., values)| values.strong_count() > 0);
+        let mut fitting = shared.iter().filter(|own| own.0 == *rules && own.1 == *method);
+        fitting.find_map(|(.., values)| values.upgrade()).unwrap_or_else(|| {
+            let values = Arc::default();
+            shared.push((rules.clone(), *method, Arc::downgrade(&values)));
+            values
+        })
+    }
+}
 
 pub struct FileWorld {
     pub position: Value,
@@ -29,14 +56,14 @@ pub struct FileWorld {
 }
 
 impl FileWorld {
-    pub fn new(definition: &Arc<Definition>, settings: &Settings) -> FileWorld {
+    fn new(
+        definition: &Arc<Definition>,
+        settings: &Settings,
+        values: Arc<SharedValues>,
+    ) -> FileWorld {
         FileWorld {
             position: Value::sequence([]),
-            solver: Solver::new(
-                GameRules::new(definition, settings),
-                settings.method,
-                Arc::default(),
-            ),
+            solver: Solver::new(GameRules::new(definition, settings), settings.method, values),
             size: None,
             words: words::entries(definition),
             is_given_sums: false,

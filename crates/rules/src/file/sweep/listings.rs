@@ -1,40 +1,16 @@
 //! The positions of each size, made once for all the threads of a sweep.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use gainsay_language::{Eval, Fault, NoValue, Value};
+use gainsay_language::{Eval, Fault, NoValue};
 
-use crate::file::packed::{pack, unpack};
-use crate::file::rules::GameRules;
+use super::listing::Listing;
 
 /// Past this, the sizes that no thread is at are dropped.
 const MOST_KEPT_BYTES: usize = 128 << 20;
-
-/// The positions of one size, in order.
-pub struct Listing {
-    bytes: Vec<u8>,
-    starts: Vec<usize>,
-}
-
-impl Listing {
-    fn new(rules: &mut GameRules, size: u32) -> Eval<Listing> {
-        let mut listing = Listing { bytes: Vec::new(), starts: Vec::new() };
-        for position in rules.positions(size)? {
-            listing.starts.push(listing.bytes.len());
-            pack(&position, &mut listing.bytes)?;
-        }
-        Ok(listing)
-    }
-
-    pub fn count(&self) -> usize {
-        self.starts.len()
-    }
-
-    pub fn position(&self, place: usize) -> Value {
-        unpack(&self.bytes[self.starts[place]..])
-    }
-}
+/// About what it takes to keep a size that has no position.
+const BYTES_OF_A_SLOT: usize = 400;
 
 type Slot = OnceLock<Result<Arc<Listing>, Fault>>;
 
@@ -48,16 +24,27 @@ struct Kept {
 pub struct Listings(Mutex<Kept>);
 
 impl Listings {
+    fn kept(&self) -> MutexGuard<'_, Kept> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Makes the listing, or waits for the thread that is making it.
-    pub fn of_size(&self, rules: &mut GameRules, size: u32) -> Result<Arc<Listing>, Fault> {
-        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = kept().slots.entry(size).or_default().clone();
+    pub fn of_size(
+        &self,
+        size: u32,
+        list: impl FnOnce() -> Eval<Listing>,
+    ) -> Result<Arc<Listing>, Fault> {
+        let slot = self.kept().slots.entry(size).or_default().clone();
         let make = || {
-            let listing = Listing::new(rules, size).map_err(NoValue::fault)?;
-            kept().admit(listing.bytes.len() + size_of_val(&listing.starts[..]));
+            let listing = list().map_err(NoValue::fault)?;
+            self.kept().admit(listing.bytes() + BYTES_OF_A_SLOT);
             Ok(Arc::new(listing))
         };
         slot.get_or_init(make).clone()
+    }
+
+    pub fn forget(&self, size: u32) {
+        self.kept().slots.remove(&size);
     }
 }
 
