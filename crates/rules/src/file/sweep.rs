@@ -4,6 +4,7 @@
 //! Sizes that have few positions are listed and judged together, as a *band*.
 
 mod advice;
+mod fronts;
 mod judge;
 mod lister;
 mod listing;
@@ -27,6 +28,7 @@ use gainsay_language::{Fault, NoValue};
 use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
 
+use self::fronts::Fronts;
 use self::judge::Judge;
 use self::lister::Lister;
 use self::listing::Listing;
@@ -39,6 +41,8 @@ use super::{MAX_SIZE, MIN_SIZE};
 
 /// About so many positions make a band. One that has several times as many is halved.
 const BAND: usize = 1 << 16;
+/// Threads can overlap on sizes that have so many positions, which they cannot on bands.
+const DENSE: usize = 1 << 13;
 /// Each term of a kernel takes a column of memory.
 const MOST_TERMS: usize = 10_000;
 
@@ -51,6 +55,7 @@ pub struct FileSpace {
     listings: Mutex<Weak<Listings>>,
     /// How many positions a size had in the latest listing.
     density: Arc<AtomicUsize>,
+    fronts: Arc<Fronts>,
 }
 
 impl FileSpace {
@@ -67,6 +72,7 @@ impl FileSpace {
             sizes: least..=most,
             listings: Mutex::default(),
             density: Arc::default(),
+            fronts: Arc::default(),
         })
     }
 
@@ -86,9 +92,10 @@ impl FileSpace {
         FileWorker {
             claim: self.claim.clone(),
             lister: Lister::new(&world.solver.rules, method),
-            judge: Judge::new(&self.claim, world, method),
+            judge: Judge::new(&self.claim, world, method, &self.fronts),
             listings: self.listings(),
             in_use: None,
+            fronts: self.fronts.clone(),
             density: self.density.clone(),
         }
     }
@@ -120,7 +127,8 @@ impl Space for FileSpace {
 
     /// A band ends within a rung, so that its first sizes never wait for far costlier ones.
     fn widened(&self, first: StoredTask) -> (StoredTask, u32) {
-        let sizes = (BAND / self.density.load(Ordering::Relaxed).clamp(1, BAND)) as u32;
+        let density = self.density.load(Ordering::Relaxed);
+        let sizes = if density < DENSE { (BAND / density.max(1)) as u32 } else { 1 };
         let end = next_rung(0, first.size).min(first.size + sizes).min(self.largest_size() + 1);
         (StoredTask::new(&Positions::of_sizes(first.size..end)), end)
     }
@@ -182,6 +190,7 @@ struct FileWorker {
     listings: Arc<Listings>,
     /// Holding the last listing keeps it from being dropped.
     in_use: Option<Arc<Listing>>,
+    fronts: Arc<Fronts>,
     density: Arc<AtomicUsize>,
 }
 
@@ -192,6 +201,22 @@ impl FileWorker {
         let listing = self.listings.of_size(size, || self.lister.one_size(rules, size))?;
         self.density.store(listing.count(), Ordering::Relaxed);
         Ok(self.in_use.insert(listing).clone())
+    }
+
+    fn explore_size(&mut self, task: Positions, sink: &mut Sink, rest: &mut Vec<Positions>) {
+        let size = task.size;
+        let listing = match self.listing(size) {
+            Ok(listing) => listing,
+            Err(fault) => {
+                return sink.fail(&self.claim, &fault, vec![size], format!("size {size}"));
+            }
+        };
+        let mut places = task.places.clone().unwrap_or(0..listing.count());
+        self.judge.judge(&listing, &mut places, sink);
+        if places.is_empty() && task.places.is_none() {
+            self.listings.forget(size);
+        }
+        rest.extend(Positions::halves(size, places));
     }
 
     fn explore_band(&mut self, sizes: Range<u32>, sink: &mut Sink, rest: &mut Vec<Positions>) {
@@ -214,24 +239,15 @@ impl Worker for FileWorker {
     type Task = Positions;
 
     fn explore(&mut self, task: Positions, sink: &mut Sink, rest: &mut Vec<Positions>) {
-        let size = task.size;
-        if sink.is_past_error(&[size]) {
+        if sink.is_past_error(&[task.size]) {
             return;
-        } else if task.end.is_some() {
-            return self.explore_band(task.sizes(), sink, rest);
         }
-        let listing = match self.listing(size) {
-            Ok(listing) => listing,
-            Err(fault) => {
-                return sink.fail(&self.claim, &fault, vec![size], format!("size {size}"));
-            }
-        };
-        let mut places = task.places.clone().unwrap_or(0..listing.count());
-        self.judge.judge(&listing, &mut places, sink);
-        if places.is_empty() && task.places.is_none() {
-            self.listings.forget(size);
+        self.judge.announce(task.size, sink);
+        match task.end {
+            Some(end) => self.explore_band(task.size..end, sink, rest),
+            None => self.explore_size(task, sink, rest),
         }
-        rest.extend(Positions::halves(size, places));
+        self.fronts.leave();
     }
 
     fn divide(&mut self, task: Positions, rest: &mut Vec<Positions>) -> Option<Positions> {

@@ -11,6 +11,7 @@ use gainsay_domain::worker::SlowPart;
 use gainsay_domain::{Method, Sink};
 use gainsay_language::Evaluator;
 
+use super::fronts::Fronts;
 use super::listing::Listing;
 use super::sorter::{ALONE, Sorter};
 use crate::file::spelling::{key, spell};
@@ -20,6 +21,8 @@ use crate::file::world::FileWorld;
 const WIDEST_BATCH: usize = 2_048;
 /// Nothing interrupts a batch, so they widen only while they take less than this.
 const BATCH_TIME: Duration = Duration::from_millis(5);
+/// Solving out of turn is at least so many times slower.
+const JUDGING_DISCOUNT: f64 = 4.0;
 const MOST_GROUPS: usize = 200_000;
 /// So many positions show whether groups save anything.
 const FAIR_TRIAL: usize = 1_000;
@@ -32,6 +35,10 @@ pub struct Judge {
     layout: Option<Layout>,
     sorter: Option<Sorter>,
     width: usize,
+    fronts: Arc<Fronts>,
+    /// By how many seconds sorting, and so solving, has lately outweighed judging. Unless it has,
+    /// other threads are not worth waiting for.
+    solving_lead: f64,
     groups: Vec<Group>,
     /// The groups that have positions which the sink has not counted.
     uncounted: Vec<u32>,
@@ -51,7 +58,12 @@ struct Group {
 }
 
 impl Judge {
-    pub fn new(claim: &Arc<Claim>, world: FileWorld, method: Method) -> Judge {
+    pub fn new(
+        claim: &Arc<Claim>,
+        world: FileWorld,
+        method: Method,
+        fronts: &Arc<Fronts>,
+    ) -> Judge {
         Judge {
             claim: claim.clone(),
             evaluator: method.evaluator(&claim.program, world),
@@ -59,6 +71,8 @@ impl Judge {
             layout: None,
             sorter: None,
             width: 1,
+            fronts: fronts.clone(),
+            solving_lead: 0.0,
             groups: Vec::new(),
             uncounted: Vec::new(),
             sorted: 0,
@@ -76,13 +90,50 @@ impl Judge {
                 places.start = places.end;
                 break;
             }
+            let wavefront = self.wavefront(sink).filter(|&own| listing.layout() == Some(own));
+            if let Some(layout) = wavefront {
+                self.fronts.advance(layout, listing.row(batch.start));
+                if !self.fronts.wait(layout, &listing.row_needed_by(&batch), || sink.is_due()) {
+                    break;
+                }
+            }
+            let start = Instant::now();
             self.sort(listing, batch.clone(), &mut groups, sink);
+            let sorting = start.elapsed();
+            if let Some(layout) = wavefront {
+                self.fronts.advance(layout, listing.row(batch.end));
+            }
             places.start = self.count(listing, batch.start, &groups, sink);
+            self.adapt(batch.len(), sorting, start.elapsed() - sorting);
             if sink.is_due() {
                 break;
             }
         }
         self.hand_over(sink);
+    }
+
+    /// Tells the other threads that this size is in hand, before it is listed.
+    pub fn announce(&self, size: u32, sink: &Sink) {
+        if let Some(layout) = self.wavefront(sink) {
+            self.fronts.advance(layout, vec![size.cast_signed()]);
+        }
+    }
+
+    /// The layout in which it keeps to the wavefront, if it does. A sample, whose sink wants nothing
+    /// listed, leaps from size to size.
+    fn wavefront(&self, sink: &Sink) -> Option<Layout> {
+        let solves = self.sorter.as_ref().is_some_and(Sorter::solves) && self.solving_lead > 0.0;
+        self.layout.filter(|_| solves && sink.wants(List::Proved, &[]))
+    }
+
+    fn adapt(&mut self, width: usize, sorting: Duration, judging: Duration) {
+        let lead = sorting.as_secs_f64() - judging.as_secs_f64() / JUDGING_DISCOUNT;
+        self.solving_lead = 0.98 * self.solving_lead + lead;
+        if sorting < BATCH_TIME {
+            self.width = self.width.max(2 * width).min(WIDEST_BATCH);
+        } else if sorting > 4 * BATCH_TIME {
+            self.width = width.div_ceil(2);
+        }
     }
 
     pub fn slow_part(&self) -> Option<SlowPart> {
@@ -103,15 +154,10 @@ impl Judge {
         let columns = listing.columns().filter(|_| self.method != Method::Single);
         let sorted = columns.and_then(|(layout, columns)| {
             self.prepare(layout, sink);
-            let (sorter, start) = (self.sorter.as_mut()?, Instant::now());
+            let sorter = self.sorter.as_mut()?;
             let columns = columns.iter().map(|column| &column[batch.clone()]);
             let sorted = sorter.sort(columns, &mut self.evaluator.world.solver, groups);
             self.groups.resize(sorter.entries() + 1, Group::default());
-            self.width = match start.elapsed() {
-                time if time < BATCH_TIME => self.width.max(2 * batch.len()).min(WIDEST_BATCH),
-                time if time > 4 * BATCH_TIME => batch.len().div_ceil(2),
-                _ => self.width,
-            };
             sorted
         });
         match sorted {

@@ -49,10 +49,14 @@ impl Listing {
 
     /// Takes positions in any order.
     pub fn sorted(layout: Layout, mut columns: Vec<Vec<i32>>) -> Listing {
-        if !is_ascending(&columns) {
-            let order = order(&columns);
+        if is_ordered(&columns, |a, b| a > b) {
+            columns.iter_mut().for_each(|column| column.reverse());
+        } else if !is_ordered(&columns, |a, b| a < b) {
+            let (order, mut spare) = (order(&columns), Vec::new());
             for column in &mut columns {
-                *column = order.iter().map(|&(_, place)| column[place as usize]).collect();
+                spare.clear();
+                spare.extend(order.iter().map(|&(_, place)| column[place as usize]));
+                std::mem::swap(column, &mut spare);
             }
         }
         Listing::Columns(layout, columns)
@@ -78,6 +82,30 @@ impl Listing {
         (self.count() >= FEWEST_IN_COLUMNS).then_some((*layout, columns))
     }
 
+    pub fn layout(&self) -> Option<Layout> {
+        self.columns().map(|(layout, _)| layout)
+    }
+
+    /// The size and the cells at a place. Past the end, it is the next size.
+    pub fn row(&self, place: usize) -> Vec<i32> {
+        match self.columns() {
+            Some((_, columns)) if place < self.count() => {
+                columns.iter().map(|column| column[place]).collect()
+            }
+            _ => vec![self.size(place - 1).cast_signed() + 1],
+        }
+    }
+
+    /// The last row, of the size before them, that is likely to be an option of these positions.
+    pub fn row_needed_by(&self, places: &Range<usize>) -> Vec<i32> {
+        let (size, mut row) = (self.size(places.start).cast_signed(), self.row(places.end - 1));
+        if row[0] != size {
+            row.fill(i32::MAX);
+        }
+        row[0] = size - 1;
+        row
+    }
+
     pub fn size(&self, place: usize) -> u32 {
         match self {
             Listing::Columns(_, columns) => columns[0][place].cast_unsigned(),
@@ -101,15 +129,15 @@ impl Listing {
     }
 }
 
-/// Whether each row is less than the next.
-fn is_ascending(columns: &[Vec<i32>]) -> bool {
+/// Whether each row comes before the next, by the first cell in which they differ.
+fn is_ordered(columns: &[Vec<i32>], is_before: impl Fn(i32, i32) -> bool) -> bool {
     const STRETCH: usize = 1_024;
     (1..columns[0].len()).step_by(STRETCH).all(|start| {
         let mut rises = [0; STRETCH];
         let rises = &mut rises[..STRETCH.min(columns[0].len() - start)];
         for column in columns.iter().rev() {
             for ((rise, a), b) in rises.iter_mut().zip(&column[start - 1..]).zip(&column[start..]) {
-                *rise = i32::from(a < b) | i32::from(a == b) & *rise;
+                *rise = i32::from(is_before(*a, *b)) | i32::from(a == b) & *rise;
             }
         }
         rises.iter().fold(1, |all, rise| all & rise) == 1

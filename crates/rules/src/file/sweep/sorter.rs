@@ -23,11 +23,40 @@ pub struct Sorter {
     questions: Vec<Question>,
     /// Gives the hazard, and then the keys.
     keys: Kernel,
-    /// For each key, the group that its value makes of a group by the earlier keys.
-    splits: Vec<FxHashMap<(u32, i64), u32>>,
+    splits: Vec<Split>,
     inputs: Vec<Vec<i64>>,
     codes: Vec<u32>,
     pub obstacle: Option<Unfit>,
+}
+
+/// The group that each value of a key makes of each group by the earlier keys.
+#[derive(Clone, Default)]
+struct Split {
+    all: FxHashMap<(u32, i64), u32>,
+    /// The same by value, for small values in the first group, or else 0.
+    of_first: Vec<u32>,
+}
+
+impl Split {
+    const SMALL: usize = 1 << 16;
+
+    #[inline]
+    fn of(&mut self, group: u32, value: i64) -> u32 {
+        match self.of_first.get(value as usize) {
+            Some(&known @ 1..) if group == 1 => known,
+            _ => self.look_up(group, value),
+        }
+    }
+
+    fn look_up(&mut self, group: u32, value: i64) -> u32 {
+        let next = self.all.len() as u32 + 1;
+        let found = *self.all.entry((group, value)).or_insert(next);
+        if let (1, Ok(value @ ..Split::SMALL)) = (group, usize::try_from(value)) {
+            self.of_first.resize(self.of_first.len().max(value + 1), 0);
+            self.of_first[value] = found;
+        }
+        found
+    }
 }
 
 /// A fold of the position, or of one that the claim makes of it.
@@ -86,7 +115,7 @@ impl Sorter {
         }
         Some(Sorter {
             questions,
-            splits: vec![FxHashMap::default(); keys.terms.len()],
+            splits: vec![Split::default(); keys.terms.len()],
             keys: kernel(&inputs, keys.hazard, keys.terms)?,
             inputs: vec![Vec::new(); inputs.len()],
             codes: Vec::new(),
@@ -117,11 +146,7 @@ impl Sorter {
         groups.resize(width, 1);
         for (split, keys) in self.splits.iter_mut().zip(&outputs[1..]) {
             for (group, &key) in groups.iter_mut().zip(*keys) {
-                *group = split.get(&(*group, key)).copied().unwrap_or_else(|| {
-                    let new = split.len() as u32 + 1;
-                    split.insert((*group, key), new);
-                    new
-                });
+                *group = split.of(*group, key);
             }
         }
         for (group, &hazard) in groups.iter_mut().zip(outputs[0]) {
@@ -130,13 +155,17 @@ impl Sorter {
         Some(())
     }
 
+    pub fn solves(&self) -> bool {
+        !self.questions.is_empty()
+    }
+
     /// At least as many as there are groups.
     pub fn entries(&self) -> usize {
-        self.splits.iter().map(FxHashMap::len).sum::<usize>().max(1)
+        self.splits.iter().map(|split| split.all.len()).sum::<usize>().max(1)
     }
 
     pub fn forget_groups(&mut self) {
-        self.splits.iter_mut().for_each(FxHashMap::clear);
+        self.splits.fill(Split::default());
     }
 }
 

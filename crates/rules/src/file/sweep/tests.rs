@@ -99,6 +99,7 @@ fn kernels_list_what_the_interpreter_lists() {
         |positions| format!("positions = '{positions}'\nsize = 'len(position)'\nmoves = '[]'");
     let of_each_size = [
         r#"words("bca", size)"#,
+        r#"words("cba", size)"#,
         r#"[w for w in words("10", size) if not "11" in w] + ["1" * size]"#,
         r#"words("ab", size) + words("ab", size // 5)[1:]"#,
         "tuples([1000000000, -1000000000, 3], size)",
@@ -211,6 +212,16 @@ fn kernels_list_bands_or_single_sizes() {
     assert!(lister(QUEEN).band(1..10, 53).is_none());
     assert_eq!(lister(STRIP).by_kernels(&rules(STRIP), 5).map(|all| all.count()), Some(243));
     assert!(!Lister::new(&rules(QUEEN), Method::Single).lists_bands());
+}
+
+#[test]
+fn a_thread_waits_only_for_one_that_is_behind_it() {
+    let (fronts, layout) = (Fronts::default(), Layout::Numbers(2));
+    std::thread::scope(|scope| drop(scope.spawn(|| fronts.advance(layout, vec![7, 3, 4]))));
+    let may_go = |layout, row: &[i32]| fronts.wait(layout, row, || true);
+    assert!(may_go(layout, &[7, 2, 5]) && may_go(layout, &[6, 9, 9]));
+    assert!(!may_go(layout, &[7, 3, 4]) && !may_go(layout, &[8, 0, 0]));
+    assert!(may_go(Layout::Text(2), &[8, 0, 0]));
 }
 
 #[test]
