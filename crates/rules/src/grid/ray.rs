@@ -9,7 +9,7 @@ use gainsay_language::symbolic::Kernel;
 use gainsay_math::limits::ITEMS;
 use smallvec::SmallVec;
 
-use self::sets::{SPARE, Sets, UNNAMED};
+use self::sets::{SPARE, Sets};
 use super::seen::Seen;
 use super::table::{Entry, FIRST, ODD, Table};
 
@@ -23,17 +23,16 @@ pub struct Ray {
     /// What it then adds to the place.
     stride: Option<i64>,
     sets: Sets,
-    // For each lane: its packed keys, its set, its number of options, and the place of the last.
-    names: Vec<u64>,
-    slots: Vec<u32>,
+    // For each lane: its set, its number of options, and the place of the last.
+    own_sets: Vec<u32>,
     counts: Vec<u32>,
     pub lasts: Vec<u32>,
 }
 
 impl Ray {
     pub fn new(keys: usize, option: Kernel, steps: Option<Vec<i64>>) -> Ray {
-        let (sets, names, slots, counts, lasts) = Default::default();
-        Ray { keys, option, steps, stride: None, sets, names, slots, counts, lasts }
+        let (sets, own_sets, counts, lasts) = Default::default();
+        Ray { keys, option, steps, stride: None, sets, own_sets, counts, lasts }
     }
 
     /// Takes from `columns` the number of options, the keys, and the last option.
@@ -45,55 +44,43 @@ impl Ray {
         self.lasts.clear();
         table.locate(last[0], &last[1..], &mut self.lasts);
         self.stride = self.steps.as_ref().map(|steps| table.stride(steps));
-
-        let (bits, mut excess) = (62 / self.keys.max(1), 0);
-        self.names.clear();
-        self.names.resize(counts.len(), 1);
-        for column in keys {
-            for (name, &key) in self.names.iter_mut().zip(*column) {
-                let key = key.wrapping_add(1 << (bits - 1)) as u64;
-                excess |= key >> bits;
-                *name = *name << bits | key;
-            }
-        }
         self.counts.resize(counts.len(), 0);
-        for ((own, name), &count) in self.counts.iter_mut().zip(&mut self.names).zip(counts) {
+        for (own, &count) in self.counts.iter_mut().zip(counts) {
             *own = count.clamp(0, u32::MAX.into()) as u32;
-            *name = if excess != 0 || count <= 0 { UNNAMED } else { *name };
         }
-        self.sets.find(&self.names, &mut self.slots);
+        self.sets.find(keys, &self.counts, &mut self.own_sets);
     }
 
     /// Adds a lane's options to `seen`, but perhaps not the last.
     #[inline(always)]
     pub fn gather(&mut self, table: &Table, cells: &[&[i64]], lane: usize, seen: &mut Seen) {
-        let (slot, last) = (self.slots[lane], self.lasts[lane]);
+        let (set, last) = (self.own_sets[lane], self.lasts[lane]);
         let Some(earlier) = self.counts[lane].checked_sub(1) else { return };
-        if (slot == SPARE || self.sets.reached(slot) != earlier)
+        if (set == SPARE || self.sets.reached(set) != earlier)
             && let Err(obstacle) = self.catch_up(table, cells, lane)
         {
             return seen.insert(obstacle);
         }
-        seen.unite(self.sets.blocks(slot));
-        if self.sets.reached(slot) == earlier {
+        seen.unite(self.sets.blocks(set));
+        if self.sets.reached(set) == earlier {
             // An obstacle is left out here, and met where the last options are read.
-            let _ = self.sets.take_in(slot, table.get(last));
+            let _ = self.sets.take_in(set, table.get(last));
         }
     }
 
     /// Takes in the options before the last that a lane's set lacks.
     #[inline(never)]
     fn catch_up(&mut self, table: &Table, cells: &[&[i64]], lane: usize) -> Result<(), Entry> {
-        let (slot, earlier, last) = (self.slots[lane], self.counts[lane] - 1, self.lasts[lane]);
-        if slot == SPARE || self.sets.reached(slot) > earlier + 1 {
-            self.sets.reset(slot);
+        let (set, earlier, last) = (self.own_sets[lane], self.counts[lane] - 1, self.lasts[lane]);
+        if set == SPARE || self.sets.reached(set) > earlier + 1 {
+            self.sets.reset(set);
         }
-        let mut turns = self.sets.reached(slot)..earlier;
+        let mut turns = self.sets.reached(set)..earlier;
         // The box is convex, so it has all that lies between two of its positions.
         if let Some(stride) = self.stride.filter(|_| turns.start > 0 && last >= FIRST) {
             for turn in turns {
                 let place = i64::from(last) - i64::from(earlier - turn) * stride;
-                self.sets.take_in(slot, table.get(place as u32))?;
+                self.sets.take_in(set, table.get(place as u32))?;
             }
             return Ok(());
         } else if turns.len() > ITEMS {
@@ -110,14 +97,14 @@ impl Ray {
             let mut places = Vec::new();
             table.locate(options[0], &options[1..], &mut places);
             for place in places {
-                self.sets.take_in(slot, table.get(place))?;
+                self.sets.take_in(set, table.get(place))?;
             }
         }
         for turn in turns {
             inputs[0] = turn.into();
             let option: SmallVec<[i64; 8]> = self.option.at(inputs).map_err(|_| ODD)?.collect();
             let place = if option[0] == 0 { table.place(&option[1..]) } else { option[0] as u32 };
-            self.sets.take_in(slot, table.get(place))?;
+            self.sets.take_in(set, table.get(place))?;
         }
         Ok(())
     }

@@ -51,8 +51,21 @@ impl Seen {
 
     #[inline(always)]
     pub fn unite(&mut self, blocks: &[Block]) {
-        for (own, other) in self.blocks.iter_mut().zip(blocks) {
+        let unite = |own: &mut Block, other: &Block| {
             *own = [own[0] | other[0], own[1] | other[1], own[2] | other[2], own[3] | other[3]];
+        };
+        // A loop is slow to start, and most sets are short.
+        match blocks {
+            [only] => unite(&mut self.blocks[0], only),
+            &[low, high] => {
+                unite(&mut self.blocks[0], &low);
+                unite(&mut self.blocks[1], &high);
+            }
+            _ => {
+                for (own, other) in self.blocks.iter_mut().zip(blocks) {
+                    unite(own, other);
+                }
+            }
         }
         self.used = self.used.max(blocks.len());
     }
