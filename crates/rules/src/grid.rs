@@ -41,16 +41,18 @@ pub struct Game {
 /// What the threads share of one fold of one game.
 pub struct Grid {
     table: RwLock<Table>,
-    /// Each thread works with a copy, unless the game is solved from 0 upwards. Then they take
-    /// turns.
+    /// With one cell or two, a size has too few positions to share out, and the threads take turns
+    /// with it. With more, each has a copy.
+    is_copied: bool,
     solver: Mutex<Solver>,
 }
 
 impl Grid {
     /// `None` if this fold of such a game is not for a grid.
     pub fn new(game: Game, fold: Fold) -> Option<Grid> {
+        let is_copied = game.position.cells()?.len() > 2;
         let (table, solver) = plan::plan(game, fold)?;
-        Some(Grid { table: RwLock::new(table), solver: Mutex::new(solver) })
+        Some(Grid { table: RwLock::new(table), is_copied, solver: Mutex::new(solver) })
     }
 }
 
@@ -63,9 +65,7 @@ pub struct GridReader {
 
 impl GridReader {
     pub fn new(grid: Arc<Grid>) -> GridReader {
-        let solver = grid.solver.lock().unwrap();
-        let own = (!solver.ascends()).then(|| solver.clone());
-        drop(solver);
+        let own = grid.is_copied.then(|| grid.solver.lock().unwrap().clone());
         GridReader { grid, own, codes: Vec::new() }
     }
 
@@ -93,11 +93,12 @@ impl GridReader {
 
     /// Takes a column for each cell, and sets `codes` to a code for each lane, unless one is odd.
     pub fn codes(&mut self, cells: &[&[i64]], codes: &mut Vec<u32>) -> bool {
-        let Grid { table, solver } = &*self.grid;
+        let Grid { table, solver, .. } = &*self.grid;
         match &mut self.own {
             Some(own) => own.solve(table, cells, codes),
-            None if table.read().unwrap().recall(cells[0], codes) => true,
-            None => solver.lock().unwrap().ascend(table, cells[0], codes),
+            None if cells[0].is_empty() => false,
+            None if table.read().unwrap().recall(cells, codes) => true,
+            None => solver.lock().unwrap().solve(table, cells, codes),
         }
     }
 }

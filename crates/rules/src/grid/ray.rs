@@ -56,9 +56,17 @@ impl Ray {
     pub fn gather(&mut self, table: &Table, cells: &[&[i64]], lane: usize, seen: &mut Seen) {
         let (set, last) = (self.own_sets[lane], self.lasts[lane]);
         let Some(earlier) = self.counts[lane].checked_sub(1) else { return };
-        if (set == SPARE || self.sets.reached(set) != earlier)
-            && let Err(obstacle) = self.catch_up(table, cells, lane)
-        {
+        let reached = self.sets.reached(set);
+        let caught_up = match self.stride {
+            _ if set == SPARE => self.list(table, cells, lane),
+            _ if reached == earlier => Ok(()),
+            // The box is convex, so it has all that lies between two of its positions.
+            Some(stride) if (1..earlier).contains(&reached) && last >= FIRST => {
+                self.walk(table, set, i64::from(last), earlier - reached, stride)
+            }
+            _ => self.list(table, cells, lane),
+        };
+        if let Err(obstacle) = caught_up {
             return seen.insert(obstacle);
         }
         seen.unite(self.sets.blocks(set));
@@ -68,22 +76,31 @@ impl Ray {
         }
     }
 
+    /// Takes in so many options before the last, as other threads have solved them.
+    #[inline(always)]
+    fn walk(
+        &mut self,
+        table: &Table,
+        set: u32,
+        last: i64,
+        turns: u32,
+        stride: i64,
+    ) -> Result<(), Entry> {
+        for back in (0..i64::from(turns)).rev() {
+            self.sets.take_in(set, table.get((last - (back + 1) * stride) as u32))?;
+        }
+        Ok(())
+    }
+
     /// Takes in the options before the last that a lane's set lacks.
     #[inline(never)]
-    fn catch_up(&mut self, table: &Table, cells: &[&[i64]], lane: usize) -> Result<(), Entry> {
-        let (set, earlier, last) = (self.own_sets[lane], self.counts[lane] - 1, self.lasts[lane]);
+    fn list(&mut self, table: &Table, cells: &[&[i64]], lane: usize) -> Result<(), Entry> {
+        let (set, earlier) = (self.own_sets[lane], self.counts[lane] - 1);
         if set == SPARE || self.sets.reached(set) > earlier + 1 {
             self.sets.reset(set);
         }
         let mut turns = self.sets.reached(set)..earlier;
-        // The box is convex, so it has all that lies between two of its positions.
-        if let Some(stride) = self.stride.filter(|_| turns.start > 0 && last >= FIRST) {
-            for turn in turns {
-                let place = i64::from(last) - i64::from(earlier - turn) * stride;
-                self.sets.take_in(set, table.get(place as u32))?;
-            }
-            return Ok(());
-        } else if turns.len() > ITEMS {
+        if turns.len() > ITEMS {
             return Err(ODD);
         }
         let mut inputs = [0; 1 + super::MOST_CELLS];

@@ -49,12 +49,15 @@ impl Solver {
         Solver { fold, sides, moves, frontier, width: LANES, places, seen }
     }
 
-    pub fn ascends(&self) -> bool {
-        self.frontier.is_some()
+    pub fn solve(&mut self, table: &RwLock<Table>, cells: &[&[i64]], codes: &mut Vec<u32>) -> bool {
+        match self.frontier {
+            Some(_) => self.ascend(table, cells[0], codes),
+            None => self.on_demand(table, cells, codes),
+        }
     }
 
     /// Solves all heaps up to these, and a few more so that the next question finds its answer.
-    pub fn ascend(&mut self, table: &RwLock<Table>, heaps: &[i64], codes: &mut Vec<u32>) -> bool {
+    fn ascend(&mut self, table: &RwLock<Table>, heaps: &[i64], codes: &mut Vec<u32>) -> bool {
         let highest = heaps.iter().copied().max().unwrap_or(0);
         if highest > HEAP.into() {
             return false;
@@ -70,13 +73,13 @@ impl Solver {
                 if has_line {
                     break;
                 }
-                return self.solve(table, &[heaps], codes);
+                return self.on_demand(table, &[heaps], codes);
             }
         }
-        table.read().unwrap().recall(heaps, codes)
+        table.read().unwrap().recall(&[heaps], codes)
     }
 
-    pub fn solve(&mut self, table: &RwLock<Table>, cells: &[&[i64]], codes: &mut Vec<u32>) -> bool {
+    fn on_demand(&mut self, table: &RwLock<Table>, cells: &[&[i64]], codes: &mut Vec<u32>) -> bool {
         codes.clear();
         while codes.len() < cells[0].len() {
             let lanes = codes.len()..cells[0].len().min(codes.len() + self.width);

@@ -62,13 +62,19 @@ impl Table {
         self.entries[place as usize].store(entry, Relaxed);
     }
 
-    /// Whether all these positions of one cell are solved, and if so their codes.
-    pub fn recall(&self, numbers: &[i64], codes: &mut Vec<u32>) -> bool {
-        let entries = &self.entries[FIRST as usize..];
-        let code = |&number: &i64| entries.get(number as usize)?.load(Relaxed).checked_sub(ZERO);
+    /// Whether all these positions are solved, and if so their codes.
+    pub fn recall(&self, cells: &[&[i64]], codes: &mut Vec<u32>) -> bool {
         codes.clear();
-        codes.extend(numbers.iter().map_while(code).map(u32::from));
-        codes.len() == numbers.len()
+        self.locate(&[0], cells, codes);
+        if self.get(codes[0]) < ZERO {
+            return false;
+        } else if cells[0].len() > 1 {
+            codes.clear();
+            self.locate(&vec![0; cells[0].len()], cells, codes);
+        }
+        codes
+            .iter_mut()
+            .all(|code| self.get(*code).checked_sub(ZERO).map(|own| *code = own.into()).is_some())
     }
 
     /// How far these steps of the cells move a place.
