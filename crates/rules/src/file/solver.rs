@@ -61,13 +61,16 @@ pub struct Solver {
 /// What keeps the moves of positions like this one from running as kernels, if anything.
 pub fn unfit(rules: &GameRules, position: &Value) -> Option<Unfit> {
     let whole = |cause| Some(Unfit { span: rules.expressions.positions.span, cause });
+    let mut options = Options::new(Keys::new(rules.letters.all(), Arc::default()));
     let Some((layout, cells)) = Layout::of(position) else {
-        return whole("lists positions that are not whole numbers, texts or flat lists of numbers");
+        let key = options.keys.of(position).ok()?;
+        let cause = "lists nested positions or fractions; write each as one text or one flat list of \
+                     whole numbers";
+        return whole(cause).filter(|_| options.masks(rules, key).is_none());
     };
     if cells.len() > MOST_CELLS {
         return whole("lists positions that are too long for a kernel");
     }
-    let mut options = Options::new(Keys::new(rules.letters.all(), Arc::default()));
     let key = options.key(rules, layout, &cells).ok()?;
     let is_signed = cells.iter().any(|&cell| cell < 0);
     Kernels::new(rules, layout, is_signed).err().filter(|_| options.masks(rules, key).is_none())

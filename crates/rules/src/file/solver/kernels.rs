@@ -13,13 +13,28 @@ use crate::file::unfolded::{Layout, Unfolded};
 #[derive(Clone)]
 pub struct Part {
     pub is_there: Term,
-    /// With all the cells, there or not.
+    /// With all the cells, there or not. For a board, that of one row.
     pub layout: Layout,
+    pub is_board: bool,
     pub cells: Vec<(Term, Term)>,
 }
 
 impl Part {
     fn of(run: &Run, terms: &mut Terms) -> Option<Part> {
+        if let Symbolic::Sequence(rows) = &run.item
+            && rows.iter().any(|row| row.item.runs().is_some())
+        {
+            let is_sure = |row: &Part| {
+                !row.is_board
+                    && row.layout != Layout::Number
+                    && row.outputs().count() == row.cells.len()
+            };
+            let rows = rows.iter().map(|row| Part::of(row, terms).filter(is_sure));
+            let rows: Vec<Part> = rows.collect::<Option<_>>()?;
+            let layout = rows.iter().map(|row| row.layout).all_equal_value().ok()?;
+            let cells = rows.into_iter().flat_map(|row| row.cells).collect();
+            return Some(Part { is_there: run.guard(terms)?, layout, is_board: true, cells });
+        }
         let cell = |run: &Run| match run.item {
             Symbolic::Number(cell) => Some((run.guard(terms)?, cell)),
             _ => None,
@@ -30,12 +45,12 @@ impl Part {
             item => (Layout::Number, &[Run::sure(item.clone())][..]),
         };
         let cells = runs.iter().map(cell).collect::<Option<_>>()?;
-        Some(Part { is_there: run.guard(terms)?, layout, cells })
+        Some(Part { is_there: run.guard(terms)?, layout, is_board: false, cells })
     }
 
     pub fn map(&self, mut new: impl FnMut(Term) -> Term) -> Part {
         let cells = self.cells.iter().map(|&(test, cell)| (new(test), new(cell))).collect();
-        Part { is_there: new(self.is_there), layout: self.layout, cells }
+        Part { is_there: new(self.is_there), cells, ..*self }
     }
 
     /// A test that is always true is left out.
@@ -197,6 +212,9 @@ fn add_option(
 ) -> Option<()> {
     let start = out.len();
     for part in parts {
+        if part.is_board {
+            return None;
+        }
         let is_there = part.is_there == Term::TRUE || outputs.next()? != 0;
         cells.clear();
         for &(test, _) in &part.cells {

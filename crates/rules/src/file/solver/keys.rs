@@ -8,14 +8,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gainsay_language::{Eval, Value};
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::file::budget::Lease;
 use crate::file::packed::{pack, pack_row, unpack};
 use crate::file::unfolded::Layout;
 
-/// From the top: two flags, three bits for the kind, six for the width of a cell, and the cells
-/// under a leading 1. The first cell is the lowest. No key is 0.
+/// From the top: two flags, three bits for the kind, six for the widths of a cell and a row,
+/// and the cells under a leading 1. The first cell is the lowest. No key is 0.
 pub type Key = u64;
 
 /// Marks each part of an option but its last.
@@ -30,6 +31,11 @@ const WIDTH_SHIFT: u32 = CELL_BITS + 1;
 const KIND_SHIFT: u32 = WIDTH_SHIFT + 6;
 const BODY: Key = (1 << WIDTH_SHIFT) - 1;
 const LISTED: Key = 7 << KIND_SHIFT;
+
+/// Up to this, the six bits are the width of a cell. The rest of their values are for boards.
+const WIDEST: u32 = 31;
+const WIDEST_ON_A_BOARD: u32 = 2;
+const LONGEST_ROW: u32 = 16;
 
 const SHARDS: usize = 16;
 /// What a listed position takes beside its own bytes.
@@ -54,6 +60,8 @@ pub struct Packing {
     pub kind: Kind,
     pub width: u32,
     pub cells: u32,
+    /// In a *board*, which is a list of rows or texts of one length, that length.
+    pub row: Option<u32>,
 }
 
 impl Packing {
@@ -62,9 +70,14 @@ impl Packing {
         use Kind::*;
         let kinds = [Number, Row, SignedRow, SignedNumber, Text, Subset];
         let kind = *kinds.get((key >> KIND_SHIFT) as usize - 1)?;
-        let width = (key >> WIDTH_SHIFT) as u32 & 63;
+        let widths = (key >> WIDTH_SHIFT) as u32 & 63;
+        let (width, row) = match widths.checked_sub(WIDEST + 1) {
+            Some(both) => (both % WIDEST_ON_A_BOARD + 1, Some(both / WIDEST_ON_A_BOARD + 1)),
+            None => (widths, None),
+        };
         let bits = Key::BITS - (key & BODY).leading_zeros();
-        Some(Packing { kind, width, cells: if kind == Subset { bits } else { (bits - 1) / width } })
+        let cells = if kind == Subset { bits } else { (bits - 1) / width };
+        Some(Packing { kind, width, cells, row })
     }
 
     /// A number that is the same for two packed keys if their packings are.
@@ -76,8 +89,15 @@ impl Packing {
     /// The key whose digits are all 0, if the cells fit one.
     pub fn blank(self) -> Option<Key> {
         let bits = self.cells.checked_mul(self.width).filter(|&bits| bits <= CELL_BITS)?;
+        let widths = match (self.width, self.row) {
+            (..=WIDEST, None) => self.width,
+            (..=WIDEST_ON_A_BOARD, Some(row @ 1..=LONGEST_ROW)) => {
+                WIDEST + (row - 1) * WIDEST_ON_A_BOARD + self.width
+            }
+            _ => return None,
+        };
         let leading_one = Key::from(self.kind != Kind::Subset) << bits;
-        Some((self.kind as Key) << KIND_SHIFT | Key::from(self.width) << WIDTH_SHIFT | leading_one)
+        Some((self.kind as Key) << KIND_SHIFT | Key::from(widths) << WIDTH_SHIFT | leading_one)
     }
 
     pub fn is_signed(self) -> bool {
@@ -153,7 +173,7 @@ impl Keys {
     }
 
     #[inline]
-    pub fn packed(&self, layout: Layout, cells: &[i64]) -> Option<Key> {
+    fn packed(&self, layout: Layout, row: Option<u32>, cells: &[i64]) -> Option<Key> {
         let (kind, bits) = if let Layout::Text(_) = layout {
             (Kind::Text, self.letters.len().next_power_of_two().ilog2())
         } else {
@@ -161,13 +181,14 @@ impl Keys {
             let all = cells.iter().fold(0, |all, cell| all | cell ^ cell >> 63);
             let bits = i64::BITS - all.leading_zeros() + u32::from(is_signed);
             match (layout, is_signed) {
-                (Layout::Number, false) => (Kind::Number, CELL_BITS),
-                (Layout::Number, true) => (Kind::SignedNumber, CELL_BITS),
+                (Layout::Number, false) => (Kind::Number, WIDEST),
+                (Layout::Number, true) => (Kind::SignedNumber, WIDEST),
                 (_, false) => (Kind::Row, bits),
                 (_, true) => (Kind::SignedRow, bits),
             }
         };
-        let packing = Packing { kind, width: bits.max(1), cells: cells.len().try_into().ok()? };
+        let packing =
+            Packing { kind, width: bits.max(1), cells: cells.len().try_into().ok()?, row };
         let blank = packing.blank()?;
         let add = |body: Key, &cell| Some(body << packing.width | self.digit(packing, cell)?);
         Some(blank | cells.iter().try_rfold(0, add)?)
@@ -177,13 +198,15 @@ impl Keys {
         let fits = matches!(layout, Layout::Numbers(_))
             && cells.is_sorted_by(|a, b| a < b)
             && cells.iter().all(|cell| (0..CELL_BITS.into()).contains(cell));
-        let blank = Packing { kind: Kind::Subset, width: 1, cells: 0 }.blank().filter(|_| fits)?;
+        let blank = Packing { kind: Kind::Subset, width: 1, cells: 0, row: None }
+            .blank()
+            .filter(|_| fits)?;
         Some(cells.iter().fold(blank, |key, cell| key | 1 << cell))
     }
 
     #[inline]
     pub fn of_cells(&mut self, layout: Layout, cells: &[i64]) -> Eval<Key> {
-        if let Some(key) = self.packed(layout, cells) {
+        if let Some(key) = self.packed(layout, None, cells) {
             return Ok(key);
         }
         self.scratch.clear();
@@ -200,13 +223,25 @@ impl Keys {
             Value::Sequence(items) => items.len() <= CELL_BITS as usize,
             _ => true,
         };
-        let cells = is_short.then(|| Layout::of(position)).flatten();
-        if let Some(key) = cells.and_then(|(layout, cells)| self.packed(layout, &cells)) {
+        let packed = || match Layout::of(position) {
+            Some((layout, cells)) => self.packed(layout, None, &cells),
+            None => self.board(position),
+        };
+        if let Some(key) = is_short.then(packed).flatten() {
             return Ok(key);
         }
         self.scratch.clear();
         pack(position, &mut self.scratch)?;
         self.list()
+    }
+
+    fn board(&self, position: &Value) -> Option<Key> {
+        let Value::Sequence(rows) = position else { return None };
+        let (layouts, rows): (Vec<_>, Vec<_>) =
+            rows.iter().map(Layout::of).collect::<Option<_>>()?;
+        let layout =
+            layouts.into_iter().all_equal_value().ok().filter(|&it| it != Layout::Number)?;
+        self.packed(layout, Some(layout.cells().try_into().ok()?), &rows.concat())
     }
 
     /// The key of the bytes in `scratch`.
@@ -235,27 +270,35 @@ impl Keys {
             (layout, *cells) = Layout::of(&self.position(key))?;
             return Some(layout);
         };
+        Some(self.cells(packing, key, cells)).filter(|_| packing.row.is_none())
+    }
+
+    /// The rows of a board follow one another.
+    fn cells(&self, packing: Packing, key: Key, cells: &mut Vec<i64>) -> Layout {
         let digits = (0..packing.cells as usize).map(|cell| packing.digit_at(key, cell));
         cells.clear();
         match packing.kind {
             Kind::Subset => cells.extend((0..).zip(digits).filter(|it| it.1 == 1).map(|it| it.0)),
             _ => cells.extend(digits.map(|digit| self.cell(packing, digit))),
         }
-        Some(match packing.kind {
+        match packing.kind {
             Kind::Number | Kind::SignedNumber => Layout::Number,
             Kind::Text => Layout::Text(cells.len()),
             _ => Layout::Numbers(cells.len()),
-        })
+        }
     }
 
     pub fn position(&self, key: Key) -> Value {
+        let Some(packing) = Packing::of(key) else {
+            let place = (key & BODY) as usize;
+            return unpack(&self.shard(place % SHARDS).positions[place / SHARDS]);
+        };
         let mut cells = Vec::new();
-        match Packing::of(key).and_then(|_| self.unpack(key, &mut cells)) {
-            Some(layout) => layout.position(cells.into_iter()),
-            None => {
-                let place = (key & BODY) as usize;
-                unpack(&self.shard(place % SHARDS).positions[place / SHARDS])
-            }
+        let layout = self.cells(packing, key, &mut cells);
+        let flat = |cells: &[i64]| layout.position(cells.iter().copied());
+        match packing.row {
+            Some(row) => Value::sequence(cells.chunks(row as usize).map(flat)),
+            None => flat(&cells),
         }
     }
 }

@@ -61,16 +61,18 @@ impl Masks {
         let alphabet = Some(keys.alphabet(packing)).filter(|it| it.len() <= MOST_DIGITS)?.collect();
         let mut terms = Terms::default();
         let cells = (0..packing.cells).map(|_| terms.variable(!packing.is_signed())).collect_vec();
-        let position = match packing.kind {
-            Kind::Text => Layout::Text(cells.len()).symbolic(&cells),
-            Kind::Subset => {
+        let layout = if packing.kind == Kind::Text { Layout::Text } else { Layout::Numbers };
+        let flat = |cells: &[Term]| layout(cells.len()).symbolic(cells);
+        let position = match (packing.kind, packing.row) {
+            (_, Some(row)) => Symbolic::sequence(cells.chunks(row as usize).map(flat)),
+            (Kind::Subset, _) => {
                 let run = |(number, &is_there)| Run {
                     scope: vec![Step::Guard(is_there)],
                     item: Symbolic::Number(terms.constant(number)),
                 };
                 Symbolic::Sequence((0..).zip(&cells).map(run).collect())
             }
-            _ => Layout::Numbers(cells.len()).symbolic(&cells),
+            _ => flat(&cells),
         };
         let moves = Moves::unfold(rules, &mut terms, &position).ok()?;
         let mut maker = Maker { terms, cells, alphabet, keys, packing };
@@ -231,7 +233,7 @@ impl Maker<'_> {
         let there = part.cells.iter().filter(|(test, _)| *test != Term::FALSE);
         let Packing { kind, width, .. } = self.packing;
         let placed: Vec<(u32, Term)> = match (kind, part.layout) {
-            (Kind::Subset, Layout::Numbers(_)) => {
+            (Kind::Subset, Layout::Numbers(_)) if !part.is_board => {
                 let number = |term| self.terms.as_constant(term)?.try_into().ok();
                 there.map(|&(test, cell)| Some((number(cell)?, test))).collect::<Option<_>>()?
             }
@@ -241,7 +243,8 @@ impl Maker<'_> {
             _ => return None,
         };
         let cells = placed.last().map_or(0, |(place, _)| place.saturating_add(1));
-        let blank = Packing { cells, ..self.packing }.blank();
+        let row = part.is_board.then_some(part.layout.cells() as u32);
+        let blank = Packing { cells, row, ..self.packing }.blank();
         let mut set = blank.filter(|_| placed.is_sorted_by(|a, b| a.0 < b.0))?;
         let mut turned = [0; 64];
         for (place, term) in placed {

@@ -117,7 +117,16 @@ impl Table {
     #[inline]
     pub fn fetch(&self, keys: impl Iterator<Item = Key>) {
         let slots = &*self.slots;
-        keys.for_each(|key| _ = slots.all[slots.home(key)].key.load(Relaxed));
+        for slot in keys.map(|key| &slots.all[slots.home(key)]) {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: every x86-64 processor has this instruction, which changes no memory.
+            unsafe {
+                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(slot).cast());
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            slot.key.load(Relaxed);
+        }
     }
 
     #[inline(always)]

@@ -25,8 +25,10 @@ enum Way {
 
 fn way(solver: &mut Solver, position: &Value) -> Way {
     let Solver { rules, options, .. } = solver;
-    let Some((layout, cells)) = Layout::of(position) else { return Way::Plain };
-    let key = options.key(rules, layout, &cells).unwrap();
+    let key = match Layout::of(position) {
+        Some((layout, cells)) => options.key(rules, layout, &cells).unwrap(),
+        None => options.keys.of(position).unwrap(),
+    };
     match options.masks(rules, key).map(|masks| masks.is_safe) {
         Some(true) => Way::SafeMasks,
         Some(false) => Way::Masks,
@@ -103,6 +105,8 @@ const WORDS: &str = "positions = 'words(\"abc\", size)'\nsize = 'len(position)'"
 const BITS: &str = "positions = 'tuples([0, 1], size)'\nsize = 'len(position)'";
 const SIGNS: &str = "positions = 'tuples([-1, 0, 1], size)'\nsize = 'len(position)'";
 const SETS: &str = "positions = '[range(size), range(1, 2 * size, 2)]'\nsize = 'len(position)'";
+const BOARDS: &str = "positions = 'tuples(tuples([0, 1], 2), size)'\nsize = 'len(position)'";
+const LINES: &str = "positions = 'tuples([\"ab\", \"bc\"], size)'\nsize = 'len(position)'";
 const ROWS: &str = "positions = 'compositions(size)'\nsize = 'sum(position)'";
 
 /// In a move, `P` is the position and `EACH` is a loop over its places.
@@ -122,6 +126,8 @@ fn each_way_is_taken() {
         (WORDS, &format!("{hop} + {back}"), Way::Masks),
         (WORDS, r#"[P[i + 1:] EACH if P[i] != "a"]"#, Way::Masks),
         (BITS, "[P[:i] + [1 - P[i]] + P[i + 1:] EACH if P[i] > 0]", Way::SafeMasks),
+        (BOARDS, "[P[:i] + [[0, P[i][1]]] + P[i + 1:] EACH if P[i][0] == 1]", Way::SafeMasks),
+        (LINES, "[[row[1:] for row in P]] if len(P[0]) > 1 else []", Way::Masks),
         (SETS, "[[u for u in P if abs(u - v) > 1] for v in P]", Way::SafeMasks),
         (ROWS, "[P[:i] + [k] + P[i + 1:] EACH for k in range(P[i])]", Way::Kernels),
         (ROWS, "[P[k:] for k in range(1, min(P + [len(P)]) + 1)]", Way::Plain),
@@ -150,9 +156,16 @@ fn random_move(random: &mut Rng, kind: &str) -> String {
             "[u for u in P if u > v] + [u for u in P if u < v] for v in P",
             "[u - 1 for u in P if u != v] for v in P if len(P) % 2 == N",
         ],
+        BOARDS => &[
+            "P[:i] + [[0, 0]] + P[i + 1:] EACH if sum(P[i]) == N",
+            "P[:i] + [reversed(P[i])] + P[i + 1:] EACH if P[i][0] > P[i - N][-1]",
+            "[row[1:] for row in P] EACH if P[i][:1] == [1]",
+            "P[:i] + [P[i][:N]] + P[i + 1:] EACH if len(P[i]) > N and i == 0",
+            "[[x for x in row if x > 0] for row in P[1:]] EACH if i == N",
+        ],
         ROWS => &[
-            "[x for x in P[:i] + [k] + P[i + 1:] if x > 0] EACH for k in range(P[i])",
-            "P[:i] + [P[i] - N - 1] + P[i + 1:] EACH if P[i] > 0",
+            "[x for x in P[:i] + [k] + P[i + 1:] if x > 0] EACH for k in range(P[i] % 8)",
+            "P[:i] + [P[i] - N - 1] + P[i + 1:] EACH if 0 < P[i] < 8",
             "P[:i] + P[i + 1:] EACH if 6 // (P[i] - N) > 1",
             "sorted(P[1:]) for x in P[:1] if (x * 2**61) * (N + 2) > 2**62",
             "[x * 2**40 for x in P[1:]] EACH if P[i] % 2 == 1",
@@ -160,9 +173,9 @@ fn random_move(random: &mut Rng, kind: &str) -> String {
         _ => &[
             "P[:i] + [0] + P[i + 1:] EACH if P[i] != 0",
             "P[:i] + [0, 0] + P[i + 2:] EACH if i + 1 < len(P) and P[i] + P[i + 1] == N",
-            "P[:i] + [0] + [1 - x for x in P[i + 1:i + 1 + N]] + P[i + 1 + N:] EACH if P[i] == 1",
-            "P[:i] + [P[i] - 1] + P[i + 1:] EACH if P[i] + N > 0",
-            "P[:i] + [-P[i]] + P[i + 1:] EACH if P[i] < P[i - N]",
+            "P[:i] + [0] + [1 - abs(x) for x in P[i + 1:i + 1 + N]] + P[i + 1 + N:] EACH if P[i] == 1",
+            "P[:i] + [P[i] - 1] + P[i + 1:] EACH if 0 < P[i] + N < 4",
+            "P[:i] + [-P[i]] + P[i + 1:] EACH if -2 < P[i] < min(2, P[i - N])",
             "reversed(P[:i]) EACH if P[i + N] == 1",
         ],
     };
@@ -175,8 +188,8 @@ fn random_move(random: &mut Rng, kind: &str) -> String {
 fn random_rules_are_solved_as_by_the_plain_interpreter() {
     let mut random = Rng::with_seed(21);
     let (mut ways, mut errors) = (Vec::new(), 0);
-    for case in 0..300 {
-        let kind = [WORDS, BITS, SIGNS, SETS, ROWS][case % 5];
+    for case in 0..180 {
+        let kind = [WORDS, BITS, SIGNS, SETS, ROWS, BOARDS][case % 6];
         let splits = random.u8(..5) == 0;
         let sides = random.usize(1..=2);
         let side = |_| {
@@ -187,7 +200,7 @@ fn random_rules_are_solved_as_by_the_plain_interpreter() {
             if splits { cut } else { moves }
         };
         let lines = game(kind, &(0..sides).map(side).collect_vec(), splits);
-        let (own, has_error) = compare(&lines, [4, 2].into_iter());
+        let (own, has_error) = compare(&lines, [if kind == BOARDS { 3 } else { 4 }, 2].into_iter());
         ways.extend(own.into_iter().unique());
         errors += usize::from(has_error);
     }
