@@ -27,6 +27,9 @@ static LANE_NUMBERS: [i64; LANES] = {
 /// The cells of all the positions that wait for their options.
 const MOST_WAITING: usize = 1 << 24;
 
+/// About so many positions can be solved in order for each that has to look for its options.
+const DESCENT_COST: i64 = 32;
+
 type Columns<'a> = SmallVec<[&'a [i64]; 8]>;
 
 #[derive(Clone)]
@@ -99,10 +102,15 @@ impl Solver {
         // Where the positions of the play in hand start. Each has its unsolved options above it.
         let mut play: Vec<usize> = Vec::new();
         let (mut columns, mut codes) = (vec![Vec::new(); cells], Vec::new());
-        let mut obstacle = Some(UNSOLVED);
+        let volume = stack.iter().fold(1, |all: i64, cell| all.saturating_mul(cell + 1));
+        let (mut obstacle, mut descents) = (Some(UNSOLVED), 0);
         while obstacle != Some(ODD) && !stack.is_empty() {
             let top = stack.len() - cells;
             if obstacle == Some(UNSOLVED) {
+                descents += 1;
+                if descents == volume / DESCENT_COST + DESCENT_COST {
+                    self.fill_below(table, &stack[..cells]);
+                }
                 // A play that loops comes to repeat what it did halfway.
                 let halfway = play.get(play.len() / 2).map(|&start| &stack[start..start + cells]);
                 let loops = halfway == Some(&stack[top..]);
@@ -126,6 +134,27 @@ impl Solver {
         let places = play.iter().map(|&start| table.place(&stack[start..start + cells]));
         places.for_each(|place| table.set(place, ODD));
         stack.is_empty()
+    }
+
+    /// Solves the positions with no greater cell than this one, for as long as they need no other.
+    fn fill_below(&mut self, table: &RwLock<Table>, corner: &[i64]) {
+        let (mut next, mut codes) = (vec![0; corner.len()], Vec::new());
+        let mut columns = vec![Vec::new(); corner.len()];
+        while next != corner {
+            while next != corner && columns[0].len() < LANES {
+                columns.iter_mut().zip(&next).for_each(|(column, &cell)| column.push(cell));
+                let last = (0..next.len()).rfind(|&cell| next[cell] < corner[cell]).unwrap_or(0);
+                next[last] += 1;
+                next[last + 1..].fill(0);
+            }
+            codes.clear();
+            let batch: Columns = columns.iter().map(Vec::as_slice).collect();
+            if self.attempt(table, &batch, &mut codes).is_some() || codes.is_empty() {
+                return;
+            }
+            drop(batch);
+            columns.iter_mut().for_each(|column| drop(column.drain(..codes.len())));
+        }
     }
 
     /// The least goes on top, since it is likely to be an option of the others.

@@ -102,9 +102,7 @@ impl SparseSpace {
         if self.mask != 0 {
             for &Cut { total, least, most } in cuts.iter() {
                 for (least, most) in [(least, most), (total - most, total - least)] {
-                    for &(heap, value) in self.rare_between(least, most) {
-                        marks[usize::from(value ^ values[total - heap as usize])] = true;
-                    }
+                    mark_rare(self.rare_between(least, most), values, total, marks);
                 }
             }
             let mut common = self.common[values.len() & 1].iter().map(|&value| value.into());
@@ -120,13 +118,14 @@ impl SparseSpace {
             }
             for Cut { total, least, most } in cuts.iter_mut().filter(|cut| cut.least <= cut.most) {
                 let end = (*least + stretch).min(*most + 1);
-                let larger = values[*total + 1 - end..=*total - *least].iter().rev();
-                for (a, b) in values[*least..end].iter().zip(larger) {
-                    marks[usize::from(a ^ b)] = true;
-                }
+                mark_pairs(
+                    &values[*least..end],
+                    &values[*total + 1 - end..=*total - *least],
+                    marks,
+                );
                 *least = end;
             }
-            stretch += stretch / 4;
+            stretch += stretch / 64 * 16 + 16;
         }
     }
 
@@ -137,5 +136,32 @@ impl SparseSpace {
             _ => self.rare.partition_point(|&(heap, _)| (heap as usize) < end),
         };
         &self.rare[below(least)..below(most + 1)]
+    }
+}
+
+fn mark_rare(rare: &[(u32, u16)], values: &[u16], total: usize, marks: &mut Marks) {
+    let sum = |(heap, value): (u32, u16)| usize::from(value ^ values[total - heap as usize]);
+    let (fours, rest) = rare.as_chunks();
+    for &[a, b, c, d] in fours {
+        for sum in [sum(a), sum(b), sum(c), sum(d)] {
+            marks[sum] = true;
+        }
+    }
+    for &each in rest {
+        marks[sum(each)] = true;
+    }
+}
+
+/// Pairs the first of the smaller parts with the last of the larger, and so on.
+fn mark_pairs(smaller: &[u16], larger: &[u16], marks: &mut Marks) {
+    let ((smaller, small_rest), (large_rest, larger)) =
+        (smaller.as_chunks::<8>(), larger.as_rchunks::<8>());
+    for (smaller, larger) in smaller.iter().zip(larger.iter().rev()) {
+        for place in 0..8 {
+            marks[usize::from(smaller[place] ^ larger[7 - place])] = true;
+        }
+    }
+    for (a, b) in small_rest.iter().zip(large_rest.iter().rev()) {
+        marks[usize::from(a ^ b)] = true;
     }
 }

@@ -213,6 +213,14 @@ fn grundys_game_has_a_sparse_space() {
 }
 
 #[test]
+fn a_far_position_of_nim_has_the_xor_of_its_heaps() {
+    let moves = "[[x, b, c] for x in range(a)] + [[a, x, c] for x in range(b)] + [[a, b, x] for x in range(c)]";
+    let (mut nim, mut codes) = (reader(Layout::Numbers(3), moves.into(), false), Vec::new());
+    assert!(nim.codes(&[&[700, 5, 90], &[9, 100, 30], &[6, 3, 80]], &mut codes));
+    assert_eq!(codes, [700 ^ 9 ^ 6, 5 ^ 100 ^ 3, 90 ^ 30 ^ 80]);
+}
+
+#[test]
 fn a_far_position_is_solved_down_a_long_chain_and_an_endless_one_is_declined() {
     let mut chain = reader(Layout::Number, "[a - 1 - a % 2 for k in [0] if a > 1]".into(), false);
     assert_eq!(chain.code(200_001), Some(0));
