@@ -153,33 +153,37 @@ impl Space for FileSpace {
     }
 }
 
-/// The positions at these places in the listing of a size, or all of them.
 #[derive(Serialize, Deserialize)]
-struct Positions {
-    size: u32,
-    places: Option<Range<usize>>,
-    /// In a band, the first size that it does not hold.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    end: Option<u32>,
+#[serde(untagged)]
+enum Positions {
+    Band {
+        sizes: Range<u32>,
+    },
+    /// Those at these places in the listing of a size, or all of them.
+    OfSize {
+        size: u32,
+        places: Option<Range<usize>>,
+    },
 }
 
 impl Positions {
     fn of_sizes(sizes: Range<u32>) -> Positions {
-        Positions { size: sizes.start, places: None, end: (sizes.len() > 1).then_some(sizes.end) }
-    }
-
-    fn sizes(&self) -> Range<u32> {
-        self.size..self.end.unwrap_or(self.size + 1)
+        match sizes.len() {
+            1 => Positions::OfSize { size: sizes.start, places: None },
+            _ => Positions::Band { sizes },
+        }
     }
 
     fn halves(size: u32, places: Range<usize>) -> impl Iterator<Item = Positions> {
-        halves(places).map(move |half| Positions { size, places: Some(half), end: None })
+        halves(places).map(move |half| Positions::OfSize { size, places: Some(half) })
     }
 }
 
 impl Task for Positions {
     fn size(&self) -> u32 {
-        self.size
+        let (Positions::Band { sizes: Range { start: size, .. } } | Positions::OfSize { size, .. }) =
+            self;
+        *size
     }
 }
 
@@ -203,17 +207,22 @@ impl FileWorker {
         Ok(self.in_use.insert(listing).clone())
     }
 
-    fn explore_size(&mut self, task: Positions, sink: &mut Sink, rest: &mut Vec<Positions>) {
-        let size = task.size;
+    fn explore_size(
+        &mut self,
+        size: u32,
+        part: Option<Range<usize>>,
+        sink: &mut Sink,
+        rest: &mut Vec<Positions>,
+    ) {
         let listing = match self.listing(size) {
             Ok(listing) => listing,
             Err(fault) => {
                 return sink.fail(&self.claim, &fault, vec![size], format!("size {size}"));
             }
         };
-        let mut places = task.places.clone().unwrap_or(0..listing.count());
+        let mut places = part.clone().unwrap_or(0..listing.count());
         self.judge.judge(&listing, &mut places, sink);
-        if places.is_empty() && task.places.is_none() {
+        if places.is_empty() && part.is_none() {
             self.listings.forget(size);
         }
         rest.extend(Positions::halves(size, places));
@@ -239,40 +248,47 @@ impl Worker for FileWorker {
     type Task = Positions;
 
     fn explore(&mut self, task: Positions, sink: &mut Sink, rest: &mut Vec<Positions>) {
-        if sink.is_past_error(&[task.size]) {
+        if sink.is_past_error(&[task.size()]) {
             return;
         }
-        self.judge.announce(task.size, sink);
-        match task.end {
-            Some(end) => self.explore_band(task.size..end, sink, rest),
-            None => self.explore_size(task, sink, rest),
+        self.judge.announce(task.size(), sink);
+        match task {
+            Positions::Band { sizes } => self.explore_band(sizes, sink, rest),
+            Positions::OfSize { size, places } => self.explore_size(size, places, sink, rest),
         }
         self.fronts.leave();
     }
 
     fn divide(&mut self, task: Positions, rest: &mut Vec<Positions>) -> Option<Positions> {
-        if task.end.is_some() {
-            rest.extend(halves(task.sizes()).map(Positions::of_sizes));
-            return None;
+        match &task {
+            Positions::Band { sizes } => {
+                rest.extend(halves(sizes.clone()).map(Positions::of_sizes))
+            }
+            Positions::OfSize { size, places } => {
+                // A size that cannot be listed stays whole, and fails when it is explored.
+                let whole = || self.listing(*size).ok().map(|listing| 0..listing.count());
+                let Some(places) = places.clone().or_else(whole).filter(|all| all.len() > 1) else {
+                    return Some(task);
+                };
+                rest.extend(Positions::halves(*size, places));
+            }
         }
-        // A size that cannot be listed stays whole, and fails when it is explored.
-        let whole = || self.listing(task.size).ok().map(|listing| 0..listing.count());
-        let Some(places) = task.places.clone().or_else(whole).filter(|places| places.len() > 1)
-        else {
-            return Some(task);
-        };
-        rest.extend(Positions::halves(task.size, places));
         None
     }
 
     fn weight(&self, task: &Positions) -> f64 {
-        task.places.as_ref().map_or(limits::ITEMS * task.sizes().len(), Range::len) as f64
+        match task {
+            Positions::Band { sizes } => (sizes.len() * limits::ITEMS) as f64,
+            Positions::OfSize { places, .. } => {
+                places.as_ref().map_or(limits::ITEMS, Range::len) as f64
+            }
+        }
     }
 
     /// Sizes within a few percent of each other are taken to cost alike.
     fn kind(&self, task: &Positions) -> i32 {
-        let dropped_bits = task.size.checked_ilog2().unwrap_or(0).saturating_sub(4);
-        (task.size >> dropped_bits << dropped_bits) as i32
+        let dropped_bits = task.size().checked_ilog2().unwrap_or(0).saturating_sub(4);
+        (task.size() >> dropped_bits << dropped_bits) as i32
     }
 
     fn slow_parts(&self) -> BTreeSet<SlowPart> {

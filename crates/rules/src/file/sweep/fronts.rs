@@ -4,6 +4,7 @@
 //! it before the thread at the last size had come to those would solve them too, and far more slowly.
 //! No result depends on this.
 
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
@@ -21,8 +22,8 @@ pub struct Fronts(Mutex<FxHashMap<ThreadId, Front>>);
 
 struct Front {
     layout: Layout,
-    /// A size and some cells. Its thread has solved all that it has before these.
-    row: Vec<i32>,
+    /// As `Listing::progress` gives it.
+    progress: f64,
     left_at: Option<Instant>,
 }
 
@@ -31,8 +32,8 @@ impl Fronts {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn advance(&self, layout: Layout, row: Vec<i32>) {
-        self.all().insert(thread::current().id(), Front { layout, row, left_at: None });
+    pub fn advance(&self, layout: Layout, progress: f64) {
+        self.all().insert(thread::current().id(), Front { layout, progress, left_at: None });
     }
 
     pub fn leave(&self) {
@@ -41,13 +42,17 @@ impl Fronts {
         }
     }
 
-    /// Waits until the other threads are past this row, and says whether that was in time.
-    pub fn wait(&self, layout: Layout, row: &[i32], is_late: impl Fn() -> bool) -> bool {
+    /// Waits until the other threads are about a size behind this stretch, or further on, and says
+    /// whether that was in time.
+    pub fn wait(&self, layout: Layout, stretch: Range<f64>, is_late: impl Fn() -> bool) -> bool {
+        // The last size has fewer positions, so a like one comes later in it.
+        let margin = layout.cells() as f64 / stretch.end;
+        let needed = stretch.start.floor().min(stretch.end - 1.0 + margin);
         let own = thread::current().id();
         let is_behind = |(thread, front): (&ThreadId, &Front)| {
             *thread != own
                 && front.layout == layout
-                && *front.row <= *row
+                && front.progress < needed
                 && front.left_at.is_none_or(|time| time.elapsed() < LINGERING)
         };
         while self.all().iter().any(is_behind) {

@@ -92,8 +92,9 @@ impl Judge {
             }
             let wavefront = self.wavefront(sink).filter(|&own| listing.layout() == Some(own));
             if let Some(layout) = wavefront {
-                self.fronts.advance(layout, listing.row(batch.start));
-                if !self.fronts.wait(layout, &listing.row_needed_by(&batch), || sink.is_due()) {
+                let stretch = listing.progress(batch.start)..listing.progress(batch.end);
+                self.fronts.advance(layout, stretch.start);
+                if !self.fronts.wait(layout, stretch, || sink.is_due()) {
                     break;
                 }
             }
@@ -101,7 +102,7 @@ impl Judge {
             self.sort(listing, batch.clone(), &mut groups, sink);
             let sorting = start.elapsed();
             if let Some(layout) = wavefront {
-                self.fronts.advance(layout, listing.row(batch.end));
+                self.fronts.advance(layout, listing.progress(batch.end));
             }
             places.start = self.count(listing, batch.start, &groups, sink);
             self.adapt(batch.len(), sorting, start.elapsed() - sorting);
@@ -115,7 +116,7 @@ impl Judge {
     /// Tells the other threads that this size is in hand, before it is listed.
     pub fn announce(&self, size: u32, sink: &Sink) {
         if let Some(layout) = self.wavefront(sink) {
-            self.fronts.advance(layout, vec![size.cast_signed()]);
+            self.fronts.advance(layout, size.into());
         }
     }
 

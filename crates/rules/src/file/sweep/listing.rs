@@ -86,24 +86,11 @@ impl Listing {
         self.columns().map(|(layout, _)| layout)
     }
 
-    /// The size and the cells at a place. Past the end, it is the next size.
-    pub fn row(&self, place: usize) -> Vec<i32> {
-        match self.columns() {
-            Some((_, columns)) if place < self.count() => {
-                columns.iter().map(|column| column[place]).collect()
-            }
-            _ => vec![self.size(place - 1).cast_signed() + 1],
-        }
-    }
-
-    /// The last row, of the size before them, that is likely to be an option of these positions.
-    pub fn row_needed_by(&self, places: &Range<usize>) -> Vec<i32> {
-        let (size, mut row) = (self.size(places.start).cast_signed(), self.row(places.end - 1));
-        if row[0] != size {
-            row.fill(i32::MAX);
-        }
-        row[0] = size - 1;
-        row
+    /// How far a sweep has come at a place: its size, and the share of that size which is before it.
+    pub fn progress(&self, place: usize) -> f64 {
+        let size = self.size(place.min(self.count() - 1));
+        let own = self.places_of(size);
+        f64::from(size) + (place - own.start) as f64 / own.len() as f64
     }
 
     pub fn size(&self, place: usize) -> u32 {

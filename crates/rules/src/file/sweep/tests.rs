@@ -217,11 +217,11 @@ fn kernels_list_bands_or_single_sizes() {
 #[test]
 fn a_thread_waits_only_for_one_that_is_behind_it() {
     let (fronts, layout) = (Fronts::default(), Layout::Numbers(2));
-    std::thread::scope(|scope| drop(scope.spawn(|| fronts.advance(layout, vec![7, 3, 4]))));
-    let may_go = |layout, row: &[i32]| fronts.wait(layout, row, || true);
-    assert!(may_go(layout, &[7, 2, 5]) && may_go(layout, &[6, 9, 9]));
-    assert!(!may_go(layout, &[7, 3, 4]) && !may_go(layout, &[8, 0, 0]));
-    assert!(may_go(Layout::Text(2), &[8, 0, 0]));
+    std::thread::scope(|scope| drop(scope.spawn(|| fronts.advance(layout, 100.5))));
+    let may_go = |layout, stretch| fronts.wait(layout, stretch, || true);
+    assert!(may_go(layout, 101.3..101.4) && may_go(layout, 100.8..100.9));
+    assert!(!may_go(layout, 101.4..101.5) && !may_go(layout, 102.0..102.1));
+    assert!(may_go(Layout::Text(2), 102.0..102.1));
 }
 
 #[test]
@@ -229,7 +229,7 @@ fn a_task_for_one_size_is_stored_as_it_always_was() {
     let space = space(HEAP, ["true"; 3], 2_000, Method::Auto);
     let first = space.first_task(1_600).unwrap();
     assert_eq!(first.json, r#"{"size":1600,"places":null}"#);
-    assert_eq!(space.widened(first).1, 1_701);
+    assert_eq!(space.widened(first).0.json, r#"{"sizes":{"start":1600,"end":1701}}"#);
 }
 
 #[test]
