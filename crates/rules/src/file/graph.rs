@@ -5,19 +5,14 @@
 //! loops or never ends is always found. Nothing here recurses, however long the play.
 
 use std::convert::Infallible;
-use std::hash::BuildHasher;
 use std::ops::{Index, Range};
 
 use gainsay_language::{NoValue, Value};
 use gainsay_math::limits;
-use indexmap::IndexMap;
-use indexmap::map::RawEntryApiV1;
-use indexmap::map::raw_entry_v1::RawEntryMut;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
 use super::budget::Lease;
-use super::packed::{pack, unpack};
+use super::packed::{PackedSet, pack, reserve_sparingly, unpack};
 use super::rules::{GameRules, Player, endless, looping};
 
 pub type Id = u32;
@@ -78,11 +73,8 @@ impl<'a> Parts<'a> {
 }
 
 pub struct Graph {
-    /// The bytes of all positions. Unlike many small blocks, one large one goes back to the system
-    /// when it is freed, and so can serve another thread.
-    packed: Vec<u8>,
-    /// Where each is in `packed`, found by the hash of its bytes.
-    positions: IndexMap<Range<usize>, (), FxBuildHasher>,
+    /// Each under its number less 1.
+    positions: PackedSet,
     nodes: Vec<Node>,
     moves: Vec<u32>,
     bytes: usize,
@@ -93,8 +85,7 @@ pub struct Graph {
 impl Default for Graph {
     fn default() -> Graph {
         Graph {
-            packed: Vec::new(),
-            positions: IndexMap::from_iter([(0..0, ())]),
+            positions: PackedSet::default(),
             nodes: vec![Node { progress: Progress::Explored, ..Node::default() }],
             moves: Vec::new(),
             bytes: 0,
@@ -111,7 +102,7 @@ impl Graph {
     }
 
     pub fn position(&self, id: Id) -> Value {
-        unpack(&self.packed[self.positions.keys()[id as usize].clone()])
+        unpack(&self.positions[id as usize - 1])
     }
 
     pub fn has_moves(&self, id: Id) -> bool {
@@ -184,19 +175,13 @@ impl Graph {
     fn number(&mut self, position: &Value) -> Result<Id, NoValue> {
         self.scratch.clear();
         pack(position, &mut self.scratch)?;
-        let hash = FxBuildHasher.hash_one(&self.scratch);
-        let is_same = |place: &Range<usize>| self.packed[place.clone()] == self.scratch;
-        let vacancy = match self.positions.raw_entry_mut_v1().from_hash(hash, is_same) {
-            RawEntryMut::Occupied(known) => return Ok(known.index() as Id),
-            RawEntryMut::Vacant(vacancy) => vacancy,
+        let hash = PackedSet::hash(&self.scratch);
+        let admit = || {
+            self.nodes.push(Node { hash: hash as u32, ..Node::default() });
+            self.bytes += BYTES_OF_A_NODE + self.scratch.len();
+            Ok(())
         };
-        let start = self.packed.len();
-        reserve_sparingly(&mut self.packed, self.scratch.len());
-        self.packed.extend_from_slice(&self.scratch);
-        vacancy.insert_hashed_nocheck(hash, start..self.packed.len(), ());
-        self.nodes.push(Node { hash: hash as u32, ..Node::default() });
-        self.bytes += BYTES_OF_A_NODE + self.scratch.len();
-        Ok(self.nodes.len() as Id - 1)
+        Ok(self.positions.insert(&self.scratch, hash, admit)? as Id + 1)
     }
 
     /// Evaluates the moves of a position, and says where they are.
@@ -253,13 +238,6 @@ impl Graph {
         node.height = height;
         node.progress = Progress::Explored;
         height
-    }
-}
-
-/// Doubling would ask for twice the limit.
-fn reserve_sparingly<T>(items: &mut Vec<T>, more: usize) {
-    if items.capacity() - items.len() < more {
-        items.reserve_exact(more + items.len() / 8);
     }
 }
 

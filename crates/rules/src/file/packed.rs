@@ -1,10 +1,17 @@
 //! Positions as bytes, which take a tenth of the room of values and can pass between threads. Equal
 //! positions have equal bytes.
 
+use std::hash::BuildHasher;
+use std::ops::{Index, Range};
+
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use gainsay_language::{Eval, Truth, Value};
 use gainsay_math::exact::Number;
+use indexmap::IndexMap;
+use indexmap::map::RawEntryApiV1;
+use indexmap::map::raw_entry_v1::RawEntryMut;
+use rustc_hash::FxBuildHasher;
 
 const SMALL: u8 = 0;
 const BIG: u8 = 1;
@@ -12,6 +19,61 @@ const TEXT: u8 = 2;
 const SEQUENCE: u8 = 3;
 const FALSE: u8 = 4;
 const TRUE: u8 = 5;
+
+/// Numbers packed positions as they come.
+#[derive(Default)]
+pub struct PackedSet {
+    /// Unlike many small blocks, one large one leaves no gaps, and goes back to the system when it
+    /// is freed.
+    bytes: Vec<u8>,
+    /// Where each is in `bytes`, found by the hash of its own.
+    places: IndexMap<Range<usize>, (), FxBuildHasher>,
+}
+
+impl PackedSet {
+    pub fn hash(position: &[u8]) -> u64 {
+        FxBuildHasher.hash_one(position)
+    }
+
+    /// Its number. If it is new, `admit` is asked first.
+    pub fn insert(
+        &mut self,
+        position: &[u8],
+        hash: u64,
+        admit: impl FnOnce() -> Eval<()>,
+    ) -> Eval<usize> {
+        let is_same = |place: &Range<usize>| self.bytes[place.clone()] == *position;
+        let vacancy = match self.places.raw_entry_mut_v1().from_hash(hash, is_same) {
+            RawEntryMut::Occupied(known) => return Ok(known.index()),
+            RawEntryMut::Vacant(vacancy) => vacancy,
+        };
+        admit()?;
+        let start = self.bytes.len();
+        reserve_sparingly(&mut self.bytes, position.len());
+        self.bytes.extend_from_slice(position);
+        vacancy.insert_hashed_nocheck(hash, start..self.bytes.len(), ());
+        Ok(self.places.len() - 1)
+    }
+}
+
+impl Index<usize> for PackedSet {
+    type Output = [u8];
+
+    fn index(&self, number: usize) -> &[u8] {
+        &self.bytes[self.places.keys()[number].clone()]
+    }
+}
+
+/// Doubling would ask for twice the limit.
+pub fn reserve_sparingly<T>(items: &mut Vec<T>, more: usize) {
+    /// A block this large is mapped on its own, and so grows without leaving a gap behind.
+    const OWN_MAPPING: usize = 32 << 20;
+    if items.capacity() - items.len() < more {
+        let is_large = size_of_val(&items[..]) > OWN_MAPPING / 32;
+        let least = usize::from(is_large) * OWN_MAPPING / size_of::<T>();
+        items.reserve_exact((more + items.len() / 8).max(least.saturating_sub(items.len())));
+    }
+}
 
 pub fn pack(position: &Value, out: &mut Vec<u8>) -> Eval<()> {
     match position {

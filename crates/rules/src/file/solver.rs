@@ -26,8 +26,8 @@ use gainsay_math::partizan::{Game, SharedForms};
 
 use self::folds::{Folds, RULES, Rule};
 use self::kernels::Kernels;
-use self::keys::{Key, Keys, Listed, RIGHT_TO_MOVE};
-use self::options::{MOST_CELLS, Options};
+use self::keys::{Key, Keys, Listed, RIGHT_TO_MOVE, short_layout};
+use self::options::Options;
 use self::sums::Search;
 use self::table::{SharedTable, Table};
 use self::walk::{Stack, Walk};
@@ -35,6 +35,8 @@ use super::grid::{Grids, SharedGrids};
 use super::rules::GameRules;
 use super::unfolded::Layout;
 use crate::fold::{Fold, letter};
+
+const FETCHED_AT_ONCE: usize = 16;
 
 /// What the threads know of one game under one ruleset.
 #[derive(Default)]
@@ -62,15 +64,12 @@ pub struct Solver {
 pub fn unfit(rules: &GameRules, position: &Value) -> Option<Unfit> {
     let whole = |cause| Some(Unfit { span: rules.expressions.positions.span, cause });
     let mut options = Options::new(Keys::new(rules.letters.all(), Arc::default()));
-    let Some((layout, cells)) = Layout::of(position) else {
+    let Some((layout, cells)) = short_layout(position) else {
         let key = options.keys.of(position).ok()?;
-        let cause = "lists nested positions or fractions; write each as one text or one flat list of \
-                     whole numbers";
+        let cause = "lists positions that are nested, long or fractions; write each as one text or \
+                     one flat list of up to 128 whole numbers";
         return whole(cause).filter(|_| options.masks(rules, key).is_none());
     };
-    if cells.len() > MOST_CELLS {
-        return whole("lists positions that are too long for a kernel");
-    }
     let key = options.key(rules, layout, &cells).ok()?;
     let is_signed = cells.iter().any(|&cell| cell < 0);
     Kernels::new(rules, layout, is_signed).err().filter(|_| options.masks(rules, key).is_none())
@@ -187,8 +186,10 @@ impl Solver {
             Ok(key)
         });
         let Ok(keys) = keys.collect::<Eval<Vec<Key>>>() else { return false };
-        let mut add = |key| self.fold(fold, key, false).map(|code| codes.push(code));
-        keys.into_iter().all(|key| add(key).is_ok())
+        keys.chunks(FETCHED_AT_ONCE).all(|keys| {
+            self.tables.iter().for_each(|table| table.fetch(keys.iter().copied()));
+            keys.iter().all(|&key| self.fold(fold, key, false).map(|code| codes.push(code)).is_ok())
+        })
     }
 
     fn admit(&self, sum: &Summands) -> Eval<()> {
@@ -202,7 +203,7 @@ impl Solver {
 
     fn code(&mut self, fold: Fold, position: &Value) -> Eval<u32> {
         if !self.is_plain {
-            let key = match Layout::of(position) {
+            let key = match short_layout(position) {
                 Some((layout, cells)) => {
                     let (columns, mut codes) = (Vec::from_iter(cells.chunks(1)), Vec::new());
                     if !cells.is_empty()

@@ -6,12 +6,13 @@ use gainsay_language::Eval;
 use gainsay_math::misere::{Class, Classes, Reach, mex};
 use gainsay_math::partizan::{Forms, Game, SharedForms};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::file::budget::Lease;
 
 /// What is remembered of lists of options starts afresh at about so many bytes.
 const MOST_REMEMBERED_BYTES: usize = 48 << 20;
-const BYTES_OF_A_LIST: usize = 64;
+const BYTES_OF_A_LIST: usize = 96;
 /// In a thread's store and in the shared list together.
 const BYTES_OF_A_FORM: usize = 600;
 
@@ -39,7 +40,7 @@ impl Rule {
 /// Far fewer lists of options occur than positions.
 #[derive(Default)]
 struct Remembered {
-    codes: FxHashMap<Box<[u32]>, u32>,
+    codes: FxHashMap<SmallVec<[u32; 7]>, u32>,
     bytes: usize,
     /// The list in hand: how many options Left has, and both players' in order without repeats.
     list: Vec<u32>,

@@ -3,16 +3,13 @@
 //! A position may have several keys, since a move by masks keeps the packing that it starts from.
 //! `Keys::of` always gives the same one.
 
-use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gainsay_language::{Eval, Value};
-use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
 use crate::file::budget::Lease;
-use crate::file::packed::{pack, pack_row, unpack};
+use crate::file::packed::{PackedSet, pack, pack_row, unpack};
 use crate::file::unfolded::Layout;
 
 /// From the top: two flags, three bits for the kind, six for the widths of a cell and a row,
@@ -37,7 +34,8 @@ const WIDEST: u32 = 31;
 const WIDEST_ON_A_BOARD: u32 = 2;
 const LONGEST_ROW: u32 = 16;
 
-const SHARDS: usize = 16;
+const MOST_CELLS: usize = 128;
+const SHARDS: usize = 8;
 /// What a listed position takes beside its own bytes.
 const BYTES_OF_A_LISTING: usize = 80;
 
@@ -125,7 +123,7 @@ pub fn is_listed(key: Key) -> bool {
 
 #[derive(Default)]
 pub struct Shard {
-    positions: IndexSet<Box<[u8]>, FxBuildHasher>,
+    positions: PackedSet,
     bytes: usize,
     lease: Lease,
 }
@@ -218,16 +216,11 @@ impl Keys {
     }
 
     pub fn of(&mut self, position: &Value) -> Eval<Key> {
-        let is_short = match position {
-            Value::Text(text) => text.len() <= 4 * CELL_BITS as usize,
-            Value::Sequence(items) => items.len() <= CELL_BITS as usize,
-            _ => true,
-        };
-        let packed = || match Layout::of(position) {
+        let packed = match short_layout(position) {
             Some((layout, cells)) => self.packed(layout, None, &cells),
             None => self.board(position),
         };
-        if let Some(key) = is_short.then(packed).flatten() {
+        if let Some(key) = packed {
             return Ok(key);
         }
         self.scratch.clear();
@@ -238,7 +231,7 @@ impl Keys {
     fn board(&self, position: &Value) -> Option<Key> {
         let Value::Sequence(rows) = position else { return None };
         let (layouts, rows): (Vec<_>, Vec<_>) =
-            rows.iter().map(Layout::of).collect::<Option<_>>()?;
+            rows.iter().map(short_layout).collect::<Option<_>>()?;
         let layout =
             layouts.into_iter().all_equal_value().ok().filter(|&it| it != Layout::Number)?;
         self.packed(layout, Some(layout.cells().try_into().ok()?), &rows.concat())
@@ -246,16 +239,13 @@ impl Keys {
 
     /// The key of the bytes in `scratch`.
     fn list(&self) -> Eval<Key> {
-        let number = (FxBuildHasher.hash_one(&self.scratch) >> 32) as usize % SHARDS;
-        let shard = &mut *self.shard(number);
-        let place = match shard.positions.get_index_of(&self.scratch[..]) {
-            Some(place) => place,
-            None => {
-                shard.lease.set(shard.bytes + BYTES_OF_A_LISTING + self.scratch.len())?;
-                shard.bytes += BYTES_OF_A_LISTING + self.scratch.len();
-                shard.positions.insert_full(self.scratch[..].into()).0
-            }
-        };
+        let hash = PackedSet::hash(&self.scratch);
+        let number = (hash >> 32) as usize % SHARDS;
+        let Shard { positions, bytes, lease } = &mut *self.shard(number);
+        let place = positions.insert(&self.scratch, hash, || {
+            let wanted = *bytes + BYTES_OF_A_LISTING + self.scratch.len();
+            lease.set(wanted).map(|()| *bytes = wanted)
+        })?;
         Ok(LISTED | (place * SHARDS + number) as Key)
     }
 
@@ -263,11 +253,11 @@ impl Keys {
         self.listed[number].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Fills `cells`, if the position has a layout.
+    /// Fills `cells`, if the position has a `short_layout`.
     pub fn unpack(&self, key: Key, cells: &mut Vec<i64>) -> Option<Layout> {
         let Some(packing) = Packing::of(key) else {
             let layout;
-            (layout, *cells) = Layout::of(&self.position(key))?;
+            (layout, *cells) = short_layout(&self.position(key))?;
             return Some(layout);
         };
         Some(self.cells(packing, key, cells)).filter(|_| packing.row.is_none())
@@ -301,6 +291,16 @@ impl Keys {
             None => flat(&cells),
         }
     }
+}
+
+/// A longer position is seldom one of many with its length, so no kernel would pay.
+pub fn short_layout(position: &Value) -> Option<(Layout, Vec<i64>)> {
+    let is_long = match position {
+        Value::Text(text) => text.chars().nth(MOST_CELLS).is_some(),
+        Value::Sequence(items) => items.len() > MOST_CELLS,
+        _ => false,
+    };
+    if is_long { None } else { Layout::of(position) }
 }
 
 fn place_of(letters: &[char], code: i64) -> u64 {

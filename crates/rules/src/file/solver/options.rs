@@ -9,9 +9,6 @@ use super::masks::Masks;
 use crate::file::rules::{GameRules, Player};
 use crate::file::unfolded::Layout;
 
-/// A longer position is seldom one of many with its length, so unfolding would not pay.
-pub const MOST_CELLS: usize = 128;
-
 pub struct Options {
     pub keys: Keys,
     /// By the marks of their packings.
@@ -79,7 +76,6 @@ impl Options {
         let layout = keys.unpack(Some(key).filter(|&key| key != NOTHING)?, cells)?;
         let is_signed = cells.iter().any(|&cell| cell < 0);
         let make = || Kernels::new(rules, layout, is_signed).ok();
-        let kernels = (cells.len() <= MOST_CELLS).then_some(kernels)?;
         let kernels = kernels.entry((layout, is_signed)).or_insert_with(make).as_mut()?;
         kernels.list(cells, players[0], keys, out)?;
         let middle = out.len();

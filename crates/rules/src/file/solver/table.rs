@@ -14,6 +14,8 @@ use super::keys::Key;
 use crate::file::budget::{self, Lease};
 
 const BOOKED_AT_ONCE: usize = 256;
+/// A table with fewer stays in the nearer caches.
+const CACHED_SLOTS: usize = 1 << 14;
 
 #[derive(Clone, Copy, Default)]
 pub struct Entry {
@@ -117,6 +119,9 @@ impl Table {
     #[inline]
     pub fn fetch(&self, keys: impl Iterator<Item = Key>) {
         let slots = &*self.slots;
+        if slots.all.len() < CACHED_SLOTS {
+            return;
+        }
         for slot in keys.map(|key| &slots.all[slots.home(key)]) {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: every x86-64 processor has this instruction, which changes no memory.
