@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use gainsay_domain::Cutoffs;
-use gainsay_domain::totals::{List, Totals};
+use gainsay_domain::totals::{List, Tallied, Totals};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Plan;
 use super::descriptions::Shown;
@@ -18,12 +20,21 @@ pub struct Standing {
     pub visited: u128,
     totals: Totals,
     tally_limits: TallyLimits,
+    /// The tally of one object with each value. A million sizes of one object each share these.
+    lone_tallies: FxHashMap<Tallied, Arc<FxHashMap<Tallied, u128>>>,
 }
 
 impl Standing {
     pub fn new(conjecture: Arc<Conjecture>, plan: Plan) -> Standing {
         let totals = Totals::new(plan.keep);
-        Standing { conjecture, plan, visited: 0, totals, tally_limits: TallyLimits::default() }
+        Standing {
+            conjecture,
+            plan,
+            visited: 0,
+            totals,
+            tally_limits: TallyLimits::default(),
+            lone_tallies: FxHashMap::default(),
+        }
     }
 
     pub fn totals(&self) -> &Totals {
@@ -36,6 +47,12 @@ impl Standing {
         self.tally_limits.note_values(&totals);
         if self.plan.pools_sizes {
             totals.pool_sizes(largest);
+        }
+        for tally in totals.sizes.values_mut().flat_map(|totals| &mut totals.tallies) {
+            if let Ok((value, 1)) = tally.iter().exactly_one() {
+                let shared = self.lone_tallies.entry(value.clone());
+                *tally = shared.or_insert_with(|| tally.clone()).clone();
+            }
         }
         self.totals.merge(totals);
         self.tally_limits.note_lines(&self.totals);

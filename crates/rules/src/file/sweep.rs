@@ -17,19 +17,22 @@ use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use gainsay_domain::claim::Claim;
 use gainsay_domain::sampling::next_rung;
 use gainsay_domain::worker::{SlowPart, Task, Worker, halves};
-use gainsay_domain::{AnyWorker, InvalidSettings, Item, Settings, Sink, Space, StoredTask, Visit};
+use gainsay_domain::{
+    AnyWorker, Cutoffs, InvalidSettings, Item, Settings, Sink, Space, StoredTask, Visit,
+};
 use gainsay_language::symbolic::{Run, Symbolic, Term};
 use gainsay_language::{Fault, NoValue};
 use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
 
 use self::fronts::Fronts;
-use self::judge::Judge;
+use self::judge::{Judge, is_for_sample};
 use self::lister::Lister;
 use self::listing::Listing;
 use self::listings::Listings;
@@ -43,6 +46,7 @@ use super::{MAX_SIZE, MIN_SIZE};
 const BAND: usize = 1 << 16;
 /// Threads can overlap on sizes that have so many positions, which they cannot on bands.
 const DENSE: usize = 1 << 13;
+const LONGEST_CATCH_UP: Duration = Duration::from_secs(5);
 /// Each term of a kernel takes a column of memory.
 const MOST_TERMS: usize = 10_000;
 
@@ -95,6 +99,7 @@ impl FileSpace {
             judge: Judge::new(&self.claim, world, method, &self.fronts),
             listings: self.listings(),
             in_use: None,
+            reached: 0,
             fronts: self.fronts.clone(),
             density: self.density.clone(),
         }
@@ -143,10 +148,12 @@ impl Space for FileSpace {
 
     fn in_order(&self, visit: &mut Visit) -> anyhow::Result<()> {
         let mut rules = self.rules();
+        let mut lister = Lister::new(&rules, self.settings.method);
         for size in self.sizes.clone() {
             let failure = |stop: NoValue| anyhow!("on size {size}: {}", stop.fault());
-            for position in rules.positions(size).map_err(failure)? {
-                visit(Item::Normal { size, text: &spell(&position) })?;
+            let listing = lister.one_size(&mut rules, size).map_err(failure)?;
+            for place in 0..listing.count() {
+                visit(Item::Normal { size, text: &spell(&listing.position(place)) })?;
             }
         }
         Ok(())
@@ -194,6 +201,8 @@ struct FileWorker {
     listings: Arc<Listings>,
     /// Holding the last listing keeps it from being dropped.
     in_use: Option<Arc<Listing>>,
+    /// The largest size that it has come to.
+    reached: u32,
     fronts: Arc<Fronts>,
     density: Arc<AtomicUsize>,
 }
@@ -228,10 +237,25 @@ impl FileWorker {
         rest.extend(Positions::halves(size, places));
     }
 
+    /// A sample leaps from size to size. Where play leads through those between, they are solved far
+    /// sooner in order, as the sweep will do.
+    fn catch_up(&mut self, sizes: Range<u32>) {
+        let Some(layout) = self.judge.solved_layout().filter(|_| !sizes.is_empty()) else { return };
+        if self.listing(sizes.end).is_ok_and(|listing| listing.layout() == Some(layout)) {
+            let mut sink = Sink::new(1, Cutoffs::default(), Instant::now() + LONGEST_CATCH_UP);
+            sink.pools_sizes = true;
+            let mut rest = vec![Positions::of_sizes(sizes)];
+            while let Some(task) = rest.pop().filter(|_| !sink.is_due()) {
+                self.explore(task, &mut sink, &mut rest);
+            }
+        }
+    }
+
     fn explore_band(&mut self, sizes: Range<u32>, sink: &mut Sink, rest: &mut Vec<Positions>) {
         let Some(listing) = self.lister.band(sizes.clone(), 4 * BAND) else {
             return rest.extend(halves(sizes).map(Positions::of_sizes));
         };
+        self.reached = self.reached.max(sizes.end - 1);
         self.density.store(listing.count() / sizes.len(), Ordering::Relaxed);
         let mut places = 0..listing.count();
         self.judge.judge(&listing, &mut places, sink);
@@ -250,6 +274,11 @@ impl Worker for FileWorker {
     fn explore(&mut self, task: Positions, sink: &mut Sink, rest: &mut Vec<Positions>) {
         if sink.is_past_error(&[task.size()]) {
             return;
+        }
+        let skipped = self.reached..task.size();
+        self.reached = self.reached.max(task.size());
+        if is_for_sample(sink) {
+            self.catch_up(skipped);
         }
         self.judge.announce(task.size(), sink);
         match task {

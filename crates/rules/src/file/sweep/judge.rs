@@ -24,8 +24,9 @@ const BATCH_TIME: Duration = Duration::from_millis(5);
 /// Solving out of turn is at least so many times slower.
 const JUDGING_DISCOUNT: f64 = 4.0;
 const MOST_GROUPS: usize = 200_000;
-/// So many positions show whether groups save anything.
-const FAIR_TRIAL: usize = 1_000;
+/// So many in a sample suggest that groups save little.
+const MANY_GROUPS: usize = 500;
+const IS_SLOW: &str = "has no form for kernels, so positions are judged one by one";
 
 pub struct Judge {
     claim: Arc<Claim>,
@@ -120,11 +121,14 @@ impl Judge {
         }
     }
 
-    /// The layout in which it keeps to the wavefront, if it does. A sample, whose sink wants nothing
-    /// listed, leaps from size to size.
-    fn wavefront(&self, sink: &Sink) -> Option<Layout> {
+    /// The layout of the last batch, if solving in order matters to it.
+    pub fn solved_layout(&self) -> Option<Layout> {
         let solves = self.sorter.as_ref().is_some_and(Sorter::solves) && self.solving_lead > 0.0;
-        self.layout.filter(|_| solves && sink.wants(List::Proved, &[]))
+        self.layout.filter(|_| solves)
+    }
+
+    fn wavefront(&self, sink: &Sink) -> Option<Layout> {
+        self.solved_layout().filter(|_| !is_for_sample(sink))
     }
 
     fn adapt(&mut self, width: usize, sorting: Duration, judging: Duration) {
@@ -138,11 +142,7 @@ impl Judge {
     }
 
     pub fn slow_part(&self) -> Option<SlowPart> {
-        self.slow_part.clone().filter(|_| self.sorted > FAIR_TRIAL && self.is_in_vain())
-    }
-
-    fn is_in_vain(&self) -> bool {
-        self.judged > self.sorted / 2
+        self.slow_part.clone().filter(|_| self.judged > MANY_GROUPS)
     }
 
     fn sort(
@@ -176,9 +176,8 @@ impl Judge {
         if self.layout.replace(layout) != Some(layout) {
             self.sorter = Sorter::new(&self.claim, &self.evaluator.world.solver.rules, layout);
             let obstacle = self.sorter.as_ref().and_then(|sorter| sorter.obstacle.as_ref());
-            self.slow_part =
-                obstacle.map(|unfit| SlowPart { span: unfit.span, cause: unfit.cause });
-        } else if self.is_in_vain() {
+            self.slow_part = obstacle.map(|unfit| SlowPart { span: unfit.span, cause: IS_SLOW });
+        } else if self.judged > self.sorted / 2 {
             self.sorter = None;
         } else {
             self.sorter.iter_mut().for_each(Sorter::forget_groups);
@@ -268,6 +267,11 @@ impl Judge {
             sink.count(*size, judgement, std::mem::take(uncounted).into());
         }
     }
+}
+
+/// No position is proved, so only a sample has that list closed.
+pub fn is_for_sample(sink: &Sink) -> bool {
+    !sink.wants(List::Proved, &[])
 }
 
 fn is_past_error(listing: &Listing, place: usize, sink: &Sink) -> bool {
