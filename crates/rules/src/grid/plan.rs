@@ -192,20 +192,27 @@ impl Planner {
         let Step::Loop { variable, start, stop, lasts } = each.scope[place] else { return None };
         let (outer, inner) =
             (self.guard(&each.scope[..place])?, self.guard(&each.scope[place + 1..])?);
-        let value = match is_reversed {
-            false => self.terms.plus(start, self.turn),
-            true if lasts == Term::TRUE => self.terms.sum(-1, [(stop, 1), (self.turn, -1)]),
-            true => return None,
-        };
+        if is_reversed && lasts != Term::TRUE {
+            return None;
+        }
+        // Counted from the far end, a term shows what follows from the stop, such as that
+        // `min(x, stop)` is `x`. It keeps that when it is turned round again.
+        let from_the_end = self.terms.sum(-1, [(stop, 1), (self.turn, -1)]);
+        let turned = self.terms.minus(from_the_end, start);
         let count = self.terms.minus(stop, start);
         let count = self.terms.choose(outer, count, Term::ZERO);
-        let mut anew = |term| self.terms.substitute(term, &[(variable, value)]);
+        let from_the_start = self.terms.plus(start, self.turn);
+        let own_lasts = self.terms.substitute(lasts, &[(variable, from_the_start)]);
+        let mut anew = |term| {
+            let reversed = self.terms.substitute(term, &[(variable, from_the_end)]);
+            if is_reversed { reversed } else { self.at_turn(reversed, turned) }
+        };
         let part = |part: &Part| Part {
             stand_in: anew(part.stand_in),
             cells: part.cells.iter().map(|&cell| anew(cell)).collect(),
         };
         let parts = each.parts.iter().map(part).collect();
-        Some(Turns { count, lasts: anew(lasts), guard: anew(inner), parts })
+        Some(Turns { count, lasts: own_lasts, guard: anew(inner), parts })
     }
 
     fn at_turn(&mut self, term: Term, turn: Term) -> Term {

@@ -115,6 +115,7 @@ const THREE_HEAPS: &[(&str, &str)] = &[
     ("[[a - k, b, c - 2 * k] for k in range(1, a + 1) if 2 * k <= c]", "ray"),
     ("[[a - k, b + k, c] for k in range(1, a + 1)]", "ray"),
     ("[[x, min(b, x), min(c, x)] for x in range(1, a)]", "ray"),
+    ("[[min(a, x), min(b, x), min(c, x)] for x in range(a) if x > 0]", "ray"),
     ("[[a, y, min(c, y)] for y in range(b) if y != c]", "ray"),
     ("[sorted([x, b, c]) for x in range(a) if a <= b if b <= c]", "ray"),
     ("[[a, b, c - k] for k in range(1, min(c, K) + 1)]", "listing"),
@@ -183,7 +184,7 @@ fn grids_agree_with_the_definitions_and_decline_only_what_is_odd() {
             counts[usize::from(answers)] += 1;
         }
     }
-    assert!(counts[0] > 300 && counts[1] > 5 * counts[0], "{counts:?}");
+    assert!(counts[0] > 1_000 && counts[1] > 10_000, "{counts:?}");
 }
 
 fn reader(layout: Layout, moves: String, splits: bool) -> GridReader {
