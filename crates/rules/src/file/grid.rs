@@ -11,14 +11,17 @@ use super::unfolded::Layout;
 use crate::fold::Fold;
 use crate::grid::{Game, Grid, GridReader, MOST_CELLS};
 
+/// `None` where the rules are not for a grid.
+type ByKind<T> = FxHashMap<(Fold, Layout), Option<T>>;
+
 /// Those of one game under one ruleset.
 #[derive(Default)]
-pub struct SharedGrids(Mutex<FxHashMap<(Fold, Layout), Option<Arc<Grid>>>>);
+pub struct SharedGrids(Mutex<ByKind<Arc<Grid>>>);
 
 /// One thread's way into them.
 pub struct Grids {
     shared: Arc<SharedGrids>,
-    readers: FxHashMap<(Fold, Layout), Option<GridReader>>,
+    readers: ByKind<GridReader>,
 }
 
 impl Grids {

@@ -1,6 +1,6 @@
 //! The set of entries among a position's options.
 
-use super::table::{ABSENT, Entry, ODD, UNSOLVED, ZERO};
+use super::table::{Entry, ODD, UNSOLVED, ZERO};
 
 /// The bits of 256 entries.
 pub type Block = [u64; 4];
@@ -74,7 +74,11 @@ impl Seen {
     #[inline(always)]
     pub fn obstacle(&self) -> Option<Entry> {
         let low = self.blocks[0][0];
-        (low % (1 << ABSENT) != 0).then_some(if low >> ODD & 1 == 1 { ODD } else { UNSOLVED })
+        (low & (1 << UNSOLVED | 1 << ODD) != 0).then_some(if low >> ODD & 1 == 1 {
+            ODD
+        } else {
+            UNSOLVED
+        })
     }
 
     /// A bit for each of the first codes.

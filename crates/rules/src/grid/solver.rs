@@ -276,8 +276,8 @@ fn fold_lanes(
     }
     let mut obstacle = None;
     if entries[..width].contains(&UNSOLVED) {
-        for lane in 0..width {
-            let (place, entry) = (solver.places[lane], &mut entries[lane]);
+        for (lane, entry) in entries[..width].iter_mut().enumerate() {
+            let place = solver.places[lane];
             let known = table.get(place);
             if known != UNSOLVED {
                 *entry = known;

@@ -131,7 +131,10 @@ const THREE_HEAP_FAULTS: &[&str] = &[
     "[[a ** 25 % a, b, c] for k in [0] if a > 0]",
 ];
 
-const KINDS: [(Layout, bool, &[(&str, &str)], &[&str]); 3] = [
+/// A layout, whether moves split, the sound moves, and the faulty ones.
+type Kind<'a> = (Layout, bool, &'a [(&'a str, &'a str)], &'a [&'a str]);
+
+const KINDS: [Kind; 3] = [
     (Layout::Number, false, ONE_HEAP, ONE_HEAP_FAULTS),
     (Layout::Number, true, SPLITS, SPLIT_FAULTS),
     (Layout::Numbers(3), false, THREE_HEAPS, THREE_HEAP_FAULTS),
