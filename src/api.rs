@@ -86,6 +86,7 @@ impl Conjecture {
             let overrides = Overrides { profile: None, settings: read_settings(settings)? };
             let files = [load(&overrides)?];
             refuse_stray_settings(&overrides.settings, &files)?;
+            refuse_too_many_sizes(&files)?;
             require_solver(&files)?;
             let [file] = files;
             Ok(Conjecture(file))
@@ -114,6 +115,21 @@ pub fn refuse_stray_settings(settings: &[Setting], files: &[Loaded]) -> anyhow::
             "--set {0} reaches no file: `{0}` is not a key of {1}",
             setting.key,
             domains().map(|domain| &domain.spec().name).unique().join(" or ")
+        );
+    }
+    Ok(())
+}
+
+/// A run keeps counts for each size, which `table --by` does not.
+pub fn refuse_too_many_sizes(files: &[Loaded]) -> anyhow::Result<()> {
+    for first in files.iter().map(|file| &file.conjectures[0]).filter(|first| !first.is_listed()) {
+        ensure!(
+            first.space.largest_size() <= limits::SIZES
+                || first.space.objects().is_some_and(|objects| objects <= limits::SIZES.into()),
+            "{}: a run is limited to {} sizes; lower `{}`, or count with `gainsay table --by`",
+            first.statement.name,
+            limits::grouped(limits::SIZES),
+            first.domain.spec().size_bound
         );
     }
     Ok(())

@@ -9,7 +9,7 @@ use gainsay_engine::conjecture::{self, Conjecture, Loaded, Overrides, Setting};
 use itertools::Itertools;
 
 use super::inputs::{self, remark_on};
-use crate::api::{refuse_stray_settings, require_solver};
+use crate::api::{refuse_stray_settings, refuse_too_many_sizes, require_solver};
 
 const DEFAULT_FOLDER: &str = "conjectures";
 const NO_FILES: &str = "`gainsay init` writes the ones that come with gainsay, \
@@ -92,6 +92,7 @@ impl Changes {
         for file in &loaded {
             remark_on(file, &file.conjectures[0].statement.name);
         }
+        refuse_too_many_sizes(&loaded)?;
         require_solver(&loaded)?;
         Ok(loaded)
     }

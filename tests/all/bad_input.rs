@@ -279,3 +279,12 @@ fn assumptions_that_nothing_meets_are_vacuous() {
     desk.write("a.toml", format!("assume = 'boxes > 5'\n{}", claiming("false")));
     desk.line("run a.toml").exits(1).prints("vacuous").says("assumptions");
 }
+
+#[test]
+fn a_run_of_more_sizes_than_it_could_keep_counts_for_is_refused_at_once() {
+    let desk = Desk::new();
+    let file = "domain = 'heap'\nclaim = 'nim_value(heaps) < 4'\nrules.take = [1, 3, 4]";
+    desk.write("heaps.toml", file);
+    desk.line("run heaps.toml --set max_heap=30000000").exits(2).says("1,000,000 sizes");
+    desk.line("run heaps.toml --set max_heap=2000000 --set min_heap=1999990").exits(0);
+}

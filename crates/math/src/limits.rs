@@ -31,6 +31,8 @@ pub const GAME_NESTING: usize = 10_000;
 pub const GAME_STEPS: usize = 100_000_000;
 /// The games within one that is spelled out, with repeats.
 pub const GAME_PARTS_SPELLED: usize = 1_000_000;
+/// The sizes of a run, which keeps counts for each.
+pub const SIZES: u32 = 1_000_000;
 pub const KEEP: usize = 1_000_000;
 pub const TALLY_VALUES: usize = 100_000;
 /// The lines of one `tally.csv`.
