@@ -17,6 +17,7 @@ enum Instruction {
     Apply(Operation, usize, usize),
     IsZero(usize),
     IsNegative(usize),
+    /// Of two or more.
     All(Vec<usize>),
     If(usize, usize, usize),
 }
@@ -24,6 +25,8 @@ enum Instruction {
 #[derive(Clone)]
 pub struct Kernel {
     inputs: usize,
+    /// The inputs that some instruction reads.
+    operands: Vec<usize>,
     instructions: Vec<Instruction>,
     outputs: Vec<usize>,
     /// A register for one point. For lanes, the greatest magnitude that it may hold.
@@ -36,7 +39,10 @@ impl Kernel {
     pub fn new(terms: &Terms, inputs: &[Term], outputs: &[Term]) -> Kernel {
         let mut registers: FxHashMap<Term, usize> = inputs.iter().copied().zip(0..).collect();
         let mut instructions = Vec::new();
-        for term in terms.within(outputs.iter().copied()) {
+        let needed = terms.within(outputs.iter().copied());
+        let parts = needed.iter().flat_map(|&term| terms[term].parts());
+        let operands = parts.filter_map(|part| registers.get(&part).copied()).unique().collect();
+        for term in needed {
             let at = |term: &Term| registers[term];
             instructions.push(match &terms[term] {
                 TermKind::Variable(_) => continue,
@@ -55,6 +61,7 @@ impl Kernel {
         let count = inputs.len() + instructions.len();
         Kernel {
             inputs: inputs.len(),
+            operands,
             instructions,
             outputs: outputs.iter().map(|term| registers[term]).collect(),
             scalars: vec![0; count],
@@ -91,8 +98,9 @@ impl Kernel {
         inputs: &[&'a [i64]],
         width: usize,
     ) -> Result<Vec<&'a [i64]>, Overflow> {
-        for (bound, input) in self.scalars[..self.inputs].iter_mut().zip_eq(inputs) {
-            *bound = magnitude(&input[..width]).ok_or(Overflow)?;
+        assert_eq!(inputs.len(), self.inputs);
+        for &input in &self.operands {
+            self.scalars[input] = magnitude(&inputs[input][..width]).ok_or(Overflow)?;
         }
         for (place, instruction) in (self.inputs..).zip(&self.instructions) {
             let (earlier, rest) = self.lanes.split_at_mut(place);
@@ -140,11 +148,15 @@ fn fill(instruction: &Instruction, from: &Columns, out: &mut [i64]) -> Option<i6
     match *instruction {
         Instruction::Sum(constant, ref multiples) => {
             let mut bound = constant.abs();
-            out.fill(constant);
-            for &(atom, factor) in multiples {
+            if !matches!(multiples.first(), Some((_, 1 | -1))) {
+                out.fill(constant);
+            }
+            for (place, &(atom, factor)) in multiples.iter().enumerate() {
                 bound = bound.checked_add(bounds[atom].checked_mul(factor.abs())?)?;
                 let atom = from.get(atom);
                 match factor {
+                    1 if place == 0 => update(out, atom, atom, |_, a, _| constant + a),
+                    -1 if place == 0 => update(out, atom, atom, |_, a, _| constant - a),
                     1 => update(out, atom, atom, |sum, a, _| sum + a),
                     -1 => update(out, atom, atom, |sum, a, _| sum - a),
                     _ => update(out, atom, atom, |sum, a, _| sum + a * factor),
@@ -181,8 +193,8 @@ fn fill(instruction: &Instruction, from: &Columns, out: &mut [i64]) -> Option<i6
             update(out, from.get(a), from.get(a), |_, a, _| (a < 0).into())
         }
         Instruction::All(ref tests) => {
-            out.fill(1);
-            for &test in tests {
+            update(out, from.get(tests[0]), from.get(tests[1]), |_, a, b| a & b);
+            for &test in &tests[2..] {
                 update(out, from.get(test), from.get(test), |all, test, _| all & test);
             }
         }

@@ -27,12 +27,29 @@ pub struct Ray {
     own_sets: Vec<u32>,
     counts: Vec<u32>,
     pub lasts: Vec<u32>,
+    /// The places of the options before the last, once many lanes of a batch have lacked just those.
+    before_lasts: Vec<u32>,
+    laggards: usize,
 }
+
+/// Another thread has the size before, if so many lanes of a batch are one option behind.
+const MANY_LAGGARDS: usize = 8;
 
 impl Ray {
     pub fn new(keys: usize, option: Kernel, steps: Option<Vec<i64>>) -> Ray {
-        let (sets, own_sets, counts, lasts) = Default::default();
-        Ray { keys, option, steps, stride: None, sets, own_sets, counts, lasts }
+        let (sets, own_sets, counts, lasts, before_lasts, laggards) = Default::default();
+        Ray {
+            keys,
+            option,
+            steps,
+            stride: None,
+            sets,
+            own_sets,
+            counts,
+            lasts,
+            before_lasts,
+            laggards,
+        }
     }
 
     /// Takes from `columns` the number of options, the keys, and the last option.
@@ -42,6 +59,8 @@ impl Ray {
         *columns = rest;
         let (counts, (keys, last)) = (own[0], own[1..].split_at(self.keys));
         self.lasts.clear();
+        self.before_lasts.clear();
+        self.laggards = 0;
         table.locate(last[0], &last[1..], &mut self.lasts);
         self.stride = self.steps.as_ref().map(|steps| table.stride(steps));
         self.counts.resize(counts.len(), 0);
@@ -64,6 +83,7 @@ impl Ray {
             Some(stride) if (1..earlier).contains(&reached) && last >= FIRST => {
                 self.walk(table, set, i64::from(last), earlier - reached, stride)
             }
+            _ if reached + 1 == earlier => self.catch_up(table, cells, lane),
             _ => self.list(table, cells, lane),
         };
         if let Err(obstacle) = caught_up {
@@ -90,6 +110,22 @@ impl Ray {
             self.sets.take_in(set, table.get((last - (back + 1) * stride) as u32))?;
         }
         Ok(())
+    }
+
+    /// Takes in the one option before the last.
+    fn catch_up(&mut self, table: &Table, cells: &[&[i64]], lane: usize) -> Result<(), Entry> {
+        self.laggards += 1;
+        if self.laggards == MANY_LAGGARDS {
+            let turns: Vec<_> = self.counts.iter().map(|n| n.saturating_sub(2).into()).collect();
+            let columns = [&[&turns[..]], cells].concat();
+            if let Ok(options) = self.option.over(&columns, turns.len()) {
+                table.locate(options[0], &options[1..], &mut self.before_lasts);
+            }
+        }
+        match self.before_lasts.get(lane) {
+            Some(&place) => self.sets.take_in(self.own_sets[lane], table.get(place)),
+            None => self.list(table, cells, lane),
+        }
     }
 
     /// Takes in the options before the last that a lane's set lacks.
