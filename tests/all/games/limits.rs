@@ -36,16 +36,18 @@ fn the_lines_of_a_table_do_not_wait_for_far_larger_objects() {
 #[cfg(target_os = "linux")]
 #[test]
 fn four_threads_meet_the_limit_on_memory_within_two_gigabytes() {
-    let desk = Desk::new();
-    desk.write(
-        "a.toml",
-        "claim = 'nim_value(position) < 4'\nbounds.max_size = 8\n[game]\n\
-         positions = '[\"a\" * size]'\nsize = 'len(position)'\nmoves = '[position + \"b\" * 10000]'",
-    );
-    let script = "ulimit -v 2000000 && exec \"$0\" run a.toml --threads 4";
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, crate::common::PROGRAM]).current_dir(desk.path(""));
-    let ended = shell.output().unwrap();
-    assert!(ended.status.code().is_some_and(|code| code != 0));
-    assert!(String::from_utf8_lossy(&ended.stderr).contains("past the limit of 800 MB"));
+    for game in [
+        "positions = '[\"a\" * size]'\nsize = 'len(position)'\nmoves = '[position + \"b\" * 10000]'",
+        "positions = '[size]'\nsize = 'position'\nmoves = '[position * 2]'",
+    ] {
+        let desk = Desk::new();
+        let claim = "claim = 'nim_value(position) < 4'\nbounds.max_size = 10";
+        desk.write("a.toml", format!("{claim}\n[game]\n{game}"));
+        let script = "ulimit -v 2000000 && exec \"$0\" run a.toml --threads 4";
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", script, crate::common::PROGRAM]).current_dir(desk.path(""));
+        let ended = shell.output().unwrap();
+        assert!(ended.status.code().is_some_and(|code| code != 0));
+        assert!(String::from_utf8_lossy(&ended.stderr).contains("past the limit of 800 MB"));
+    }
 }

@@ -243,7 +243,8 @@ impl Keys {
         let number = (hash >> 32) as usize % SHARDS;
         let Shard { positions, bytes, lease } = &mut *self.shard(number);
         let place = positions.insert(&self.scratch, hash, || {
-            let wanted = *bytes + BYTES_OF_A_LISTING + self.scratch.len();
+            // A block has an eighth to spare, and one of the shards may be copied as it grows.
+            let wanted = *bytes + BYTES_OF_A_LISTING + self.scratch.len() * 3 / 2;
             lease.set(wanted).map(|()| *bytes = wanted)
         })?;
         Ok(LISTED | (place * SHARDS + number) as Key)
