@@ -27,6 +27,8 @@ const OPEN_TO_PLAIN_SOLVERS: &[&str] = &[
     "math::limits",
     "language",
     "domain::plain",
+    "domain::claim::Claim",
+    "domain::proof",
     "domain::impartial::plain",
     "domain::settings::Settings",
     "dice::limits",

@@ -9,7 +9,7 @@ use crate::limits;
 
 const MANY: u32 = u32::MAX;
 pub const MAX_FACE: Bound =
-    Bound::sweep("max_face", 1, limits::FACE, None, "The largest face. A sweep needs it.");
+    Bound::on_size("max_face", 1, limits::FACE, "The largest face. A sweep needs it.");
 pub const MIN_SIDES: Bound =
     Bound::sweep("min_sides", 1, limits::SIDES as u32, Some(1), "The fewest sides of a die.");
 pub const MAX_SIDES: Bound =

@@ -9,6 +9,7 @@ use gainsay_math::misere::quotient::AtomSource;
 use crate::certificate::{Certificate, SmtFile};
 use crate::claim::Claim;
 use crate::plain::PlainGame;
+use crate::proof::Prover;
 use crate::sheet::{Sheet, Style};
 use crate::totals::Key;
 use crate::{Bound, ColumnKind, InvalidSettings, Rule, Rules, Settings, Space};
@@ -164,6 +165,16 @@ pub trait Domain: Send + Sync {
 
     /// The same game with none of its fast code, for `gainsay verify`.
     fn plain(&self, settings: &Settings) -> Box<dyn PlainGame>;
+
+    /// A way to prove the claim for every size, or else the part of the claim or the rules that no
+    /// method reads. Every run that holds asks, so the work is left to the prover.
+    fn prover<'a>(
+        &'a self,
+        _settings: &'a Settings,
+        _claim: &'a Claim,
+    ) -> Result<Prover<'a>, String> {
+        Err(format!("no method proves claims about `{}` for every size", self.spec().name))
+    }
 
     /// The file that belongs beside one of this game's certificates, if any does.
     fn smt_file(&self, _certificate: &Certificate) -> Option<SmtFile> {

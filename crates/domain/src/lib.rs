@@ -28,6 +28,7 @@ mod listed;
 pub mod options;
 pub mod picture;
 pub mod plain;
+pub mod proof;
 pub mod registry;
 mod rules;
 mod settings;

@@ -10,6 +10,8 @@ use std::time::Instant;
 use gainsay_language::{Eval, NoValue, Value, Word};
 
 use super::Settings;
+use crate::claim::Claim;
+use crate::proof::{Rechecked, Watch};
 
 /// One game under one sweep's settings. Every object given to it is valid and canonically spelled.
 pub trait PlainGame {
@@ -34,6 +36,18 @@ pub trait PlainGame {
         _solver: Option<&str>,
     ) -> Result<Checked, String> {
         Err("this game makes no certificates".into())
+    }
+
+    /// Rechecks that a method's certificate proves the claim for every size, under the settings that
+    /// this game was made with. `Err` says why it does not. The certificate may be any JSON at all.
+    fn recheck_proof(
+        &mut self,
+        _claim: &Claim,
+        method: &str,
+        _certificate: &serde_json::Value,
+        _watch: &Watch,
+    ) -> Result<Rechecked, String> {
+        Err(format!("this game has no method `{method}`"))
     }
 
     /// The parts of a witness that quote a proof, and so are checked with its certificate.

@@ -26,6 +26,8 @@ pub struct Bound {
     pub most: u32,
     pub default: Option<u32>,
     pub scope: Scope,
+    /// Whether `prove` and `hunt` go past it. They keep to all other bounds, and to the rules.
+    pub is_on_size: bool,
     pub meaning: &'static str,
 }
 
@@ -38,7 +40,17 @@ impl Bound {
         default: Option<u32>,
         meaning: &'static str,
     ) -> Bound {
-        Bound { name, least, most, default, scope: Scope::Objects, meaning }
+        Bound { name, least, most, default, scope: Scope::Objects, is_on_size: false, meaning }
+    }
+
+    /// A bound that is there only so that a sweep ends.
+    pub const fn on_size(
+        name: &'static str,
+        least: u32,
+        most: u32,
+        meaning: &'static str,
+    ) -> Bound {
+        Bound { is_on_size: true, ..Bound::sweep(name, least, most, None, meaning) }
     }
 
     pub const fn scoped(
@@ -49,7 +61,7 @@ impl Bound {
         default: u32,
         meaning: &'static str,
     ) -> Bound {
-        Bound { name, least, most, default: Some(default), scope, meaning }
+        Bound { name, least, most, default: Some(default), scope, is_on_size: false, meaning }
     }
 
     /// A value that is written as for `--set`.
@@ -130,6 +142,15 @@ impl InvalidSettings {
 }
 
 impl Settings {
+    /// The same without those of a game's `bounds` that are on size.
+    pub fn for_every_size(&self, bounds: &[Bound]) -> Settings {
+        let mut settings = self.clone();
+        for bound in bounds.iter().filter(|bound| bound.is_on_size) {
+            settings.bounds.remove(bound.name);
+        }
+        settings
+    }
+
     pub fn get(&self, bound: &Bound) -> Option<u32> {
         self.bounds.get(bound.name).copied().or(bound.default)
     }

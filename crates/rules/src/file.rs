@@ -47,7 +47,7 @@ const LARGEST_SIZE: u32 = 1_000_000;
 pub const MIN_SIZE: Bound =
     Bound::sweep("min_size", 0, LARGEST_SIZE, Some(1), "The least size of a position.");
 pub const MAX_SIZE: Bound =
-    Bound::sweep("max_size", 0, LARGEST_SIZE, None, "The largest size. A sweep needs it.");
+    Bound::on_size("max_size", 0, LARGEST_SIZE, "The largest size. A sweep needs it.");
 
 /// What `gainsay new game` writes.
 pub const STARTER: &str = include_str!("file/starter.toml");

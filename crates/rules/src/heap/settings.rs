@@ -11,7 +11,7 @@ use super::rules::HeapRules;
 pub const MIN_HEAP: Bound =
     Bound::sweep("min_heap", 0, HEAP, Some(1), "The least size of the largest heap.");
 pub const MAX_HEAP: Bound =
-    Bound::sweep("max_heap", 1, HEAP, None, "The largest heap. A sweep needs it.");
+    Bound::on_size("max_heap", 1, HEAP, "The largest heap. A sweep needs it.");
 pub const MIN_HEAPS: Bound =
     Bound::sweep("min_heaps", 1, 1_000, Some(1), "The fewest heaps in a position.");
 pub const MAX_HEAPS: Bound =
