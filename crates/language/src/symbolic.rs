@@ -25,5 +25,5 @@ pub use self::nest::Nest;
 pub use self::scope::{Scope, Step};
 pub use self::term::{Linear, Operation, Term, TermKind, Terms};
 pub use self::unfold::keys::{Codes, Keys};
-pub use self::unfold::{Unfit, Unfolder, Words};
+pub use self::unfold::{Call, Unfit, Unfolder, Words};
 pub use self::value::{Run, Symbolic};

@@ -49,6 +49,9 @@ pub struct Unfolder<'a> {
     pub terms: &'a mut Terms,
     /// Where one of these has a point, the plain interpreter may fail or give something else.
     pub hazards: Vec<Scope>,
+    /// The whole object, in a game that has a word for it.
+    pub subject: Option<Symbolic>,
+    pub calls: Vec<Call>,
     words: &'a mut Words<'a>,
     /// It works out the parts that are constant.
     plain: Evaluator<NoWorld>,
@@ -57,13 +60,12 @@ pub struct Unfolder<'a> {
     /// The loops and conditions under which the part in hand is reached.
     path: Scope,
     steps: usize,
-    calls: Vec<Call>,
 }
 
 /// Of a word that has arguments.
-struct Call {
-    scope: Scope,
-    arguments: Vec<Symbolic>,
+pub struct Call {
+    pub scope: Scope,
+    pub arguments: Vec<Symbolic>,
     value: Symbolic,
 }
 
@@ -84,6 +86,7 @@ impl<'a> Unfolder<'a> {
         Unfolder {
             terms,
             hazards: Vec::new(),
+            subject: None,
             words,
             plain: Evaluator::plain(program, NoWorld),
             slots: FxHashMap::default(),
@@ -191,6 +194,7 @@ impl<'a> Unfolder<'a> {
     fn varying(&mut self, node: &Node) -> Unfolded {
         Ok(match &node.kind {
             Kind::Truth(_) | Kind::Number(_) | Kind::Text(_) => return Err(TOO_LONG.into()),
+            Kind::Subject if let Some(subject) = &self.subject => subject.clone(),
             Kind::Subject | Kind::Given(_) => return Err("is not a few numbers".into()),
             Kind::Recurrence { .. } => {
                 return Err("is a recurrence on numbers that vary; list its first terms in a \
