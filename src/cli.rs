@@ -26,6 +26,7 @@ mod inputs;
 mod merge;
 mod object;
 mod progress;
+mod prove;
 mod question;
 mod quotient;
 mod resume;
@@ -69,6 +70,8 @@ struct Arguments {
 enum Command {
     /// Sweep conjecture files and write the results
     Run(run::Args),
+    /// Sweep conjecture files, then try to prove them for every size
+    Prove(prove::Args),
     /// Check conjecture files, count their objects and estimate the time
     Check(check::Args),
     /// Write a commented starter file
@@ -114,7 +117,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Start", &["init", "new", "words"]),
     ("Test conjectures", &["check", "run", "explain"]),
     ("Explore a game", &["show", "eval", "table", "guess"]),
-    ("Prove", &["formula", "quotient"]),
+    ("Prove", &["prove", "formula", "quotient"]),
     ("Work with results", &["status", "resume", "merge", "verify", "report"]),
     ("Get help", &["help", "completions"]),
 ];
@@ -155,6 +158,7 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(args) => run::run(args),
+        Command::Prove(args) => prove::run(args),
         Command::Check(args) => check::run(args),
         Command::New(args) => starters::new(args),
         Command::Init(args) => starters::init(args),

@@ -11,9 +11,9 @@ use gainsay_engine::findings::{Findings, Verdict, is_as_expected};
 use gainsay_engine::output::report;
 use gainsay_engine::output::terminal::{self, Line, advice_on_unknown, counted, exact_time};
 use gainsay_engine::run::{Cancel, Ending, Run, Sweep};
-use gainsay_engine::store::results;
+use gainsay_engine::store::{proof, record, results};
 use gainsay_engine::sweep::Plan;
-use gainsay_engine::vacuity;
+use gainsay_engine::{prove, vacuity};
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
 
@@ -32,7 +32,7 @@ pub fn conclude(run: Run, out: &Path, cancel: &Cancel, resumed_by: &str) -> Resu
              resumes."
         );
     }
-    let status = announce(sweeps)?;
+    let status = announce(sweeps, out)?;
     if run.has_unsaved {
         say!(
             "note: to stop promptly, some files were left as they were last saved, or are not yet \
@@ -52,7 +52,7 @@ pub fn conclude(run: Run, out: &Path, cancel: &Cancel, resumed_by: &str) -> Resu
 }
 
 /// Prints the verdicts, and gives the exit status that they call for.
-fn announce(sweeps: &mut [Sweep]) -> Result<u8> {
+fn announce(sweeps: &mut [Sweep], out: &Path) -> Result<u8> {
     sweeps.sort_by_cached_key(|sweep| results::summary_row(&sweep.findings).order());
     let line = |Sweep { plan, findings, .. }: &Sweep| Line {
         row: results::summary_row(findings),
@@ -60,8 +60,21 @@ fn announce(sweeps: &mut [Sweep]) -> Result<u8> {
         is_one_of_many: findings.conjecture.is_one_of_many,
         is_finished: findings.is_whole(plan.first),
         shard: plan.shard.map(|shard| shard.to_string()),
+        is_proved: record::admits_proof(&findings.verdict().to_string())
+            && proof::exists(out, &findings.conjecture),
     };
-    print_result!("{}", terminal::verdicts(&sweeps.iter().map(line).collect_vec()))?;
+    let lines = sweeps.iter().map(line).collect_vec();
+    print_result!("{}", terminal::verdicts(&lines))?;
+    let holding = sweeps
+        .iter()
+        .zip(&lines)
+        .filter(|(sweep, line)| sweep.findings.verdict() == Verdict::Holds && !line.is_proved);
+    let files = holding.map(|(sweep, _)| sweep).dedup_by(|a, b| name(a) == name(b));
+    let provable = files.filter(|sweep| prove::has_method(&sweep.findings.conjecture));
+    let provable = provable.map(name).join(", ");
+    if !provable.is_empty() {
+        say!("note: `gainsay prove` can try for every size: {provable}");
+    }
 
     let vacuous = sweeps.iter().filter(|sweep| sweep.findings.verdict() == Verdict::Vacuous);
     let vacuous_files = vacuous.map(name).dedup().count();

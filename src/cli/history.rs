@@ -6,7 +6,7 @@ use anyhow::Result;
 use gainsay_domain::terminal;
 use gainsay_engine::conjecture::pairs;
 use gainsay_engine::output::terminal::counted;
-use gainsay_engine::store::{History, KeptRun};
+use gainsay_engine::store::{History, KeptRun, proof, record};
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
 use serde_json::json;
@@ -21,7 +21,14 @@ pub fn list(dir: &Path, as_json: bool) -> Result<()> {
     let is_current = |run: &KeptRun| {
         history.current_run(&run.question.conjecture).is_some_and(|current| current.id == run.id)
     };
-    let runs = history.newest_first().map(|run| (run, is_current(run))).collect_vec();
+    let is_proved = |run: &KeptRun| {
+        let rulesets = || history.restore(run, &run.rulesets.keys().collect_vec());
+        record::admits_proof(&run.verdict().to_string())
+            && run.question.listed.is_none()
+            && rulesets().is_ok_and(|all| all.iter().all(|each| proof::exists(dir, each)))
+    };
+    let runs = history.newest_first().map(|run| (run, is_current(run), is_proved(run)));
+    let runs = runs.collect_vec();
     if as_json {
         return print_result!(
             "{}",
@@ -40,7 +47,7 @@ pub fn list(dir: &Path, as_json: bool) -> Result<()> {
     )
 }
 
-fn object(&(run, is_current): &(&KeptRun, bool)) -> serde_json::Value {
+fn object(&(run, is_current, is_proved): &(&KeptRun, bool, bool)) -> serde_json::Value {
     let question = &run.question;
     json!({
         "id": run.id,
@@ -54,6 +61,7 @@ fn object(&(run, is_current): &(&KeptRun, bool)) -> serde_json::Value {
         "first": question.first,
         "shard": question.shard,
         "verdict": run.verdict().to_string(),
+        "proved": is_proved,
         "finished": run.is_finished(),
         "complete_through": run.complete_through(),
         "objects": run.total(|reach| reach.objects).to_string(),
@@ -63,7 +71,7 @@ fn object(&(run, is_current): &(&KeptRun, bool)) -> serde_json::Value {
     })
 }
 
-fn row(&(run, is_current): &(&KeptRun, bool)) -> Vec<String> {
+fn row(&(run, is_current, is_proved): &(&KeptRun, bool, bool)) -> Vec<String> {
     let short = |text: &str| {
         let line = text.split_whitespace().join(" ");
         line.char_indices()
@@ -82,7 +90,7 @@ fn row(&(run, is_current): &(&KeptRun, bool)) -> Vec<String> {
         pairs(&run.question.bounds),
         rules,
         how_far(run),
-        run.verdict().to_string(),
+        format!("{}{}", run.verdict(), if is_proved { ", proved" } else { "" }),
         run.command.clone().unwrap_or_default(),
     ]
 }

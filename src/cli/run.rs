@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use gainsay_engine::conjecture::Conjecture;
 use gainsay_engine::output::terminal::counted;
-use gainsay_engine::run::{Folder, Runner, USUAL_KEEP};
+use gainsay_engine::run::{Folder, Run, Runner, USUAL_KEEP};
 use gainsay_engine::sweep::{Job, Plan, Shard};
 use gainsay_math::limits;
 use itertools::Itertools;
@@ -57,7 +57,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let plan = Plan { first: args.first, shard: args.shard, ..Plan::keeping(args.keep) };
     let resumed_by =
         if args.fresh { "the same command without --fresh" } else { "the same command" };
-    let Some((folder, jobs)) = stop::unless_stopped(&cancel, move || prepare(&args, plan))? else {
+    let prepare = move || prepare(&args.files, &args.out, plan, args.fresh);
+    let Some((folder, jobs)) = stop::unless_stopped(&cancel, prepare)? else {
         return Ok(STOPPED.into());
     };
     sweep(&runner, folder, jobs, Some(&history::command()), resumed_by)
@@ -71,16 +72,31 @@ pub fn sweep(
     command: Option<&str>,
     resumed_by: &str,
 ) -> Result<ExitCode> {
-    let out = folder.root().to_owned();
-    let mut display = Display::new(&out, &jobs);
-    let run = runner.in_folder(&mut folder, jobs, command, &mut |event| display.show(event))?;
-    display.clear();
-    folder.replaced().for_each(|earlier| say!("note: {}", history::replacement(earlier, &out)));
-    conclusion::conclude(run, &out, &runner.cancel, resumed_by)
+    let run = in_view(runner, &mut folder, jobs, command)?;
+    conclusion::conclude(run, folder.root(), &runner.cancel, resumed_by)
 }
 
-fn prepare(args: &Args, plan: Plan) -> Result<(Folder, Vec<Job>)> {
-    let conjectures = args.files.load(Some(&args.out))?;
+pub fn in_view(
+    runner: &Runner,
+    folder: &mut Folder,
+    jobs: Vec<Job>,
+    command: Option<&str>,
+) -> Result<Run> {
+    let out = folder.root().to_owned();
+    let mut display = Display::new(&out, &jobs);
+    let run = runner.in_folder(folder, jobs, command, &mut |event| display.show(event))?;
+    display.clear();
+    folder.replaced().for_each(|earlier| say!("note: {}", history::replacement(earlier, &out)));
+    Ok(run)
+}
+
+pub fn prepare(
+    files: &Files,
+    out: &Path,
+    plan: Plan,
+    is_fresh: bool,
+) -> Result<(Folder, Vec<Job>)> {
+    let conjectures = files.load(Some(out))?;
     let counted_ahead =
         conjectures.iter().filter(|each| !each.is_listed() && !each.space.is_counted_by_listing());
     for conjecture in counted_ahead.filter(|conjecture| conjecture.space.objects().is_none()) {
@@ -90,7 +106,7 @@ fn prepare(args: &Args, plan: Plan) -> Result<(Folder, Vec<Job>)> {
         );
     }
     let sweeps = conjectures.into_iter().map(|conjecture| (conjecture, plan)).collect();
-    let (folder, jobs) = take_up(&args.out, sweeps, args.fresh)?;
+    let (folder, jobs) = take_up(out, sweeps, is_fresh)?;
     let resumed = jobs.iter().filter(|job| job.glance().visited > 0).count();
     if resumed > 0 {
         let sweeps = counted(resumed, "sweep");

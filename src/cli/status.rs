@@ -1,7 +1,7 @@
 //! `gainsay status`
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -12,6 +12,7 @@ use gainsay_engine::store::record::{self, RunRecord};
 use gainsay_engine::store::{History, Store};
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
+use serde_json::{Value, json};
 
 use super::progress::Live;
 
@@ -23,14 +24,17 @@ pub struct Args {
     /// List every run that the folder keeps, with the id that `gainsay resume` takes
     #[arg(long)]
     all: bool,
-    /// Print that list as JSON
-    #[arg(long, requires = "all")]
+    /// Print the verdicts, or that list, as JSON
+    #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     if args.all {
         return super::history::list(&args.dir, args.json).map(|()| ExitCode::SUCCESS);
+    }
+    if args.json {
+        return print_result!("{:#}", verdicts(&args.dir)?).map(|()| ExitCode::SUCCESS);
     }
     let is_running = Store::is_in_use(&args.dir);
     let has_no_results_yet = is_running && record::folders(&args.dir)?.is_empty();
@@ -90,4 +94,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
     parts.extend(report::staleness(&args.dir));
     print_result!("{}", parts.join("\n\n"))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The rows of `summary.csv` with their proofs. `dir` may also be the folder of one sweep.
+fn verdicts(dir: &Path) -> Result<Value> {
+    let records = match dir.join(record::FILE).is_file() {
+        true => vec![(dir.into(), RunRecord::read(dir)?.with_proof(dir))],
+        false => record::read_all(dir)?,
+    };
+    let object = |(_, record): (PathBuf, RunRecord)| {
+        let mut object = json!(record.summary);
+        object["proved"] = record.proved_by.is_some().into();
+        object["method"] = record.proved_by.into();
+        object
+    };
+    Ok(records.into_iter().map(object).collect())
 }

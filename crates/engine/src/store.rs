@@ -4,6 +4,7 @@ mod history;
 mod kept;
 mod lock;
 mod progress;
+pub mod proof;
 pub mod record;
 pub mod results;
 pub mod shards;

@@ -17,7 +17,7 @@ use itertools::Itertools;
 
 use self::section::Section;
 use crate::durable;
-use crate::store::{record, results};
+use crate::store::{proof, record, results};
 
 const FILE: &str = "report.html";
 
@@ -56,7 +56,7 @@ pub fn staleness(results: &Path) -> Option<String> {
     let records = record::folders(results)
         .unwrap_or_default()
         .into_iter()
-        .map(|folder| folder.join(record::FILE));
+        .flat_map(|folder| [folder.join(record::FILE), folder.join(proof::FILE)]);
     let mut sources = std::iter::once(results.join(results::SUMMARY)).chain(records);
     sources.any(|source| modified(&source) > Some(written)).then(|| {
         format!(

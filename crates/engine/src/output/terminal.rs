@@ -63,6 +63,7 @@ pub struct Line {
     /// Whether it got to the end of its bounds, or of its shard.
     pub is_finished: bool,
     pub shard: Option<String>,
+    pub is_proved: bool,
 }
 
 impl From<&RunRecord> for Line {
@@ -73,6 +74,7 @@ impl From<&RunRecord> for Line {
             is_one_of_many: record.one_of_many_rules,
             is_finished: record.is_whole(),
             shard: record.shard.clone(),
+            is_proved: record.proved_by.is_some(),
         }
     }
 }
@@ -122,7 +124,8 @@ fn verdict_table(
             .into_iter()
             .take(counts)
             .map(|count| short_count(count));
-        [first, line.verdict()]
+        let proof = if line.is_proved { ", proved for every size" } else { "" };
+        [first, line.verdict() + proof]
             .into_iter()
             .chain(counts)
             .chain([row.smallest_counterexample.clone()])
@@ -154,6 +157,8 @@ pub fn verdicts(lines: &[Line]) -> String {
             .sorted()
             .dedup_with_count()
             .map(|(count, verdict)| format!("{verdict} {count}"));
+        let proved = Some(sweep.iter().filter(|line| line.is_proved).count()).filter(|&n| n > 0);
+        let tally = tally.chain(proved.map(|count| format!("proved for every size {count}")));
         let title = format!(
             "{} within {}: {}",
             printable(&sweep[0].row.conjecture),

@@ -12,6 +12,7 @@ use gainsay_domain::{Domain, registry};
 use gainsay_language::TypeName;
 use serde::{Deserialize, Serialize};
 
+use super::proof::StoredProof;
 use crate::conjecture::{self, Stored, stored_game};
 
 pub const FILE: &str = "run.json";
@@ -57,6 +58,9 @@ pub struct RunRecord {
     pub finished: bool,
     /// Time spent sweeping, summed over threads and over resumed runs.
     pub seconds: f64,
+    /// The method of the proof beside it, once `with_proof` has looked.
+    #[serde(skip)]
+    pub proved_by: Option<String>,
 }
 
 /// The type of each record and tally by name, since a CSV spells the text "12" as it does 12.
@@ -131,6 +135,15 @@ impl RunRecord {
         }
     }
 
+    /// Notes the proof in its folder, if that is of its claim.
+    pub fn with_proof(self, folder: &Path) -> RunRecord {
+        let proof = StoredProof::read(folder).ok().flatten().filter(|proof| {
+            admits_proof(&self.summary.verdict)
+                && conjecture::restore(&self.stored()).is_ok_and(|own| proof.is_of(&own))
+        });
+        RunRecord { proved_by: proof.map(|proof| proof.method), ..self }
+    }
+
     pub fn read(folder: &Path) -> Result<RunRecord> {
         #[derive(Deserialize)]
         struct Version {
@@ -148,6 +161,11 @@ impl RunRecord {
         );
         serde_json::from_str(&text).with_context(damaged)
     }
+}
+
+/// Whether a proof is shown beside this verdict. Any other speaks against it, or leaves a doubt.
+pub fn admits_proof(verdict: &str) -> bool {
+    matches!(verdict, "holds" | "incomplete")
 }
 
 /// The folders under `results` that hold a sweep: `NAME`, or `NAME/RULES` in a sweep over rules.
@@ -179,7 +197,10 @@ pub fn ruleset_folders(conjecture: &Path) -> Vec<PathBuf> {
 
 /// Every sweep under `results` with its folder, in the order of `summary.csv`.
 pub fn read_all(results: &Path) -> Result<Vec<(PathBuf, RunRecord)>> {
-    let read = |folder: PathBuf| RunRecord::read(&folder).map(|record| (folder, record));
+    let read = |folder: PathBuf| {
+        let record = RunRecord::read(&folder)?.with_proof(&folder);
+        Ok((folder, record))
+    };
     let mut records = folders(results)?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
     ensure!(
         !records.is_empty(),

@@ -18,6 +18,7 @@ use gainsay_domain::totals::List;
 use gainsay_domain::{certificate, smt};
 use gainsay_language::Node;
 
+use super::proof;
 use super::record::{self, RunRecord, SummaryRow, Types};
 use crate::conjecture::pairs;
 use crate::durable::{self, Contents};
@@ -121,6 +122,7 @@ fn run_record(findings: &Findings, plan: Plan) -> RunRecord {
         error: findings.error.clone(),
         finished: findings.is_finished,
         seconds: (findings.seconds * 1000.0).round() / 1000.0,
+        proved_by: None,
     }
 }
 
@@ -261,6 +263,9 @@ impl Results {
                 .map(|(name, contents)| (folder.join(name), durable::hurried(contents, is_late)))
                 .collect_vec(),
         )?;
+        if proof::bring_back(&self.root, &findings.conjecture)? {
+            wanted.extend([proof::FILE, proof::MONA_FILE].map(String::from));
+        }
         remove_results(&folder, &wanted)?;
         let reach = Reach::of(&record);
         Ok((folder, record.summary, reach))
@@ -316,6 +321,8 @@ pub fn is_own_file(name: &str) -> bool {
             SHARD,
             record::FILE,
             certificate::FILE_NAME,
+            proof::FILE,
+            proof::MONA_FILE,
         ]
         .contains(&name)
 }

@@ -3,6 +3,7 @@
 mod books;
 mod census;
 mod ledger;
+mod proof;
 mod recount;
 
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -63,6 +64,10 @@ pub fn audit(folder: &Path, record: &RunRecord, effort: &Effort, ledger: &Ledger
         auditor.check_list(&books.undecided, Outcome::Undecided);
         ledger.open().stage = Stage::Counts;
         auditor.recount(effort.objects);
+        ledger.open().stage = Stage::Proof;
+        if let Err(flaw) = proof::check(folder, record, &conjecture, ledger) {
+            ledger.disagree(format!("{flaw:#}"));
+        }
         Ok(())
     };
     let result = attempt();

@@ -119,8 +119,11 @@ impl Section {
             .map(|(n, word)| Badge { label: format!("{word}: {}", grouped(n)), word })
             .collect();
         self.expected = verdict::missed_expectation(records).map(String::from);
-        self.meaning =
-            "Each ruleset has its own verdict, which says nothing beyond the bounds.".into();
+        self.meaning = match records.iter().any(|record| record.proved_by.is_some()) {
+            true => "Each ruleset has its own verdict. Only “proved” goes past the bounds on size.",
+            false => "Each ruleset has its own verdict, which says nothing beyond the bounds.",
+        }
+        .into();
         let stopped = records.iter().filter(|record| record.error.is_none());
         self.cautions = stopped.flat_map(|record| verdict::cautions(record)).unique().collect();
         self.rules = format!("{} rulesets", grouped(records.len()));

@@ -7,7 +7,7 @@ use crate::output::terminal::{advice_on_unknown, part_of};
 use crate::store::record::{RunRecord, SummaryRow};
 
 pub struct Badge {
-    /// The verdict of `summary.csv`, which also picks the colour.
+    /// The verdict of `summary.csv` or `proved`, which also picks the colour.
     pub word: String,
     pub label: String,
 }
@@ -24,6 +24,7 @@ impl Badge {
             (None, "refuted") if !record.finished => {
                 Badge::new(word, "refuted, stopped early".into())
             }
+            (None, _) if record.proved_by.is_some() => Badge::new("proved", "proved".into()),
             (None, _) => Badge::new(word, word.into()),
         }
     }
@@ -37,9 +38,8 @@ impl Badge {
 /// counts.
 pub fn missed_expectation<'a>(rulesets: &[&'a RunRecord]) -> Option<&'a str> {
     let has = |word: &&str| rulesets.iter().any(|record| Badge::of(record).word == *word);
-    let worst = ["error", "refuted", "incomplete", "vacuous", "undecided", "holds"]
-        .into_iter()
-        .find(has)?;
+    let worst = ["error", "refuted", "incomplete", "vacuous", "undecided"].into_iter().find(has);
+    let worst = worst.unwrap_or("holds");
     let expected = rulesets[0].summary.expected.as_str();
     (!["incomplete", "error", expected].contains(&worst)).then_some(expected)
 }
@@ -66,6 +66,10 @@ pub fn meaning(record: &RunRecord) -> String {
     let summary = &record.summary;
     let checked = format!("{} checked", grouped(&summary.checked));
     match summary.verdict.as_str() {
+        _ if let Some(method) = &record.proved_by => format!(
+            "True for every size, by the method “{method}”; the other bounds and the rules stay. \
+             gainsay verify rechecks the certificate in proof.json."
+        ),
         "error" => "Evaluation failed, so the counts below are not a full answer.".into(),
         "refuted" => {
             format!("The claim is false for {} of the {checked}.", grouped(&summary.failed))

@@ -27,6 +27,7 @@ pub(super) enum Stage {
     Certificates,
     Rows,
     Counts,
+    Proof,
     Done,
 }
 
@@ -39,6 +40,7 @@ pub struct Audit {
     pub(super) rows: usize,
     pub(super) rows_listed: usize,
     pub(super) certificates: usize,
+    pub(super) has_proof: bool,
     pub(super) recounted: usize,
     pub(super) recounted_through: Option<u32>,
 }
@@ -48,8 +50,9 @@ impl Audit {
         let through =
             self.recounted_through.map_or(String::new(), |size| format!(" through size {size}"));
         let parts = [counted(self.rows, "listed row"), counted(self.certificates, "certificate")];
+        let proof = if self.has_proof { "the proof for every size, " } else { "" };
         format!(
-            "{}, and the counts of {}{through}",
+            "{proof}{}, and the counts of {}{through}",
             parts.join(", "),
             counted(self.recounted, "object")
         )
@@ -68,6 +71,7 @@ impl Audit {
             ),
             (Stage::Counts, None) => "the counts".into(),
             (Stage::Counts, Some(size)) => format!("the counts past size {size}"),
+            (Stage::Proof, _) => "the proof for every size".into(),
             (Stage::Done, _) => return None,
         })
     }
