@@ -39,6 +39,7 @@ fn every_sweep_has_an_overnight_profile_that_loads() {
     let ran = Desk::new().run(&[
         "check",
         &shipped("conjectures/open"),
+        &shipped("conjectures/theorems/three-stacks.toml"),
         "--profile",
         "overnight",
         "--sample-for",
@@ -58,7 +59,7 @@ fn every_sweep_has_an_overnight_profile_that_loads() {
 }
 
 #[test]
-fn the_open_questions_have_no_small_counterexample() {
+fn the_theorems_have_no_small_counterexample() {
     let desk = Desk::new();
     for (name, bound) in [
         ("two-takes-are-tame", "max_boxes=16"),
@@ -67,7 +68,7 @@ fn the_open_questions_have_no_small_counterexample() {
         ("gap-between-ends", "max_boxes=16"),
         ("single-boxes-at-both-ends", "max_boxes=16"),
     ] {
-        desk.run(&["run", &shipped(&format!("conjectures/open/{name}.toml")), "--set", bound])
+        desk.run(&["run", &shipped(&format!("conjectures/theorems/{name}.toml")), "--set", bound])
             .exits(0);
     }
     assert_eq!(desk.column("results/summary.csv", "verdict"), ["holds"; 7]);
@@ -86,7 +87,7 @@ fn all_but_two_of_the_other_takes_have_a_wild_row_of_three_stacks() {
     let desk = Desk::new();
     desk.run(&[
         "run",
-        &shipped("conjectures/open/other-takes-are-tame.toml"),
+        &shipped("conjectures/theorems/other-takes-are-tame.toml"),
         "--first",
         "--keep",
         "1",
