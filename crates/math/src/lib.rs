@@ -13,6 +13,7 @@
 pub mod exact;
 pub mod fault;
 pub mod limits;
+pub mod logic;
 pub mod misere;
 pub mod partizan;
 pub mod text;
