@@ -97,6 +97,12 @@ impl Unfolder<'_> {
             Function::Combinations => {
                 let count = self.terms.as_constant(whole(1)?).ok_or(UNKNOWN_LENGTH)?;
                 let Ok(count) = usize::try_from(count) else { return self.fails() };
+                if self.is_for_logic
+                    && let Some([Run { scope, item: Symbolic::Number(_) }]) = arguments[0].runs()
+                    && let [Step::Loop { .. }] = scope[..]
+                {
+                    return self.rising(&arguments[0], count as i64);
+                }
                 let items = self.guarded(&arguments[0])?;
                 choices(items.iter().combinations(count.min(items.len() + 1)))
             }
@@ -140,6 +146,7 @@ impl Unfolder<'_> {
                 let length = self.terms.as_constant(whole(1)?).ok_or(UNKNOWN_LENGTH)?;
                 self.numerals(&arguments[0], length, function == Function::Words)?
             }
+            _ if self.is_for_logic => return Err("is read only where it is a constant".into()),
             _ => return Err("is a function that kernels can take only of constants".into()),
         })
     }
@@ -273,13 +280,27 @@ impl Unfolder<'_> {
         Ok(Symbolic::Sequence([Run { scope, item }].into()))
     }
 
+    /// The combinations of a range: the tuples whose places in it rise.
+    fn rising(&mut self, range: &Symbolic, length: i64) -> Unfolded {
+        let tuples = self.numerals(range, length, false)?;
+        let mut run = tuples.runs().ok_or(UNKNOWN_LENGTH)?[0].clone();
+        let places = run.scope.iter().map(|step| step.terms()[0]).collect_vec();
+        let rises = places.windows(2).map(|pair| Step::Guard(self.terms.less(pair[0], pair[1])));
+        run.scope.extend(rises);
+        Ok(tuples.with_runs([run]))
+    }
+
     pub(super) fn quantify(&mut self, is_all: bool, tests: &[Run]) -> Unfolded {
         let mut exceptions = Vec::new();
         for run in tests {
             let cause = "runs through a range whose length varies";
-            let (guard, test) = run.guard(self.terms).zip(run.item.term()).ok_or(cause)?;
+            let (guard, test) = (run.guard(self.terms), run.item.term().ok_or(cause)?);
             let decides = if is_all { self.terms.not(test) } else { test };
-            exceptions.push(self.terms.all([guard, decides]));
+            exceptions.push(match guard {
+                Some(guard) => self.terms.all([guard, decides]),
+                None if self.is_for_logic => self.somewhere(&run.scope, decides)?,
+                None => return Err(cause.into()),
+            });
         }
         let is_decided = self.terms.any(exceptions);
         Ok(Symbolic::Truth(if is_all { self.terms.not(is_decided) } else { is_decided }))

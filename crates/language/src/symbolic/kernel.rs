@@ -55,6 +55,7 @@ impl Kernel {
                 TermKind::IsNegative(number) => Instruction::IsNegative(at(number)),
                 TermKind::All(tests) => Instruction::All(tests.iter().map(at).collect()),
                 TermKind::If(test, a, b) => Instruction::If(at(test), at(a), at(b)),
+                TermKind::Exists(_) => unreachable!("only an unfolder for logic quantifies"),
             });
             registers.insert(term, inputs.len() + instructions.len() - 1);
         }

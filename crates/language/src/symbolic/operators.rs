@@ -172,6 +172,10 @@ impl Unfolder<'_> {
                 ) if run.item == Symbolic::Number(variable) => {
                     [self.terms.at_most(start, n), self.terms.less(n, stop)]
                 }
+                _ if self.is_for_logic => {
+                    let is_equal = self.order(&collection.element(&run.item), wanted)?[1];
+                    [self.somewhere(&run.scope, is_equal)?, Term::TRUE]
+                }
                 _ => {
                     let is_there = run.guard(self.terms).ok_or(UNKNOWN_LENGTH)?;
                     [is_there, self.order(&collection.element(&run.item), wanted)?[1]]

@@ -17,6 +17,25 @@ pub enum Step {
     Guard(Term),
 }
 
+impl Step {
+    pub(super) fn terms(self) -> Vec<Term> {
+        match self {
+            Step::Loop { variable, start, stop, lasts } => vec![variable, start, stop, lasts],
+            Step::Guard(test) => vec![test],
+        }
+    }
+
+    pub(super) fn map(self, new: impl Fn(Term) -> Term) -> Step {
+        match self {
+            Step::Loop { variable, start, stop, lasts } => {
+                let [variable, start, stop, lasts] = [variable, start, stop, lasts].map(new);
+                Step::Loop { variable, start, stop, lasts }
+            }
+            Step::Guard(test) => Step::Guard(new(test)),
+        }
+    }
+}
+
 /// Outermost first. Its *points* are the values of its variables that pass every guard.
 pub type Scope = Vec<Step>;
 

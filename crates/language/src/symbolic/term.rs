@@ -9,6 +9,7 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::scope::{Scope, Step};
 use crate::functions::Function;
 
 /// A place in [`Terms`]. A term comes after its parts, and terms that are built alike are equal.
@@ -112,6 +113,8 @@ pub enum TermKind {
     Not(Term),
     All(Box<[Term]>),
     If(Term, Term, Term),
+    /// Whether the scope has a point. Only an unfolder for logic makes one, and no kernel takes it.
+    Exists(Box<[Step]>),
 }
 
 impl TermKind {
@@ -123,6 +126,7 @@ impl TermKind {
             TermKind::IsZero(a) | TermKind::IsNegative(a) | TermKind::Not(a) => [a][..].into(),
             TermKind::All(ref tests) => tests[..].into(),
             TermKind::If(test, a, b) => [test, a, b].into(),
+            TermKind::Exists(ref scope) => scope.iter().flat_map(|step| step.terms()).collect(),
         }
     }
 }
@@ -325,6 +329,29 @@ impl Terms {
         }
     }
 
+    /// Whether one of the scopes has a point.
+    pub fn any_point(&mut self, scopes: &[Scope]) -> Term {
+        let mut cases = Vec::new();
+        for scope in scopes {
+            let outside = scope.iter().take_while(|step| matches!(step, Step::Guard(_))).count();
+            let mut tests = scope[..outside].iter().flat_map(|step| step.terms()).collect_vec();
+            if outside < scope.len() {
+                tests.push(self.add(TermKind::Exists(scope[outside..].into()), true));
+            }
+            cases.push(self.all(tests));
+        }
+        self.any(cases)
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Those that were made since there were so many.
+    pub(super) fn since(&self, count: usize) -> impl Iterator<Item = Term> + use<> {
+        (count as u32..self.all.len() as u32).map(Term)
+    }
+
     /// These terms and all their parts, each once and after its own parts.
     pub fn within(&self, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
         let mut found = rustc_hash::FxHashSet::default();
@@ -353,18 +380,20 @@ impl Terms {
     pub fn substitute(&mut self, term: Term, values: &[(Term, Term)]) -> Term {
         let mut new: FxHashMap<Term, Term> = values.iter().copied().collect();
         for old in self.within([term]) {
-            let rebuilt = match self[old].clone() {
-                TermKind::Variable(_) => new.get(&old).copied().unwrap_or(old),
-                TermKind::Sum(sum) => {
-                    self.sum(sum.constant, sum.multiples.iter().map(|(atom, n)| (new[atom], *n)))
-                }
-                TermKind::Apply(operation, a, b) => self.apply(operation, new[&a], new[&b]),
-                TermKind::IsZero(number) => self.equal(new[&number], Term::ZERO),
-                TermKind::IsNegative(number) => self.less(new[&number], Term::ZERO),
-                TermKind::Not(test) => self.not(new[&test]),
-                TermKind::All(tests) => self.all(tests.iter().map(|test| new[test])),
-                TermKind::If(test, a, b) => self.choose(new[&test], new[&a], new[&b]),
-            };
+            let rebuilt =
+                match self[old].clone() {
+                    TermKind::Variable(_) => new.get(&old).copied().unwrap_or(old),
+                    TermKind::Sum(sum) => self
+                        .sum(sum.constant, sum.multiples.iter().map(|(atom, n)| (new[atom], *n))),
+                    TermKind::Apply(operation, a, b) => self.apply(operation, new[&a], new[&b]),
+                    TermKind::IsZero(number) => self.equal(new[&number], Term::ZERO),
+                    TermKind::IsNegative(number) => self.less(new[&number], Term::ZERO),
+                    TermKind::Not(test) => self.not(new[&test]),
+                    TermKind::All(tests) => self.all(tests.iter().map(|test| new[test])),
+                    TermKind::If(test, a, b) => self.choose(new[&test], new[&a], new[&b]),
+                    TermKind::Exists(scope) => self
+                        .any_point(&[scope.iter().map(|step| step.map(|old| new[&old])).collect()]),
+                };
             new.insert(old, rebuilt);
         }
         new[&term]

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::scope::{Scope, Step};
 use super::term::{Term, Terms};
+use super::translator::{OVERFLOWS, obstacle};
 use super::value::{Run, Symbolic};
 use crate::program::{Clause, Kind, Node, Program, Target};
 use crate::{Eval, Evaluator, Value, World};
@@ -60,6 +61,8 @@ pub struct Unfolder<'a> {
     /// The loops and conditions under which the part in hand is reached.
     path: Scope,
     steps: usize,
+    /// Whether its terms are for a `Translator`, and not for a kernel.
+    pub(super) is_for_logic: bool,
 }
 
 /// Of a word that has arguments.
@@ -94,24 +97,45 @@ impl<'a> Unfolder<'a> {
             path: Scope::new(),
             steps: 0,
             calls: Vec::new(),
+            is_for_logic: false,
         }
+    }
+
+    /// It then gives just what a [`Translator`](super::Translator) reads: quantifiers over ranges
+    /// that vary, but no product of two variables, for one.
+    pub fn for_logic(self, subject: Option<Symbolic>) -> Unfolder<'a> {
+        Unfolder { is_for_logic: true, subject, ..self }
+    }
+
+    /// Whether the statement is true or an assumption is false. Each is reached only if the
+    /// assumptions before it hold.
+    pub fn claim(&mut self, assumptions: &[Node], statement: &Node) -> Result<Term, Unfit> {
+        let is_refuted = self.connect(true, assumptions.len() + 1, |this, place| {
+            let test = this.term(assumptions.get(place).unwrap_or(statement))?;
+            Ok(if place < assumptions.len() { test } else { this.terms.not(test) })
+        });
+        let holds = is_refuted.and_then(|test| Ok(self.terms.not(test.term().ok_or(NOT_WHOLE)?)));
+        self.concluded(holds, statement)
     }
 
     /// The scopes of its runs, and those of the hazards, are [narrowed](Terms::narrowed).
     pub fn unfold(&mut self, node: &Node) -> Result<Symbolic, Unfit> {
-        let unfit = |span: Option<Span>, cause| Unfit { span: span.unwrap_or(node.span), cause };
-        let mut value = self.value(node).map_err(|stop| match stop {
-            Stop::Unfit(span, cause) => unfit(span, cause),
-            Stop::Unreachable => unfit(None, "always fails"),
-        })?;
-        if let Symbolic::Sequence(runs) = &value {
+        let mut value = self.value(node);
+        if let Ok(Symbolic::Sequence(runs)) = &value {
             let narrow = |run: &Run| Run { scope: self.terms.narrowed(&run.scope), ..run.clone() };
-            value = Symbolic::Sequence(runs.iter().map(narrow).collect());
+            value = Ok(Symbolic::Sequence(runs.iter().map(narrow).collect()));
         }
-        match self.terms.has_overflowed() {
-            true => Err(unfit(None, "has a number that is past a machine word")),
-            false => Ok(value),
-        }
+        self.concluded(value, node)
+    }
+
+    fn concluded<T>(&self, value: Unfolded<T>, node: &Node) -> Result<T, Unfit> {
+        let (span, cause) = match value {
+            Err(Stop::Unfit(span, cause)) => (span, cause),
+            Err(Stop::Unreachable) => (None, "always fails"),
+            Ok(_) if self.terms.has_overflowed() => (None, OVERFLOWS),
+            Ok(value) => return Ok(value),
+        };
+        Err(Unfit { span: span.unwrap_or(node.span), cause })
     }
 
     /// Notes that the plain interpreter fails here if the test is true.
@@ -155,14 +179,31 @@ impl<'a> Unfolder<'a> {
         }
     }
 
+    /// Whether the test is true at some point of the scope.
+    pub(super) fn somewhere(&mut self, scope: &[Step], test: Term) -> Unfolded<Term> {
+        let scope = [scope, &[Step::Guard(test)]].concat();
+        // This refuses a loop that would capture a variable of the path.
+        let found =
+            self.under(&scope, |this| Ok(this.terms.any_point(std::slice::from_ref(&scope))));
+        Ok(found?.unwrap_or(Term::FALSE))
+    }
+
     fn value(&mut self, node: &Node) -> Unfolded {
         self.steps += 1;
+        let count = self.terms.count();
         let value = match self.constant(node) {
             _ if self.steps > MOST_STEPS => Err(TOO_LONG.into()),
             Some(constant) => Ok(constant),
             None => self.varying(node),
         };
         match value {
+            Ok(_)
+                if self.is_for_logic
+                    && let Some(cause) =
+                        self.terms.since(count).find_map(|term| obstacle(self.terms, term)) =>
+            {
+                Err(Stop::Unfit(Some(node.span), cause))
+            }
             Ok(value) if value.runs().is_some_and(|runs| runs.len() > MOST_RUNS) => {
                 Err(Stop::Unfit(Some(node.span), TOO_LONG))
             }
