@@ -25,6 +25,7 @@ mod generated;
 pub mod impartial;
 pub mod input;
 mod listed;
+pub mod mona;
 pub mod options;
 pub mod picture;
 pub mod plain;

@@ -105,7 +105,7 @@ pub fn feed(program: &mut Command, input: &str) -> io::Result<Output> {
 /// solver, an orderly stop would be saved as an error. So the solver hears neither, and on Linux
 /// dies with gainsay instead. Elsewhere it ends at its step limit.
 #[cfg(unix)]
-fn shelter(program: &mut Command) {
+pub(crate) fn shelter(program: &mut Command) {
     use std::os::unix::process::CommandExt;
 
     program.process_group(0);
@@ -133,7 +133,7 @@ fn shelter(program: &mut Command) {
 }
 
 #[cfg(not(unix))]
-fn shelter(_: &mut Command) {}
+pub(crate) fn shelter(_: &mut Command) {}
 
 #[cfg(all(test, unix))]
 mod tests {

@@ -4,5 +4,8 @@
 pub mod automata;
 mod formula;
 pub mod mona;
+pub mod plain;
+#[cfg(test)]
+mod tests;
 
 pub use formula::{Base, BitOp, Formula, Node, Terms, Undecided, Var};
