@@ -106,7 +106,7 @@ enum Command {
     },
     /// Compute a game's misère quotient and verify it for all sums
     Quotient(quotient::Args),
-    /// Prove that the best dice are periodic, and print p(k) in closed form
+    /// Prove the period of a heap game's nim-values, or p(k) in closed form for dice
     Formula(object::FormulaArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },

@@ -2,12 +2,16 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use gainsay_domain::sheet::{LEFT_OUT, Sheet, Style};
 use gainsay_domain::{Bound, Domain, Scope, Settings};
-use gainsay_engine::conjecture::{Example, NamedExpression, Overrides, Question, Setting};
+use gainsay_engine::conjecture::{
+    Example, NamedExpression, Overrides, Question, Setting, domain_named,
+};
 use gainsay_engine::output::terminal::advice_on_unknown;
+use gainsay_math::limits::grouped;
 
 use super::{UNEXPECTED, warn};
 
@@ -129,17 +133,59 @@ fn advise(domain: &dyn Domain, settings: &Settings) {
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 with a proof; 1 without one; 2 bad input or an error.")]
 pub struct FormulaArgs {
-    #[command(flatten)]
-    object: Chosen,
-    /// Print JSON, with every coefficient and the certificate
+    /// A dice set such as "{(1,2),(2,3)}", or an octal code such as 0.77
+    #[arg(allow_hyphen_values = true, required_unless_present_any = ["settings", "domain"])]
+    object: Option<String>,
+    /// Set a bound or a rule, such as horizon=500, play=misere, take=1,3,4 or max_heap=100000
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<Setting>,
+    /// The game [default: as the object suggests, or heap without one]
+    #[arg(long)]
+    domain: Option<String>,
+    /// Print JSON, with every coefficient and the certificate, or every value of the period
     #[arg(long)]
     json: bool,
 }
 
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
+
 pub fn formula(args: FormulaArgs) -> Result<ExitCode> {
-    let Example { domain, settings, object } = args.object.example()?;
-    let form = domain.closed_form(&settings, &object).map_err(anyhow::Error::msg)?;
+    let form = match args.object.as_deref() {
+        Some(object) if !object.contains('.') || !object.starts_with(is_in_code) => {
+            let example = Example::new(object, args.domain.as_deref(), &args.settings)?;
+            example.domain.closed_form(&example.settings, &example.object)
+        }
+        code => {
+            let domain = domain_named(args.domain.as_deref().unwrap_or("heap"))?;
+            let mut settings = Settings::default();
+            for setting in &args.settings {
+                setting.refuse_unknown_key([&*domain])?;
+                let (key, name) = (&setting.key, &domain.spec().name);
+                ensure!(setting.fits(&*domain), "--set {key} does not apply to {name}");
+                ensure!(code.is_none() || key != "code", "the code is given twice");
+                setting.apply(&*domain, &mut settings).map_err(anyhow::Error::msg)?;
+            }
+            if let Some(code) = code {
+                let rules =
+                    domain.ruleset_named(code).context("only `heap` takes an octal code")?;
+                settings.rules.extend(rules.map_err(anyhow::Error::msg)?);
+            }
+            domain.settle(&mut settings.rules).map_err(anyhow::Error::msg)?;
+            let mut last_message = Instant::now();
+            domain.period(&settings, &mut |heap| {
+                if last_message.elapsed() >= PROGRESS_INTERVAL {
+                    last_message = Instant::now();
+                    say!("no period proved yet, at heap {}", grouped(heap));
+                }
+            })
+        }
+    };
+    let form = form.map_err(anyhow::Error::msg)?;
     let sheet = Sheet { facts: form.facts, header: Vec::new(), rows: Vec::new(), legend: "" };
     print_result!("{}", if args.json { form.json.to_string() } else { sheet.text() })?;
     Ok(if form.is_proved { ExitCode::SUCCESS } else { UNEXPECTED.into() })
+}
+
+fn is_in_code(letter: char) -> bool {
+    letter == '.' || letter.is_ascii_digit()
 }

@@ -161,3 +161,33 @@ fn the_shipped_conjecture_runs_without_z3_and_verifies() {
     Ran::from(command.env("PATH", "").output().unwrap()).exits(0);
     desk.line("verify").exits(0).prints("2 certificates");
 }
+
+#[test]
+fn a_heap_game_has_its_least_period_and_start() {
+    let desk = Desk::new();
+    for (game, period, from) in [
+        ("0.77", 12, 71),
+        (".165", 1_550, 5_181),
+        ("4.005", 79, 31),
+        ("0.127", 4, 46_578),
+        ("--domain heap --set take=1,3,4", 7, 0),
+        ("--set code=0.07", 34, 53),
+    ] {
+        let ran = desk.line(&format!("formula {game} --json")).exits(0);
+        let answer: Value = serde_json::from_str(&ran.stdout).unwrap();
+        assert_eq!((&answer["period"], &answer["from"]), (&json!(period), &json!(from)), "{game}");
+        assert_eq!(answer["proved"], true);
+    }
+}
+
+#[test]
+fn a_heap_game_is_searched_as_far_as_max_heap_and_no_further() {
+    let desk = Desk::new();
+    desk.line("formula 0.77 --set max_heap=167").exits(0).prints("proved for all heaps");
+    desk.line("formula 0.77 --set max_heap=166").exits(1).prints("a proof needs heaps to 167");
+    desk.line("formula 0.6 --set max_heap=3000").exits(1).prints("no period");
+    desk.line("formula --domain heap").exits(2).says("Nim has no period");
+    desk.line("formula 0.78").exits(2).says("`8`");
+    desk.line("formula 0.77 --set take=1").exits(2).says("only one");
+    desk.line("formula --domain endnim").exits(2).says("`endnim`");
+}

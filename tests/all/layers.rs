@@ -39,6 +39,8 @@ const OPEN_TO_PLAIN_SOLVERS: &[&str] = &[
     "dice::settings::HORIZON",
     "dice::certificate",
     "dice::set",
+    // The format of a proof by a period, and the translation of its claim.
+    "rules::heap::finite",
     // A game in a file has only one statement of its rules, and there is one arithmetic of games.
     "rules::file::definition",
     "rules::file::rules",

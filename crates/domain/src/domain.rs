@@ -58,6 +58,9 @@ pub struct Object {
     pub key: Key,
 }
 
+const FORMULA_USAGE: &str =
+    "give a dice set, an octal code such as 0.77, or --set take=1,3,4 alone";
+
 /// A formula with its proof, or else what was seen.
 pub struct ClosedForm {
     pub is_proved: bool,
@@ -189,7 +192,19 @@ pub trait Domain: Send + Sync {
     /// The object's values in closed form, for `gainsay formula`.
     fn closed_form(&self, _settings: &Settings, object: &str) -> Result<ClosedForm, String> {
         let name = &self.spec().name;
-        Err(format!("{object} is read as an object of `{name}`, which has no formulas"))
+        Err(format!(
+            "{object} is read as an object of `{name}`, which has no formulas; {FORMULA_USAGE}"
+        ))
+    }
+
+    /// The period of the values under these rules, for `gainsay formula` without an object.
+    /// `progress` is told the size in hand.
+    fn period(
+        &self,
+        _settings: &Settings,
+        _progress: &mut dyn FnMut(u32),
+    ) -> Result<ClosedForm, String> {
+        Err(format!("`{}` has no formula for its rules alone; {FORMULA_USAGE}", self.spec().name))
     }
 
     /// Its positions, for `gainsay quotient`.

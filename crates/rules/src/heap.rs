@@ -1,8 +1,11 @@
 //! The domain of heap games: Nim, subtraction games and octal games.
 
+mod finite;
+mod formula;
 mod period;
 mod plain;
 mod position;
+mod prover;
 mod rules;
 mod settings;
 mod sums;
@@ -19,9 +22,11 @@ use gainsay_domain::impartial::take::TAKE;
 use gainsay_domain::options::{self, Moves};
 use gainsay_domain::picture::columns;
 use gainsay_domain::plain::PlainGame;
+use gainsay_domain::proof::Prover;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
-    Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Rules, Settings, Space, Spec, Witness,
+    ClosedForm, Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Rules, Settings, Space,
+    Spec, Witness,
 };
 use gainsay_language::{Brackets, Program, Word};
 use gainsay_math::misere::quotient::AtomSource;
@@ -97,7 +102,24 @@ impl Domain for Heap {
     }
 
     fn plain(&self, settings: &Settings) -> Box<dyn PlainGame> {
-        Box::new(plain::PlainHeaps::new(settings))
+        Box::new(plain::PlainHeaps::new(settings, self.words()))
+    }
+
+    fn prover<'a>(
+        &'a self,
+        settings: &'a Settings,
+        claim: &'a Claim,
+    ) -> Result<Prover<'a>, String> {
+        let questions = finite::questions(claim, &self.words(), settings)?;
+        Ok(Box::new(move |watch| prover::prove(&settings::game(settings), &questions, watch)))
+    }
+
+    fn period(
+        &self,
+        settings: &Settings,
+        progress: &mut dyn FnMut(u32),
+    ) -> Result<ClosedForm, String> {
+        formula::report(settings, progress)
     }
 
     fn ruleset_named(&self, name: &str) -> Option<Result<Rules, String>> {

@@ -33,6 +33,7 @@ pub struct SparseSpace {
     common: [Vec<u16>; 2],
     /// A power of two above every nim-value so far.
     ceiling: usize,
+    pub splits_tried: u64,
 }
 
 impl SparseSpace {
@@ -94,7 +95,13 @@ impl SparseSpace {
     }
 
     /// The nim-value of the heap after `values`, whose other options are marked or `seen`.
-    pub fn mex(&self, values: &[u16], cuts: &mut [Cut], marks: &mut Marks, seen: &Seen) -> usize {
+    pub fn mex(
+        &mut self,
+        values: &[u16],
+        cuts: &mut [Cut],
+        marks: &mut Marks,
+        seen: &Seen,
+    ) -> usize {
         let lacks = |marks: &Marks, value: usize| {
             !(value < self.ceiling && marks[value] || seen.has_code(value))
         };
@@ -105,6 +112,7 @@ impl SparseSpace {
                     mark_rare(self.rare_between(least, most), values, total, marks);
                 }
             }
+            self.splits_tried += (cuts.len() * self.rare.len()) as u64;
             let mut common = self.common[values.len() & 1].iter().map(|&value| value.into());
             bound = common.find(|&value| lacks(marks, value)).unwrap_or(bound);
         }
@@ -123,6 +131,7 @@ impl SparseSpace {
                     &values[*total + 1 - end..=*total - *least],
                     marks,
                 );
+                self.splits_tried += (end - *least) as u64;
                 *least = end;
             }
             stretch += stretch / 64 * 16 + 16;

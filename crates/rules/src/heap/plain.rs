@@ -1,15 +1,22 @@
 //! Heap games from their definitions, for `gainsay verify` and the property tests.
 
+mod proof;
+pub mod rare;
+
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use gainsay_domain::Settings;
+use gainsay_domain::claim::Claim;
 use gainsay_domain::impartial::plain::{
     PlainRules, PlainSolver, PlainTake, mex, normal_outcome, parse_list, read_list, spell_list,
 };
 use gainsay_domain::plain::{Deadline, PlainGame, range};
+use gainsay_domain::proof::{Rechecked, Watch};
 use gainsay_language::{Eval, Value, Word};
 use itertools::Itertools;
+
+use super::finite::METHOD;
 
 #[derive(Clone)]
 pub struct HeapMoves {
@@ -19,6 +26,10 @@ pub struct HeapMoves {
 }
 
 impl HeapMoves {
+    fn is_nim(&self) -> bool {
+        self.code.is_none() && self.take.0.is_none()
+    }
+
     /// The two heaps, perhaps empty, that each move leaves of one.
     fn remainders(&self, heap: u32) -> Vec<[u32; 2]> {
         let Some(digits) = &self.code else {
@@ -95,12 +106,13 @@ pub struct PlainHeaps {
     counts: RangeInclusive<u32>,
     solver: PlainSolver<HeapMoves>,
     nim_values: PlainNimValues,
-    code: Option<String>,
+    settings: Settings,
+    words: Vec<Word>,
     size: u32,
 }
 
 impl PlainHeaps {
-    pub fn new(settings: &Settings) -> PlainHeaps {
+    pub fn new(settings: &Settings, words: Vec<Word>) -> PlainHeaps {
         let code = settings.rules.get("code");
         let code = code.map(|code| code.chars().filter_map(|digit| digit.to_digit(8)).collect());
         PlainHeaps {
@@ -108,7 +120,8 @@ impl PlainHeaps {
             counts: range(settings, "heaps", 1..=1),
             solver: PlainSolver::new(HeapMoves { take: PlainTake::of(settings), code }),
             nim_values: PlainNimValues::default(),
-            code: settings.rules.get("code").cloned(),
+            settings: settings.clone(),
+            words,
             size: 0,
         }
     }
@@ -147,7 +160,9 @@ impl PlainGame for PlainHeaps {
         let moves = &self.solver.rules;
         match (name, arguments) {
             ("heap" | "size", _) => Ok(Value::integer(self.size)),
-            ("code", _) => Ok(Value::text(self.code.as_ref().ok_or("no `code` is set")?)),
+            ("code", _) => {
+                Ok(Value::text(self.settings.rules.get("code").ok_or("no `code` is set")?))
+            }
             ("outcome", parts) => normal_outcome(parts, |heaps| {
                 self.nim_values.of(&read_list(heaps)?, moves, deadline)
             }),
@@ -157,5 +172,20 @@ impl PlainGame for PlainHeaps {
             }
             _ => self.solver.word(name, arguments),
         }
+    }
+
+    fn recheck_proof(
+        &mut self,
+        claim: &Claim,
+        method: &str,
+        certificate: &serde_json::Value,
+        watch: &Watch,
+    ) -> Result<Rechecked, String> {
+        if method != METHOD {
+            return Err(format!("heaps have no method `{method}`"));
+        }
+        proof::recheck(claim, &self.words, &self.settings, &self.solver.rules, certificate, watch)
+            .map(|()| Rechecked::default())
+            .map_err(|unproved| unproved.reason)
     }
 }

@@ -107,7 +107,7 @@ impl Ruleset for HeapRules {
         );
         let shrinking = || shrinking_numbers(heaps.iter().map(|&heap| heap.into()));
         let (positions, moves_from_one, most_parts) = match self {
-            HeapRules::Octal(digits) if digits.iter().any(|digit| digit & 4 != 0) => {
+            HeapRules::Octal(digits) if self.splits() => {
                 (partitions_of(counters), largest * digits.len() as f64, counters)
             }
             HeapRules::Octal(digits) => (shrinking(), digits.len() as f64, heaps.len()),

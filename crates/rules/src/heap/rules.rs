@@ -48,8 +48,14 @@ impl HeapRules {
             HeapRules::Subtraction(amounts) => {
                 Some(amounts.iter().max().map_or(0, |&n| n as usize))
             }
-            HeapRules::Octal(digits) => Some(digits.len()),
+            HeapRules::Octal(digits) => {
+                Some(digits.iter().rposition(|&digit| digit != 0).unwrap_or(0))
+            }
         }
+    }
+
+    pub fn splits(&self) -> bool {
+        matches!(self, HeapRules::Octal(digits) if digits.iter().any(|digit| digit & 4 != 0))
     }
 
     /// What each move leaves of `heap`: up to two heaps, none of them empty, the larger first.

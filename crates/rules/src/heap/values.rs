@@ -5,12 +5,16 @@ use std::sync::Arc;
 use gainsay_domain::Method;
 use gainsay_language::Fault;
 use gainsay_language::symbolic::{Operation, Run, Step, Symbolic, Term, Terms};
+use gainsay_math::limits;
 use gainsay_math::misere::mex;
 
 use super::period::Periodicity;
 use super::rules::HeapRules;
 use crate::fold::Fold;
 use crate::grid::{Game, Grid, GridReader};
+
+/// The options that a search for a period looks at, unless it is told how far to go.
+const USUAL_OPTIONS: u64 = 20_000_000_000;
 
 pub enum NimValues {
     /// A heap of Nim is its own nim-value.
@@ -26,8 +30,8 @@ impl NimValues {
         let (is_fast, most_taken) = (method != Method::Single, rules.most_taken());
         let grid = is_fast.then(|| Grid::new(game(rules)?, Fold::NimValue)).flatten().map(Arc::new);
         move || match (&grid, most_taken) {
-            (Some(grid), Some(most)) => {
-                NimValues::Grid(Box::new(GridReader::new(grid.clone())), Periodicity::new(most))
+            (Some(grid), _) => {
+                NimValues::Grid(Box::new(GridReader::new(grid.clone())), Periodicity::default())
             }
             (_, None) if is_fast => NimValues::OfNim,
             _ => NimValues::Listed(Vec::new()),
@@ -44,7 +48,7 @@ impl NimValues {
             NimValues::OfNim => Ok(heap),
             NimValues::Grid(grid, periodicity) => {
                 let mut value = |heap: u32| grid.code(heap.into());
-                periodicity.reduce(heap, &mut value).and_then(value).ok_or_else(|| {
+                periodicity.reduce(rules, heap, &mut value).and_then(value).ok_or_else(|| {
                     Fault::limit(
                         "a heap up to this has a nim-value past the limit of 65,532".into(),
                     )
@@ -60,6 +64,26 @@ impl NimValues {
             }
         }
     }
+}
+
+/// The nim-values of the heaps from 0 to the last, for as long as `goes_on` says so of a heap now
+/// and then. They end early at a value that is past the limit.
+pub fn ascending(
+    rules: &HeapRules,
+    last: Option<u32>,
+    mut goes_on: impl FnMut(u32) -> bool,
+) -> impl Iterator<Item = u32> {
+    let grid = game(rules).and_then(|game| Grid::new(game, Fold::NimValue));
+    let mut grid = grid.map(|grid| GridReader::new(Arc::new(grid)));
+    let most_taken = rules.most_taken().unwrap_or(0) as u64;
+    (0..=last.unwrap_or(limits::HEAP)).map_while(move |heap| {
+        let grid = grid.as_mut()?;
+        let is_spent = || grid.splits_tried() + u64::from(heap) * most_taken > USUAL_OPTIONS;
+        if heap.is_multiple_of(512) && (!goes_on(heap) || last.is_none() && is_spent()) {
+            return None;
+        }
+        grid.code(heap.into())
+    })
 }
 
 /// An empty heap has no move, so it may stand for no heap. Nim needs no grid.

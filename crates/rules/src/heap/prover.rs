@@ -1,0 +1,92 @@
+//! `gainsay prove` for heaps: finds the period of single heaps, and tries the finitely many positions
+//! that then settle the claim. docs/methods.md has the method.
+
+#[cfg(test)]
+mod tests;
+
+use gainsay_domain::proof::{Proof, Unproved, Watch};
+use gainsay_math::limits::{self, grouped};
+use gainsay_math::misere::{Classes, Search};
+use itertools::Itertools;
+
+use super::finite::{
+    Certificate, METHOD, MOST_POSITIONS, Question, Reading, Table, count_positions, first_rounds,
+    heaps_of,
+};
+use super::rules::HeapRules;
+use super::{period, values};
+
+const MOST_SUSPECTS: usize = 8;
+
+pub fn prove(rules: &HeapRules, questions: &[Question], watch: &Watch) -> Result<Proof, Unproved> {
+    let readings = questions.iter().flat_map(Question::readings).collect_vec();
+    let is_misere = readings.iter().any(|&reading| reading != Reading::NimValue);
+    let table = (!readings.is_empty()).then(|| table(rules, is_misere, watch)).transpose()?;
+    let table = table.as_ref();
+    let gaps: Vec<_> = questions.iter().map(|each| each.periods(table, watch)).try_collect()?;
+    let positions = count_positions(&gaps);
+    if positions > MOST_POSITIONS {
+        let most = grouped(MOST_POSITIONS);
+        let cause = format!("the claim repeats, but only after more than {most} positions");
+        return Err(format!("{cause}; lower `max_heaps`").into());
+    }
+    let (mut failures, mut tried) = (Vec::new(), 0u64);
+    for (question, periods) in questions.iter().zip(&gaps) {
+        let mut may_fail = question.judge(table);
+        first_rounds(periods, |gaps| {
+            if may_fail(gaps) != Ok(false) {
+                failures.push(heaps_of(gaps));
+            }
+            tried += 1;
+            if !tried.is_multiple_of(1_024) {
+                return Ok(());
+            }
+            keep_least(&mut failures);
+            watch.report(format!("{} of {} positions", grouped(tried), grouped(positions)));
+            watch.check()
+        })?;
+    }
+    keep_least(&mut failures);
+    let suspects = failures.iter().map(|it| format!("[{}]", it.iter().format(","))).collect_vec();
+    if let Some(least) = suspects.first() {
+        let reason = format!("the claim may be false or raise an error at {least}");
+        return Err(Unproved { reason, suspects });
+    }
+    let values = table.map(|table| table.period);
+    let period = values.map(|it| format!("{} from heap {}", grouped(it.length), grouped(it.from)));
+    let positions =
+        format!("{} position{}", grouped(positions), if positions == 1 { "" } else { "s" });
+    let extent = period.map(|period| format!("period {period}, ")).unwrap_or_default() + &positions;
+    let certificate = serde_json::json!(Certificate { values, gaps });
+    Ok(Proof { method: METHOD, extent, certificate, mona: None })
+}
+
+fn keep_least(positions: &mut Vec<Vec<i64>>) {
+    positions.sort_unstable_by(|a, b| (a.first(), a.len(), a).cmp(&(b.first(), b.len(), b)));
+    positions.truncate(MOST_SUSPECTS);
+}
+
+fn table(rules: &HeapRules, is_misere: bool, watch: &Watch) -> Result<Table, Unproved> {
+    let goes_on = |heap: u32| {
+        watch.report(format!("{} heaps", grouped(heap)));
+        !watch.is_over()
+    };
+    let (columns, period) = if is_misere {
+        let (mut search, mut classes) = (Search::new(rules.clone()), Classes::default());
+        let rows = (0..=limits::BOXES).take_while(|&heap| goes_on(heap)).map_while(|heap| {
+            let class = search.class(&[heap][..usize::from(heap > 0)], &mut classes).ok()?;
+            let class = &classes[class];
+            Some([class.nim_value, class.term(0), class.tame.into()])
+        });
+        let (rows, period) = period::search(rules, rows);
+        let column = |place: usize| rows.iter().map(|row| row[place]).collect_vec();
+        ((0..3).map(column).collect(), period)
+    } else {
+        let (values, period) = period::search(rules, values::ascending(rules, None, goes_on));
+        (vec![values], period)
+    };
+    watch.check()?;
+    let last = grouped(columns[0].len().saturating_sub(1));
+    let period = period.ok_or_else(|| format!("the heaps to {last} prove no period"))?;
+    Ok(Table { period, columns })
+}
