@@ -7,6 +7,7 @@ use gainsay_domain::impartial::take;
 use gainsay_domain::options::{self, Moves};
 use gainsay_domain::picture::columns;
 use gainsay_domain::plain::PlainGame;
+use gainsay_domain::proof::Prover;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
     Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Settings, Space, Spec, Witness,
@@ -17,7 +18,7 @@ use gainsay_math::misere::quotient::AtomSource;
 use crate::row::Row;
 use crate::sweep::shape::{MAX_BOXES, MAX_HEIGHT, MAX_STACKS, MIN_BOXES, MIN_STACKS};
 use crate::world::RowWorld;
-use crate::{atoms, plain, sweep, world};
+use crate::{atoms, plain, sweep, tiles, world};
 
 pub struct EndNim(Spec);
 
@@ -85,7 +86,15 @@ impl Domain for EndNim {
     }
 
     fn plain(&self, settings: &Settings) -> Box<dyn PlainGame> {
-        Box::new(plain::PlainEndNim::new(settings))
+        Box::new(plain::PlainEndNim::new(settings, self.words()))
+    }
+
+    fn prover<'a>(
+        &'a self,
+        settings: &'a Settings,
+        claim: &'a Claim,
+    ) -> Result<Prover<'a>, String> {
+        tiles::prover(settings, claim, self.words())
     }
 
     fn atoms(&self, settings: &Settings) -> Result<Box<dyn AtomSource>, String> {

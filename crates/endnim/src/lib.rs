@@ -1,7 +1,8 @@
 //! Misère EndNim: a row of stacks, from either end of which a move takes boxes.
 //!
 //! `solver` classifies rows, alone or by the block, `world` gives a claim its words, `sweep` goes
-//! through all rows, and `plain` is the game again from its definition, for `verify`.
+//! through all rows, `tiles` proves a claim for every row, and `plain` is the game again from its
+//! definition, for `verify`.
 //!
 //! ```
 //! use gainsay_domain::Domain;
@@ -20,6 +21,7 @@ mod solver;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod world;
 
 pub use domain::EndNim;

@@ -1,14 +1,24 @@
 //! EndNim from its definition, for `gainsay verify` and the property tests.
 
+pub mod certificate;
+pub mod reading;
+pub mod verifier;
+
 use std::ops::RangeInclusive;
 
 use gainsay_domain::Settings;
+use gainsay_domain::claim::Claim;
 use gainsay_domain::impartial::plain::{
     PlainRules, PlainSolver, PlainTake, parse_list, read_list, spell_list,
 };
 use gainsay_domain::plain::{Deadline, PlainGame, range};
-use gainsay_language::{Eval, Value, Word};
+use gainsay_domain::proof::{Rechecked, Watch};
+use gainsay_language::{Eval, Value, Word, World};
 use gainsay_math::limits;
+use serde::Deserialize;
+
+use self::certificate::{METHOD, Tiles};
+use self::reading::Reading;
 
 /// A move takes from the stack at either end.
 #[derive(Clone)]
@@ -53,6 +63,8 @@ impl PlainRules for RowMoves {
 }
 
 pub struct PlainEndNim {
+    settings: Settings,
+    words: Vec<Word>,
     boxes: RangeInclusive<u32>,
     stacks: RangeInclusive<u32>,
     tallest: u32,
@@ -61,8 +73,10 @@ pub struct PlainEndNim {
 }
 
 impl PlainEndNim {
-    pub fn new(settings: &Settings) -> PlainEndNim {
+    pub fn new(settings: &Settings, words: Vec<Word>) -> PlainEndNim {
         PlainEndNim {
+            settings: settings.clone(),
+            words,
             boxes: range(settings, "boxes", 1..=limits::BOXES),
             stacks: range(settings, "stacks", 0..=limits::BOXES),
             tallest: *range(settings, "height", 1..=limits::BOXES).end(),
@@ -128,5 +142,36 @@ impl PlainGame for PlainEndNim {
             "take" => self.solver.rules.0.value(),
             _ => self.solver.word(name, arguments),
         }
+    }
+
+    fn recheck_proof(
+        &mut self,
+        claim: &Claim,
+        method: &str,
+        certificate: &serde_json::Value,
+        watch: &Watch,
+    ) -> Result<Rechecked, String> {
+        if method != METHOD {
+            return Err(format!("this game has no method `{method}`"));
+        }
+        let tiles = Tiles::deserialize(certificate).map_err(|error| error.to_string())?;
+        let reading = Reading::new(claim, &self.words, &self.settings);
+        let game = PlainEndNim::new(&self.settings, self.words.clone());
+        verifier::verify(&tiles, &reading, game, watch).map(|()| Rechecked::default())
+    }
+}
+
+impl World for PlainEndNim {
+    fn call(&mut self, word: usize, arguments: &[Value]) -> Eval<Value> {
+        let open = |argument: &Value| match argument {
+            Value::Subject => Value::integers(&self.row),
+            other => other.clone(),
+        };
+        let (word, arguments) = (self.words[word], arguments.iter().map(open).collect::<Vec<_>>());
+        self.word(&word, &arguments, Deadline::default())
+    }
+
+    fn subject(&mut self) -> Value {
+        Value::integers(&self.row)
     }
 }

@@ -7,6 +7,7 @@
 //! - `plain`, the plain interpreter, is the meaning of the language.
 //! - `fast` hooks quicker forms into it, and `batch` evaluates many like objects at once. They are
 //!   only for speed, are tested against it, and leave to it whatever they have no form for.
+//! - `partial` reads a claim on an object that is known only in part, for proofs.
 //! - `trace` tells why a value is what it is, and `traps` finds what is legal but seldom meant.
 //!
 //! A game declares its [`Word`]s, and gives them values in a [`World`]:
@@ -48,6 +49,7 @@ mod lexer;
 mod memory;
 mod mistake;
 mod operators;
+pub mod partial;
 mod plain;
 mod print;
 mod program;
