@@ -48,6 +48,11 @@ const OPEN_TO_PLAIN_SOLVERS: &[&str] = &[
     "rules::file::spelling::spell",
     "rules::file::words::takes_sums",
     "math::partizan::Game",
+    // What a step of induction says, and the ways to decide it that use no automata.
+    "rules::file::induction",
+    "math::logic::formula",
+    "math::logic::mona",
+    "math::logic::plain",
 ];
 
 fn project() -> Source {

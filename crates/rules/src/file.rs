@@ -5,12 +5,14 @@ mod budget;
 mod definition;
 mod graph;
 mod grid;
+mod induction;
 mod key;
 mod letters;
 mod packed;
 mod parameter;
 mod picture;
 mod plain;
+mod proof;
 mod rules;
 mod solver;
 mod source;
@@ -28,6 +30,7 @@ use gainsay_domain::claim::Claim;
 use gainsay_domain::input::document::Complaint;
 use gainsay_domain::options::{self, Moves};
 use gainsay_domain::plain::PlainGame;
+use gainsay_domain::proof::Prover;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
     Bound, Domain, GameText, InvalidSettings, Method, Object, ObjectEvaluator, Rules, Settings,
@@ -195,6 +198,14 @@ impl Domain for FileGame {
 
     fn plain(&self, settings: &Settings) -> Box<dyn PlainGame> {
         plain::of(&self.definition, settings)
+    }
+
+    fn prover<'a>(
+        &'a self,
+        settings: &'a Settings,
+        claim: &'a Claim,
+    ) -> Result<Prover<'a>, String> {
+        proof::prover(&self.worlds, settings, claim)
     }
 
     fn atoms(&self, settings: &Settings) -> Result<Box<dyn AtomSource>, String> {

@@ -1,6 +1,7 @@
 //! A game in a file from its definitions, for `gainsay verify`.
 
 mod graph;
+mod proof;
 mod sums;
 
 use std::cell::RefCell;
@@ -9,8 +10,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use gainsay_domain::Settings;
+use gainsay_domain::claim::Claim;
 use gainsay_domain::impartial::plain::PlainSolver;
 use gainsay_domain::plain::{Deadline, PlainGame, range};
+use gainsay_domain::proof::{Rechecked, Watch};
 use gainsay_language::{Eval, Value, Word};
 use itertools::Itertools;
 
@@ -25,6 +28,7 @@ pub fn of(definition: &Arc<Definition>, settings: &Settings) -> Box<dyn PlainGam
     let graph = Rc::new(RefCell::new(Graph::default()));
     Box::new(PlainFile {
         rules: RefCell::new(GameRules::new(definition, settings)),
+        settings: settings.clone(),
         sizes: range(settings, "size", 1..=u32::MAX),
         position: Value::sequence([]),
         classes: PlainSolver::new(Impartial(graph.clone())),
@@ -35,6 +39,7 @@ pub fn of(definition: &Arc<Definition>, settings: &Settings) -> Box<dyn PlainGam
 
 struct PlainFile {
     rules: RefCell<GameRules>,
+    settings: Settings,
     sizes: RangeInclusive<u32>,
     position: Value,
     graph: Rc<RefCell<Graph>>,
@@ -119,6 +124,16 @@ impl PlainGame for PlainFile {
         self.sums.make_room();
         self.classes.make_room();
         Ok(self.position.clone())
+    }
+
+    fn recheck_proof(
+        &mut self,
+        claim: &Claim,
+        method: &str,
+        certificate: &serde_json::Value,
+        watch: &Watch,
+    ) -> Result<Rechecked, String> {
+        proof::recheck(self, claim, method, certificate, watch)
     }
 
     fn word(&mut self, word: &Word, arguments: &[Value], deadline: Deadline) -> Eval<Value> {

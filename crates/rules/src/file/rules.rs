@@ -67,6 +67,8 @@ pub struct GameRules {
     pub definition: Arc<Definition>,
     pub(super) letters: Letters,
     is_impartial: bool,
+    /// Whether it unfolds its expressions for a proof, and not for a kernel.
+    pub(super) is_for_logic: bool,
     pub(super) expressions: Expressions,
     evaluator: Evaluator<Inputs>,
 }
@@ -79,6 +81,7 @@ impl GameRules {
             definition: definition.clone(),
             letters: Letters::of(&definition.source, &settings.rules),
             is_impartial: definition.is_impartial_under(&settings.rules),
+            is_for_logic: false,
             evaluator: Inputs::evaluator(&expressions.program, settings.method),
             expressions,
         }
@@ -93,14 +96,19 @@ impl GameRules {
         if self.is_impartial { &[Player::Left] } else { &[Player::Left, Player::Right] }
     }
 
-    /// In order and without repeats.
-    pub fn positions(&mut self, size: u32) -> Eval<Vec<Value>> {
+    /// As `positions` gives them, whatever their own sizes.
+    pub fn listed(&mut self, size: u32) -> Eval<Vec<Value>> {
         self.evaluator.change().size = size;
         let evaluator: &mut Evaluator = &mut self.evaluator;
         let listed = evaluator.value(&self.expressions.positions).and_then(Value::into_items);
         let listed =
             listed.map_err(|stop| self.blame(stop, format!("`positions` of size {size}")))?;
-        let mut positions = std::rc::Rc::unwrap_or_clone(listed);
+        Ok(std::rc::Rc::unwrap_or_clone(listed))
+    }
+
+    /// In order and without repeats.
+    pub fn positions(&mut self, size: u32) -> Eval<Vec<Value>> {
+        let mut positions = self.listed(size)?;
         positions.sort_by(Value::order);
         positions.dedup_by(|one, other| one.equals(other));
         for position in &positions {

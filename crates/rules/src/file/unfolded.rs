@@ -101,16 +101,28 @@ impl GameRules {
         position: &Symbolic,
         player: Player,
     ) -> Result<Unfolded<Vec<Run>>, Unfit> {
-        let mut all = Unfolded { value: Vec::new(), hazards: Vec::new() };
-        let mut size = None;
+        let (mut size, mut of_size) = (None, Vec::new());
         if self.expressions.moves_read_size {
             let Unfolded { value, hazards } = self.unfold_size(terms, position)?;
             let limit = terms.constant(u32::MAX.into());
             let outside = [terms.less(value, Term::ZERO), terms.less(limit, value)];
             let outside = outside.into_iter().filter(|&test| test != Term::FALSE);
-            all.hazards = outside.map(|test| vec![Step::Guard(test)]).chain(hazards).collect();
+            of_size = outside.map(|test| vec![Step::Guard(test)]).chain(hazards).collect();
             size = Some(value);
         }
+        let Unfolded { value, hazards } = self.unfold_moves(terms, position, size, player)?;
+        Ok(Unfolded { value, hazards: [of_size, hazards].concat() })
+    }
+
+    /// The same, for a caller that sees to the size.
+    pub fn unfold_moves(
+        &self,
+        terms: &mut Terms,
+        position: &Symbolic,
+        size: Option<Term>,
+        player: Player,
+    ) -> Result<Unfolded<Vec<Run>>, Unfit> {
+        let mut all = Unfolded { value: Vec::new(), hazards: Vec::new() };
         for (side, node) in self.expressions.moves.iter().enumerate() {
             if self.is_impartial() || side == player as usize {
                 let own = self.unfold_runs(node, terms, Some(position), size)?;
@@ -147,6 +159,9 @@ impl GameRules {
             _ => size.map(Symbolic::Number),
         };
         let mut unfolder = Unfolder::new(&self.expressions.program, terms, &mut words);
+        if self.is_for_logic {
+            unfolder = unfolder.for_logic(None);
+        }
         Ok(Unfolded { value: unfolder.unfold(node)?, hazards: unfolder.hazards })
     }
 }
