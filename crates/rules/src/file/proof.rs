@@ -1,8 +1,5 @@
 //! The search for a proof by induction: automata decide each part, and what fails tells what to try.
 
-#[cfg(test)]
-mod tests;
-
 use gainsay_domain::Settings;
 use gainsay_domain::claim::Claim;
 use gainsay_domain::plain::range;

@@ -10,7 +10,7 @@ use gainsay_domain::plain::{Deadline, PlainGame};
 use gainsay_domain::proof::{Rechecked, Watch};
 use gainsay_language::{Eval, Evaluator, NoValue, Truth, Value, World};
 use gainsay_math::logic::{Formula, Undecided, Var, mona, plain};
-use itertools::{Itertools, chain, izip};
+use itertools::{Itertools, izip};
 
 use super::PlainFile;
 use crate::file::induction::{
@@ -272,7 +272,7 @@ impl Comparison<'_> {
     fn judgement(&mut self, cells: &[u32]) -> Checked {
         let (game, claim, own) = (self.game, self.claim, (&self.game.cells[..], cells));
         let Some(size) = self.size(cells)? else { return Ok(()) };
-        for values in self.trial_values(cells)? {
+        for values in self.trial_values(cells) {
             let given = [own, (&game.values[..], &values[..])];
             if self.holds(&game.claim_fails, &given)? {
                 continue;
@@ -293,22 +293,19 @@ impl Comparison<'_> {
     }
 
     /// Small ones, and for a nim-value the least that the claim allows, which chance would miss.
-    fn trial_values(&mut self, cells: &[u32]) -> Checked<Vec<Vec<u32>>> {
+    fn trial_values(&self, cells: &[u32]) -> Vec<Vec<u32>> {
         let game = self.game;
+        let bits = cells.iter().map(|cell| (cell | 1).ilog2() + 2).max().unwrap_or(0).min(31);
         let mut choices = Vec::new();
         for (reading, &value) in izip!(&game.readings, &game.values) {
-            let mut least = 0;
-            for bit in (0..=cells.iter().max().map_or(0, |most| most.max(&1).ilog2()) + 2)
-                .rev()
-                .filter(|&bit| bit < 31 && !reading.is_capped)
-            {
-                let is_below = Formula::at_most([(1, value)], i64::from(least + (1u32 << bit)) - 1);
-                let others =
-                    game.values.iter().map(|&other| Formula::at_most([(1, other)], 1 << 31));
-                let allows = Formula::all(chain!([is_below], others, [game.claim.clone()]));
-                match self
-                    .holds(&Formula::exists(game.values.clone(), allows), &[(&game.cells, cells)])
-                {
+            let others = game.values.iter().filter(|&&other| other != value);
+            let are_small = Formula::all(others.map(|&other| Formula::at_most([(1, other)], 1)));
+            let mut least = 0u32;
+            for bit in (0..bits).rev().filter(|_| !reading.is_capped) {
+                let is_below = Formula::at_most([(1, value)], i64::from(least + (1 << bit)) - 1);
+                let allows = Formula::all([is_below, are_small.clone(), game.claim.clone()]);
+                let allows = Formula::exists(game.values.clone(), allows);
+                match self.holds(&allows, &[(&game.cells, cells)]) {
                     Ok(false) => least += 1 << bit,
                     Ok(true) => {}
                     Err(_) => break,
@@ -316,7 +313,7 @@ impl Comparison<'_> {
             }
             choices.push([0, 1, least, least + 1].into_iter().unique().collect_vec());
         }
-        Ok(choices.into_iter().multi_cartesian_product().collect())
+        choices.into_iter().multi_cartesian_product().collect()
     }
 
     /// Only MONA can tell that there is no exception, but one at a small position shows without it.
