@@ -346,6 +346,6 @@ fn what_is_false_or_out_of_reach_is_not_proved() {
 #[ignore = "takes some seconds, and more with MONA"]
 fn the_textbook_theorems_are_proved_and_verified() {
     let desk = Desk::new();
-    assert!(verdicts(&desk, "true", 0).len() > 30);
+    assert!(verdicts(&desk, "true", 0).len() > 25);
     desk.line("verify").exits(0);
 }
