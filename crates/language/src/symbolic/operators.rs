@@ -243,6 +243,14 @@ impl Unfolder<'_> {
         {
             return Ok(Symbolic::Number(self.terms.sum(0, [(start, 1), (place, step)])));
         }
+        // A formula is as deep as its choices are nested.
+        if self.is_for_logic && rest.len() > 2 {
+            let (front, back) = items.split_at(items.len() / 2);
+            let in_back = self.terms.sum(-(front.len() as i64), [(place, 1)]);
+            let is_in_front = self.terms.less(in_back, Term::ZERO);
+            let (front, back) = (self.item_at(front, place)?, self.item_at(back, in_back)?);
+            return self.choose(is_in_front, &front, &back);
+        }
         (1..).zip(rest).try_fold(first.clone(), |other, (own, item)| {
             let own = self.terms.constant(own);
             let is_meant = self.terms.equal(place, own);
