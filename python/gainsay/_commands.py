@@ -14,13 +14,14 @@ import tomli_w
 
 from ._cells import frame, value
 from ._program import STOPPED, UNEXPECTED_VERDICT, Error, Location, call, flags, located, spelled
-from ._results import Results, find_records, load, read_sweep
+from ._results import Results, find_records, load, read_sweeps
 
 Source = Location | Mapping[str, object]
 
 DEFAULT_FOLDER = Path("conjectures")
 DEFAULT_NAME = "conjecture"
 GUESS_COLUMNS = ("file", "kind", "expression", "target", "share", "bounds")
+PROVE_COLUMNS = ("conjecture", "rules", "verdict", "method", "counterexample", "reason")
 # Those that an empty frame has, with their types.
 STATUS_COLUMNS = {
     "id": "text",
@@ -72,6 +73,30 @@ def run(
         with call("run", *options, "--", *paths, accept=VERDICTS_AND_STOP) as (ending, _):
             names = {file.stem for path in paths for file in _files_at(Path(path))}
     return _results_of(names, folder, earlier, was_stopped=ending == STOPPED)
+
+
+def prove(
+    *conjectures: Source | Iterable[Source],
+    out: Location = "results",
+    profile: str | None = None,
+    first: bool = False,
+    threads: int | None = None,
+    time_limit: str | None = None,
+    **settings: object,
+) -> pd.DataFrame:
+    """Sweeps conjectures as `run` does, then tries to prove each for every size.
+
+    There is a row for each conjecture and ruleset. Its `verdict` is `"proved"` by a `method`, `"refuted"` by a
+    `counterexample`, or `"unproved"` for a `reason`. The proofs are saved in `out`.
+    """
+    options = flags(
+        settings, out=located(out), profile=profile, first=first, threads=threads, time_limit=time_limit, json=True
+    )
+    with _scratch() as scratch:
+        paths = [_as_path(source, scratch) for source in _sources(conjectures) or [_default_folder(scratch)]]
+        with call("prove", *options, "--", *paths, accept=(0, UNEXPECTED_VERDICT)) as (_, output):
+            verdicts = json.load(output)
+    return frame(PROVE_COLUMNS, [[verdict[name] for name in PROVE_COLUMNS] for verdict in verdicts])
 
 
 def status(folder: Location = "results") -> pd.DataFrame:
@@ -209,14 +234,16 @@ def _written(out: Path) -> dict[Path, int]:
 
 def _results_of(names: set[str], out: Path, earlier: Mapping[Path, int], *, was_stopped: bool) -> Results:
     """`earlier` is what `_written` gave before the run."""
-    records = [record for name in names for record in find_records(out / name)]
-    if was_stopped:
-        # What the run did not get to write may answer an earlier question of the same name.
-        written = _written(out)
-        records = [record for record in records if written[record] != earlier.get(record)]
-    if not records:
+    sweeps = []
+    for name in names:
+        records = find_records(out / name)
+        if was_stopped:
+            # What the run did not get to write may answer an earlier question of the same name.
+            records = [record for record in records if record.stat().st_mtime_ns != earlier.get(record)]
+        sweeps += read_sweeps(out / name, records)
+    if not sweeps:
         raise Error("the run stopped before it wrote any result")
-    return Results(map(read_sweep, records), was_stopped=was_stopped)
+    return Results(sweeps, was_stopped=was_stopped)
 
 
 def _as_path(source: Source, scratch: Path) -> str:

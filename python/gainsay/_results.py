@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ._cells import BOOLEANS, NUMBER, frame, value
-from ._program import Error, Location, located
+from ._program import Error, Location, call, located
 
 FORMAT = 1
 WORST_FIRST = ["error", "refuted", "incomplete", "vacuous", "undecided", "holds"]
@@ -37,6 +37,8 @@ class _Sweep:
     verdict: str
     summary: Row
     tables: dict[str, _Table]
+    # That of its proof for every size.
+    method: str | None
 
 
 class Results:
@@ -69,6 +71,8 @@ class Results:
 
     def __repr__(self) -> str:
         shown = self.summary[["conjecture", "rules", "verdict", "checked", "failed", "complete_through"]]
+        if len(self.proofs):
+            shown = shown.assign(proved=[sweep.method is not None for sweep in self._sweeps])
         return "\n".join([shown.to_string(index=False), *filter(None, map(self._note_on_cut, COUNT_OF_LIST))])
 
     @property
@@ -76,6 +80,17 @@ class Results:
         """The worst of the verdicts, so `"holds"` only if all hold."""
         verdicts = [sweep.verdict for sweep in self._sweeps] + ["incomplete"] * self._was_stopped
         return min(verdicts, key=WORST_FIRST.index)
+
+    @property
+    def proved(self) -> bool:
+        """Whether all have a proof for every size."""
+        return not self._was_stopped and all(sweep.method for sweep in self._sweeps)
+
+    @property
+    def proofs(self) -> pd.DataFrame:
+        """A row for each conjecture and ruleset that has a proof for every size."""
+        rows = [[sweep.conjecture, sweep.rules, sweep.method] for sweep in self._sweeps if sweep.method]
+        return frame(["conjecture", "rules", "method"], rows)
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -135,7 +150,7 @@ def load(folder: Location = "results") -> Results:
     records = find_records(Path(located(folder)))
     if not records:
         raise Error(f"{located(folder)} holds no results; `gainsay run` writes them")
-    return Results(map(read_sweep, records))
+    return Results(read_sweeps(Path(located(folder)), records))
 
 
 def find_records(folder: Path) -> list[Path]:
@@ -143,7 +158,17 @@ def find_records(folder: Path) -> list[Path]:
     return [path for depth in ("", "[!.]*/", "[!.]*/*=*/") for path in folder.glob(f"{depth}run.json")]
 
 
-def read_sweep(path: Path) -> _Sweep:
+def read_sweeps(folder: Path, records: Sequence[Path]) -> list[_Sweep]:
+    """`records` are some of those in `folder`."""
+    methods = {}
+    if any(record.with_name("proof.json").exists() for record in records):
+        # Only the program can tell whether a proof is of the claim beside it.
+        with call("status", "--json", "--", str(folder)) as (_, output):
+            methods = {(each["conjecture"], each["rules"]): each["method"] for each in json.load(output)}
+    return [_read_sweep(record, methods) for record in records]
+
+
+def _read_sweep(path: Path, methods: Mapping[tuple[str, str], str | None]) -> _Sweep:
     try:
         record = json.loads(path.read_bytes())
         if record["format"] > FORMAT:
@@ -161,7 +186,8 @@ def read_sweep(path: Path) -> _Sweep:
             "statistics": _read_table(path.with_name("statistics.csv"), dict.fromkeys(["size", *COUNTS], "number")),
             "tally": _read_tallies(path.with_name("tally.csv"), types.get("tally", {})),
         }
-        return _Sweep(summary["conjecture"], summary["rules"], verdict, summary, tables)
+        name, rules = summary["conjecture"], summary["rules"]
+        return _Sweep(name, rules, verdict, summary, tables, methods.get((name, rules)))
     except (OSError, ValueError, LookupError, TypeError) as cause:
         raise Error(f"{path.parent} is not as `gainsay run` wrote it: {cause}") from cause
 

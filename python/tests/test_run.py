@@ -250,3 +250,15 @@ def test_missing_damaged_and_newer_results_are_refused():
     Path("results/conjecture/run.json").write_text('{"format": 99}')
     with pytest.raises(gainsay.Error, match="newer gainsay"):
         gainsay.load()
+
+
+def test_prove_gives_each_ruleset_its_verdict_and_the_results_show_the_proofs():
+    tame = {"name": "tame", "domain": "endnim", "claim": "tame(row)", "bounds": {"max_boxes": 10}}
+    verdicts = gainsay.prove(tame, take=[[1, 2], [2, 3]])
+    assert list(verdicts["verdict"]) == ["proved", "refuted"]
+    assert list(verdicts["counterexample"]) == [None, "[4,4,1]"]
+    assert not gainsay.load().proved
+    assert gainsay.load().proofs.to_numpy().tolist() == [["tame", "take=1,2", verdicts["method"][0]]]
+    assert gainsay.load("results/tame/take=1,2").proved
+    assert gainsay.run(tame, take=[1, 2], max_boxes=12).proved
+    assert not gainsay.run(tame | {"claim": "boxes < 11"}, take=[1, 2]).proved
