@@ -65,10 +65,7 @@ pub fn audit(folder: &Path, record: &RunRecord, effort: &Effort, ledger: &Ledger
         ledger.open().stage = Stage::Counts;
         auditor.recount(effort.objects);
         ledger.open().stage = Stage::Proof;
-        if let Err(flaw) = proof::check(folder, record, &conjecture, ledger) {
-            ledger.disagree(format!("{flaw:#}"));
-        }
-        Ok(())
+        proof::check(folder, record, &conjecture, effort, ledger)
     };
     let result = attempt();
     let mut audit = ledger.open();

@@ -1,14 +1,12 @@
 //! Rechecks `proof.json` on the plain side, and gives its arithmetic step to MONA.
 
-use std::io::ErrorKind;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use gainsay_domain::mona::{self, MonaError};
 use gainsay_domain::proof::Watch;
-use gainsay_domain::smt;
 
-use super::Ledger;
+use super::{Effort, Ledger, Stopped};
 use crate::conjecture::Conjecture;
 use crate::prove;
 use crate::store::proof::{FILE, MONA_FILE, StoredProof, text_at};
@@ -19,6 +17,7 @@ pub fn check(
     folder: &Path,
     record: &RunRecord,
     conjecture: &Conjecture,
+    effort: &Effort,
     ledger: &Ledger,
 ) -> Result<()> {
     let Some(proof) = StoredProof::read(folder)? else { return Ok(()) };
@@ -34,26 +33,17 @@ pub fn check(
         None if step.is_some() => bail!("{mona_shown} is missing"),
         written => ensure!(written == step, "{mona_shown} is not the step of this proof"),
     }
-    if step.is_some() {
-        let mut mona = Command::new("mona");
-        match smt::feed(mona.arg("-q").arg(std::path::absolute(&mona_path)?), "") {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                ledger.open().not_rechecked.push(format!(
-                    "that the step of the proof in {MONA_FILE} is valid, as mona is not installed"
-                ));
-                return Ok(());
-            }
-            output => {
-                let output = output.context("cannot run mona")?;
-                let said = String::from_utf8_lossy(&output.stdout);
-                ensure!(
-                    output.status.success() && said.lines().any(|line| line == "Formula is valid"),
-                    "{mona_shown}: MONA does not find it valid: {}",
-                    smt::complaint(&output)
-                );
-            }
+    let gap = match step.map(|step| mona::is_valid(&step, &*effort.is_stopped)) {
+        None | Some(Ok(Some(true))) => {
+            ledger.open().has_proof = true;
+            return Ok(());
         }
-    }
-    ledger.open().has_proof = true;
+        Some(Ok(None)) => "mona is not installed".into(),
+        Some(Err(limit @ MonaError::OutOfTime)) => limit.to_string(),
+        Some(Err(MonaError::Stopped)) => bail!(Stopped),
+        Some(Ok(Some(false))) => bail!("{mona_shown}: MONA does not find it valid"),
+        Some(Err(cause)) => bail!("{mona_shown}: MONA does not find it valid: {cause}"),
+    };
+    ledger.open().not_rechecked.push(format!("that the step in {MONA_FILE} is valid, as {gap}"));
     Ok(())
 }
