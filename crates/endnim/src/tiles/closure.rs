@@ -256,7 +256,7 @@ impl<'a> Closure<'a> {
         let number = holder.unwrap_or_else(|| {
             // Without widening, the lines that differ in what they doubt are too many.
             let widen = |&classes: &Set| match tiler.members(classes).len() {
-                2.. if !self.scheme.split => tiler.union(classes, tiler.nim_heaps),
+                2.. if !self.scheme.split => tiler.union(classes, tiler.firm),
                 _ => classes,
             };
             self.lines.push(line.iter().map(widen).collect());

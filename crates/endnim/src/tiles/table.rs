@@ -75,6 +75,20 @@ impl Classifier {
         }
         classes
     }
+
+    /// The classes of the sums *2 + *n.
+    fn firm_classes(&self) -> Vec<Class> {
+        let (mut classes, mut beside_less) = (Vec::new(), [0; MOST_HEIGHTS]);
+        for _ in 0..=2 {
+            classes.clear();
+            for union in &mut beside_less {
+                let class = self.above(classes.iter().fold(*union, |union, class| union | class));
+                *union |= class;
+                classes.push(class);
+            }
+        }
+        classes
+    }
 }
 
 /// The exact heights, no fewer than the scheme's, and the period that make the shortest lines in
@@ -113,7 +127,8 @@ pub struct Tiler {
     /// The height, if any, that has any number of options of its own folded height.
     tall: Option<usize>,
     split: usize,
-    pub nim_heaps: Set,
+    /// The classes that most rows have.
+    pub firm: Set,
     sets: IndexSet<Vec<Class>, FxBuildHasher>,
     unions: FxHashMap<(Set, Set), Set>,
     joins: FxHashMap<(Set, Set), Set>,
@@ -144,7 +159,7 @@ impl Tiler {
             moves: Rc::new(moves),
             tall: take.listed().is_none().then_some(scheme.exact + 1),
             split: if scheme.split { scheme.exact + 1 } else { 0 },
-            nim_heaps: EMPTY,
+            firm: EMPTY,
             sets: [vec![], vec![0]].into_iter().collect(),
             unions: FxHashMap::default(),
             joins: FxHashMap::default(),
@@ -153,7 +168,7 @@ impl Tiler {
             steps: 0,
             has_overflowed: false,
         };
-        tiler.nim_heaps = tiler.set(tiler.classifier.lone_stacks(&Take::any(), MOST_HEIGHTS));
+        tiler.firm = tiler.set(tiler.classifier.firm_classes());
         tiler
     }
 

@@ -1,7 +1,5 @@
 //! Known theorems, random claims against a sweep, and tampering with certificates.
 
-use std::time::Instant;
-
 use fastrand::Rng;
 use gainsay_domain::claim::Claim;
 use gainsay_domain::impartial::take;
@@ -129,20 +127,10 @@ fn a_claim_that_reads_the_whole_row_is_refused_at_once() {
     }
 }
 
-fn proved_tame(greatest: u32, steps: u64) -> Vec<Vec<u32>> {
-    let is_proved = |take: &Vec<u32>| {
-        let start = Instant::now();
-        let result = Case::new("tame(row)", take).prove_within(steps);
-        let told = result.as_ref().map(|tiles| tiles.summaries.len()).map_err(|no| &no.reason);
-        println!("{take:?}: {told:?} in {:?}", start.elapsed());
-        result.is_ok()
-    };
-    (1..=greatest).powerset().skip(1).filter(is_proved).collect()
-}
-
 #[test]
 fn exactly_the_41_tame_subsets_of_1_to_6_are_proved() {
-    let proved = proved_tame(6, MOST_STEPS);
+    let is_proved = |take: &Vec<u32>| Case::new("tame(row)", take).prove().is_ok();
+    let proved = (1..=6).powerset().skip(1).filter(is_proved).collect_vec();
     assert_eq!(proved.len(), 41);
     assert!(proved.iter().all(|take| take.iter().all(|amount| amount % take[0] == 0)));
 }
@@ -310,14 +298,7 @@ fn a_stop_or_a_limit_ends_the_search() {
 #[ignore = "it takes some seconds"]
 fn two_takes_are_tame_although_their_least_amount_divides_not_all() {
     for take in [&[2, 4, 5, 6, 8][..], &[2, 4, 5, 6, 7, 9]] {
-        let start = Instant::now();
-        let tiles = Case::new("tame(row)", take).prove().unwrap();
-        let bytes = serde_json::to_string(&tiles).unwrap().len();
-        println!(
-            "{take:?}: {} summaries, {bytes} bytes, {:?}",
-            tiles.summaries.len(),
-            start.elapsed()
-        );
+        assert!(Case::new("tame(row)", take).prove().is_ok(), "{take:?}");
     }
     assert_eq!(Case::new("tame(row)", &[12, 13]).suspects(), ["[24,24,1]"]);
 }
