@@ -3,18 +3,24 @@
 //!
 //! A position is given by its *gaps*, any natural numbers: each heap less the next, and the last
 //! heap less 1. If the claim's truth repeats in each gap, then one round of each settles it.
+//! Otherwise it is left to automata.
 
+mod arithmetic;
 mod repeats;
 mod translation;
 
+use gainsay_domain::proof::{Unproved, Watch};
+use gainsay_math::limits::grouped;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+pub use self::arithmetic::mona_text;
 pub use self::translation::{Question, questions};
 
 pub const METHOD: &str = "periods";
 
 /// The positions of one proof.
-pub const MOST_POSITIONS: u64 = 20_000_000;
+const MOST_POSITIONS: u64 = 20_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,8 +48,8 @@ impl Period {
 pub struct Certificate {
     /// That of the values of single heaps, unless the claim reads none or the game is Nim.
     pub values: Option<Period>,
-    /// For each number of heaps, that of the claim's truth in each gap.
-    pub gaps: Vec<Vec<Period>>,
+    /// For each number of heaps, that of the claim's truth in each gap, unless automata decided it.
+    pub gaps: Option<Vec<Vec<Period>>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -86,6 +92,20 @@ pub fn first_rounds<E>(
         gaps[place] += 1;
         gaps[..place].fill(0);
     }
+}
+
+/// For each question and each gap, a period of the claim's truth.
+pub fn periods(
+    questions: &[Question],
+    table: Option<&Table>,
+    watch: &Watch,
+) -> Result<Vec<Vec<Period>>, Unproved> {
+    let gaps: Vec<_> = questions.iter().map(|each| each.periods(table, watch)).try_collect()?;
+    if count_positions(&gaps) > MOST_POSITIONS { Err(too_many_positions()) } else { Ok(gaps) }
+}
+
+fn too_many_positions() -> Unproved {
+    format!("the claim does not repeat within {} positions", grouped(MOST_POSITIONS)).into()
 }
 
 pub fn count_positions(gaps: &[Vec<Period>]) -> u64 {

@@ -185,7 +185,6 @@ impl PlainGame for PlainHeaps {
             return Err(format!("heaps have no method `{method}`"));
         }
         proof::recheck(claim, &self.words, &self.settings, &self.solver.rules, certificate, watch)
-            .map(|()| Rechecked::default())
             .map_err(|unproved| unproved.reason)
     }
 }

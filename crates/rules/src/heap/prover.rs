@@ -6,12 +6,13 @@ mod tests;
 
 use gainsay_domain::proof::{Proof, Unproved, Watch};
 use gainsay_math::limits::{self, grouped};
+use gainsay_math::logic::automata::least_solution;
 use gainsay_math::misere::{Classes, Search};
 use itertools::Itertools;
 
 use super::finite::{
-    Certificate, METHOD, MOST_POSITIONS, Question, Reading, Table, count_positions, first_rounds,
-    heaps_of,
+    Certificate, METHOD, Period, Question, Reading, Table, count_positions, first_rounds, heaps_of,
+    mona_text, periods,
 };
 use super::rules::HeapRules;
 use super::{period, values};
@@ -23,15 +24,42 @@ pub fn prove(rules: &HeapRules, questions: &[Question], watch: &Watch) -> Result
     let is_misere = readings.iter().any(|&reading| reading != Reading::NimValue);
     let table = (!readings.is_empty()).then(|| table(rules, is_misere, watch)).transpose()?;
     let table = table.as_ref();
-    let gaps: Vec<_> = questions.iter().map(|each| each.periods(table, watch)).try_collect()?;
-    let positions = count_positions(&gaps);
-    if positions > MOST_POSITIONS {
-        let most = grouped(MOST_POSITIONS);
-        let cause = format!("the claim repeats, but only after more than {most} positions");
-        return Err(format!("{cause}; lower `max_heaps`").into());
+    let (mut failures, gaps) = match periods(questions, table, watch) {
+        Ok(gaps) => (by_trial(questions, table, &gaps, watch)?, Some(gaps)),
+        Err(Unproved { reason, .. }) => {
+            let failures = by_automata(questions, table, watch);
+            watch.check()?;
+            (failures.map_err(|cause| format!("{reason}, and automata fail: {cause}"))?, None)
+        }
+    };
+    keep_least(&mut failures);
+    let suspects = failures.iter().map(|it| format!("[{}]", it.iter().format(","))).collect_vec();
+    if let Some(least) = suspects.first() {
+        let reason = format!("the claim may be false or raise an error at {least}");
+        return Err(Unproved { reason, suspects });
     }
-    let (mut failures, mut tried) = (Vec::new(), 0u64);
-    for (question, periods) in questions.iter().zip(&gaps) {
+    let values = table.map(|table| table.period);
+    let (rest, mona) = match gaps.as_deref().map(count_positions) {
+        Some(1) => ("1 position".into(), None),
+        Some(positions) => (format!("{} positions", grouped(positions)), None),
+        None => ("automata".into(), Some(mona_text(questions, table)?)),
+    };
+    let period =
+        |it: Period| format!("period {} from heap {}", grouped(it.length), grouped(it.from));
+    let extent = values.map(period).into_iter().chain([rest]).join(", ");
+    let certificate = serde_json::json!(Certificate { values, gaps });
+    Ok(Proof { method: METHOD, extent, certificate, mona })
+}
+
+/// Some positions on which the claim may fail, with the least among them.
+fn by_trial(
+    questions: &[Question],
+    table: Option<&Table>,
+    gaps: &[Vec<Period>],
+    watch: &Watch,
+) -> Result<Vec<Vec<i64>>, Unproved> {
+    let (mut failures, mut tried, positions) = (Vec::new(), 0u64, count_positions(gaps));
+    for (question, periods) in questions.iter().zip(gaps) {
         let mut may_fail = question.judge(table);
         first_rounds(periods, |gaps| {
             if may_fail(gaps) != Ok(false) {
@@ -46,19 +74,25 @@ pub fn prove(rules: &HeapRules, questions: &[Question], watch: &Watch) -> Result
             watch.check()
         })?;
     }
-    keep_least(&mut failures);
-    let suspects = failures.iter().map(|it| format!("[{}]", it.iter().format(","))).collect_vec();
-    if let Some(least) = suspects.first() {
-        let reason = format!("the claim may be false or raise an error at {least}");
-        return Err(Unproved { reason, suspects });
+    Ok(failures)
+}
+
+/// The least position of each number of heaps on which the claim may fail.
+fn by_automata(
+    questions: &[Question],
+    table: Option<&Table>,
+    watch: &Watch,
+) -> Result<Vec<Vec<i64>>, String> {
+    let mut failures = Vec::new();
+    for question in questions {
+        watch.report(format!("automata for {} heaps", question.heaps()));
+        let (fails, heaps) = question.formula(table)?;
+        let least = least_solution(&fails, &heaps, &|| watch.is_over());
+        if let Some(heaps) = least.map_err(|cause| cause.to_string())? {
+            failures.push(heaps.iter().map(|&heap| heap.try_into().unwrap_or(i64::MAX)).collect());
+        }
     }
-    let values = table.map(|table| table.period);
-    let period = values.map(|it| format!("{} from heap {}", grouped(it.length), grouped(it.from)));
-    let positions =
-        format!("{} position{}", grouped(positions), if positions == 1 { "" } else { "s" });
-    let extent = period.map(|period| format!("period {period}, ")).unwrap_or_default() + &positions;
-    let certificate = serde_json::json!(Certificate { values, gaps });
-    Ok(Proof { method: METHOD, extent, certificate, mona: None })
+    Ok(failures)
 }
 
 fn keep_least(positions: &mut Vec<Vec<i64>>) {

@@ -6,11 +6,10 @@
 use dashu_base::Gcd;
 use gainsay_domain::proof::{Unproved, Watch};
 use gainsay_language::symbolic::{Operation, Term, TermKind};
-use gainsay_math::limits::grouped;
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
 
-use super::{MOST_POSITIONS, Period, Question, Reading, Table};
+use super::{MOST_POSITIONS, Period, Question, Reading, Table, too_many_positions};
 
 const MOST_TRIALS: usize = 10_000;
 
@@ -224,13 +223,10 @@ impl Trial<'_> {
                 Err(Need::Never) => break,
             }
             if from.saturating_add(length) as u64 > MOST_POSITIONS {
-                let most = grouped(MOST_POSITIONS);
-                return Err(format!("the claim does not repeat within {most} counters").into());
+                return Err(too_many_positions());
             }
         }
-        Err("the claim is not seen to repeat as the heaps grow; it may add heaps, compare them, \
-             and take `*`, `//` and `%` of them by constants"
-            .into())
+        Err("the claim is not seen to repeat as the heaps grow".into())
     }
 
     fn failure(&self, gap: Term, from: i64, length: i64) -> Course {

@@ -102,6 +102,10 @@ impl Question {
         Ok(Question { terms, gaps, lookups, failure })
     }
 
+    pub fn heaps(&self) -> usize {
+        self.gaps.len()
+    }
+
     pub fn readings(&self) -> impl Iterator<Item = Reading> {
         self.lookups.keys().map(|&(reading, _)| reading)
     }

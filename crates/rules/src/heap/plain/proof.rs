@@ -4,7 +4,7 @@
 use gainsay_domain::Settings;
 use gainsay_domain::claim::Claim;
 use gainsay_domain::impartial::plain::PlainSolver;
-use gainsay_domain::proof::{Unproved, Watch};
+use gainsay_domain::proof::{Rechecked, Unproved, Watch};
 use gainsay_language::{Eval, Evaluator, Truth, Value, Word, World};
 use gainsay_math::limits::{self, grouped};
 use itertools::Itertools;
@@ -12,12 +12,14 @@ use itertools::Itertools;
 use super::HeapMoves;
 use super::rare::RareHeaps;
 use crate::heap::finite::{
-    Certificate, MOST_POSITIONS, Period, Question, Reading, Table, count_positions, first_rounds,
-    heaps_of, questions,
+    Certificate, Period, Question, Reading, Table, first_rounds, heaps_of, mona_text, periods,
+    questions,
 };
 
 /// Positions of all sizes, on which the translation and its periods are held to the interpreter.
 const RANDOM_POSITIONS: usize = 1_000;
+/// The same, for the least positions where there is no period.
+const SMALL_POSITIONS: u32 = 1 << 16;
 
 pub fn recheck(
     claim: &Claim,
@@ -26,7 +28,7 @@ pub fn recheck(
     moves: &HeapMoves,
     certificate: &serde_json::Value,
     watch: &Watch,
-) -> Result<(), Unproved> {
+) -> Result<Rechecked, Unproved> {
     let Certificate { values, gaps } = serde_json::from_value(certificate.clone())
         .map_err(|cause| format!("the certificate cannot be read: {cause}"))?;
     let questions = questions(claim, words, settings)?;
@@ -37,10 +39,16 @@ pub fn recheck(
     let is_misere = readings.iter().any(|&reading| reading != Reading::NimValue);
     let table = values.map(|period| table(moves, period, is_misere, watch)).transpose()?;
     let table = table.as_ref();
-    let derived: Vec<_> = questions.iter().map(|each| each.periods(table, watch)).try_collect()?;
-    if gaps != derived || count_positions(&gaps) > MOST_POSITIONS {
+    if gaps != periods(&questions, table, watch).ok() {
+        watch.check()?;
         return Err("the claim does not repeat as the certificate says".into());
     }
+    let mona = gaps.is_none().then(|| mona_text(&questions, table)).transpose()?;
+    let small = |question: &Question| {
+        let length = 1 << (SMALL_POSITIONS.ilog2() / question.heaps().max(2) as u32);
+        vec![Period { from: 0, length }; question.heaps()]
+    };
+    let gaps = gaps.unwrap_or_else(|| questions.iter().map(small).collect());
     let min_heap = settings.bounds.get("min_heap").map_or(1, |&least| least.into());
     let world = PeriodicWorld {
         words: words.to_vec(),
@@ -62,7 +70,7 @@ pub fn recheck(
             }
             watch.check()
         };
-        first_rounds(periods, |gaps| check(gaps, false))?;
+        first_rounds(periods, |gaps| check(gaps, mona.is_some()))?;
         // A bound on the values may have settled the claim without any of them being tried.
         if let (Some(period), 1) = (values, periods.len()) {
             first_rounds(&[period], |gaps| check(gaps, true))?;
@@ -72,7 +80,7 @@ pub fn recheck(
             check(&periods.iter().map(gap).collect_vec(), true)?;
         }
     }
-    Ok(())
+    Ok(Rechecked { mona })
 }
 
 fn passes(claim: &Claim, plain: &mut Evaluator) -> bool {

@@ -1,5 +1,7 @@
 //! Holds proofs by a period to the ordinary solver, and their checker to damaged certificates.
 
+use std::time::{Duration, Instant};
+
 use fastrand::Rng;
 use gainsay_domain::claim::Claim;
 use gainsay_domain::impartial::plain::PlainTake;
@@ -10,7 +12,7 @@ use gainsay_language::Brackets;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::heap::finite::{Period, questions};
+use crate::heap::finite::questions;
 use crate::heap::plain::rare::RareHeaps;
 use crate::heap::plain::{HeapMoves, PlainNimValues};
 use crate::heap::{Heap, settings};
@@ -43,22 +45,30 @@ impl Case {
     }
 
     fn prove(&self) -> Result<Proof, Unproved> {
-        Heap::default().prover(&self.settings, &self.claim)?(&Watch::default())
+        self.prove_under(&Watch::default())
     }
 
-    fn recheck(&self, certificate: &Value) -> Result<(), String> {
+    fn prove_under(&self, watch: &Watch) -> Result<Proof, Unproved> {
+        Heap::default().prover(&self.settings, &self.claim)?(watch)
+    }
+
+    fn recheck(&self, certificate: &Value) -> Result<Option<String>, String> {
         let mut plain = Heap::default().plain(&self.settings);
-        plain.recheck_proof(&self.claim, METHOD, certificate, &Watch::default()).map(drop)
+        plain.recheck_proof(&self.claim, METHOD, certificate, &Watch::default()).map(|it| it.mona)
     }
 
-    /// By the ordinary solver: the least position on which the claim is false or raises an error.
+    /// By the ordinary solver: the least position on which the claim is false, or raises an error
+    /// that is no limit.
     fn least_failure(&self, heaps: u32, max_heap: u32) -> Option<String> {
         let mut evaluator = Heap::default().evaluator(&self.claim.program, &self.settings);
         let positions = (1..=max_heap).combinations_with_replacement(heaps as usize);
         let positions = positions.map(|heaps| heaps.into_iter().rev().collect_vec()).sorted();
         positions.map(|heaps| format!("[{}]", heaps.iter().format(","))).find(|position| {
             evaluator.change().load(position).unwrap();
-            !matches!(self.claim.outcome(&mut *evaluator), Ok(Outcome::Passed | Outcome::Skipped))
+            match self.claim.outcome(&mut *evaluator) {
+                Ok(outcome) => !matches!(outcome, Outcome::Passed | Outcome::Skipped),
+                Err(stop) => !stop.fault().is_limit(),
+            }
         })
     }
 }
@@ -81,10 +91,12 @@ fn textbook_theorems_are_proved_and_rechecked() {
         ("1,2,3", 1, "true", "iff(misere_outcome(heaps) == 'P', heap % (max(take) + 1) == 1)"),
         ("0.127", 1, "heap >= 46578", "nim_value([heap + 4]) == nim_value(heaps)"),
         ("", 1, "true", "nim_value(heaps) == heap"),
+        ("", 3, "outcome(heaps) == 'P'", "heaps[0] <= heaps[1] + heaps[2] and sum(heaps) % 2 == 0"),
+        ("1,2,3", 2, "true", "nim_value(heaps) == xor(heaps) % 4"),
     ] {
         let case = Case::new(game, heaps, assumption, statement);
         let proof = case.prove().unwrap_or_else(|it| panic!("{statement}: {}", it.reason));
-        assert_eq!(case.recheck(&proof.certificate), Ok(()), "{statement}");
+        assert_eq!(case.recheck(&proof.certificate), Ok(proof.mona), "{statement}");
     }
 }
 
@@ -94,6 +106,7 @@ fn a_late_failure_or_error_is_the_least_suspect() {
         ("0.77", "heap >= 60", "nim_value([heap + 12]) == nim_value(heaps)", "[70]"),
         ("0.77", "true", "nim_value([100000 - heap]) <= 8", "[100001]"),
         ("0.77", "true", "[0, 1][heap // 2500] < 2", "[5000]"),
+        ("1,2", "heap > 70000", "heap & (heap - 1) > 0 or nim_value(heaps) == 2", "[262144]"),
         ("1,2", "heap > 70000", "heap % 1001 > 0 or outcome(heaps) == 'N'", "[72072]"),
     ] {
         let suspects = Case::new(game, 1, assumption, statement).prove().unwrap_err().suspects;
@@ -107,7 +120,7 @@ fn what_no_period_settles_is_refused_with_its_cause() {
         ("0.77", 1, "misere_value(heaps) < 99", "misère play"),
         ("1,2", 2, "misere_value(heaps) < 99", "misère play"),
         ("1,2", 1, "genus(heaps) != ''", "`genus(heaps)` is not read"),
-        ("1,2", 1, "heap * heap != 2 * heap + 7", "not seen to repeat"),
+        ("1,2", 1, "heap * heap != 2 * heap + 7", "multiplies two numbers"),
         ("1,2", 17, "true", "at most 16 heaps"),
     ] {
         let reason = Case::new(game, heaps, "true", statement).prove().unwrap_err().reason;
@@ -131,6 +144,7 @@ fn a_damaged_or_misplaced_certificate_is_rejected() {
         ("/values/period", json!(0), "no heaps"),
         ("/values/period", json!(6), "breaks"),
         ("/values/period", json!(24), "not the least"),
+        ("/gaps", json!(null), "does not repeat"),
         ("/gaps", json!([]), "does not repeat"),
         ("/gaps/0", json!([]), "does not repeat"),
         ("/gaps/0/0/from", json!(0), "does not repeat"),
@@ -203,11 +217,22 @@ fn claim(random: &mut Rng, table: &Table, heaps: u32, is_misere: bool) -> (Strin
     }
 }
 
+fn assert_repeats(asked: &Question, table: &Table, gaps: &[Period], random: &mut Rng, told: &str) {
+    let mut may_fail = asked.judge(Some(table));
+    for _ in 0..100 {
+        let far = gaps.iter().map(|_| random.i64(0..1 << 12) >> random.u8(..12)).collect_vec();
+        let near = far.iter().zip(gaps).map(|(&gap, it)| it.reduce(gap as u64) as i64);
+        if let (Ok(a), Ok(b)) = (may_fail(&far), may_fail(&near.collect_vec())) {
+            assert_eq!(a, b, "{told} at {far:?}");
+        }
+    }
+}
+
 #[test]
 fn what_is_proved_survives_a_larger_sweep_and_what_is_said_to_repeat_does() {
     let cases = std::env::var("GAINSAY_CASES").map_or(60, |cases| cases.parse().unwrap());
     let (mut random, watch) = (Rng::with_seed(22), Watch::default());
-    let (mut tried, mut proved, mut refuted) = (0, 0, 0);
+    let (mut tried, mut proved, mut refuted, mut by_automata) = (0, 0, 0, 0);
     while tried < 40 * cases {
         let game = match random.bool() {
             true => format!("{}.{:03o}", 4 * u8::from(random.u8(..8) == 0), random.u32(1..512)),
@@ -228,29 +253,26 @@ fn what_is_proved_survives_a_larger_sweep_and_what_is_said_to_repeat_does() {
             };
             let table =
                 if is_misere { table(&rules, true, &watch).unwrap() } else { known.clone() };
-            let Ok(periods) = asked[0].periods(Some(&table), &watch) else { continue };
-            let mut may_fail = asked[0].judge(Some(&table));
-            for _ in 0..100 {
-                let far =
-                    (0..heaps).map(|_| random.i64(0..1 << 12) >> random.u8(..12)).collect_vec();
-                let near = far.iter().zip(&periods).map(|(&gap, it)| it.reduce(gap as u64) as i64);
-                if let (Ok(a), Ok(b)) = (may_fail(&far), may_fail(&near.collect_vec())) {
-                    assert_eq!(a, b, "{told} at {far:?}");
-                }
+            let periods = asked[0].periods(Some(&table), &watch).ok();
+            if let Some(periods) = &periods {
+                assert_repeats(&asked[0], &table, periods, &mut random, &told);
             }
-            if count_positions(&[periods]) > 5_000 {
+            if periods.map_or(tried % 4 > 0, |periods| count_positions(&[periods]) > 5_000) {
                 continue;
             }
             let max_heap = [1_000, 60, 20][heaps as usize - 1];
-            match case.prove() {
+            // A few claims have large automata, and may be left unproved.
+            match case.prove_under(&Watch::until(Some(Instant::now() + Duration::from_millis(100))))
+            {
                 Ok(proof) => {
                     assert_eq!(case.least_failure(heaps, max_heap), None, "{told}");
-                    if proved % 4 == 0 {
-                        assert_eq!(case.recheck(&proof.certificate), Ok(()), "{told}");
+                    by_automata += u32::from(proof.mona.is_some());
+                    if proved % 4 == 0 && proof.mona.is_none() {
+                        assert_eq!(case.recheck(&proof.certificate), Ok(proof.mona), "{told}");
                     }
                     proved += 1;
                 }
-                Err(Unproved { suspects, .. }) if heaps == 1 => {
+                Err(Unproved { suspects, .. }) if heaps == 1 && !suspects.is_empty() => {
                     if let Some(least) = case.least_failure(heaps, max_heap) {
                         assert_eq!(suspects.first(), Some(&least), "{told}");
                         refuted += 1;
@@ -260,7 +282,7 @@ fn what_is_proved_survives_a_larger_sweep_and_what_is_said_to_repeat_does() {
             }
         }
     }
-    println!("{tried} tried, {proved} proved, {refuted} refuted");
+    println!("{tried} tried, {proved} proved ({by_automata} by automata), {refuted} refuted");
     assert!(proved > tried / 5 && refuted > tried / 10, "{proved} and {refuted} of {tried}");
 }
 
