@@ -207,6 +207,12 @@ measure_game() {
     agree "the count of P-positions of $1" "$(sed -n 's/^P,//p' "$scratch/output")" "$zeros"
 }
 
+# measure_period CODE PERIOD FROM
+measure_period() {
+    measure "period-$1" U "$ours" formula "$1" --json
+    agree "the period of $1" "$(grep -oE '"(from|period)":[0-9]+' "$scratch/output" | sort | xargs)" "from:$3 period:$2"
+}
+
 compare_games() {
     local impartial='nim_value(position)' partizan='birthday(value(position))'
     # The name, the size, what is tallied, the target, and the target for two threads.
@@ -222,12 +228,18 @@ compare_games() {
         "domineering 6 $partizan 0.25 1"
         "nodekayles 11 $impartial 0.25 1"
     )
+    # The code, its published period and start, and the target.
+    local periods=('0.127 4 46578 1' '0.16 149459 105351 1' '0.56 144 326640 1' '0.376 4 2268248 0.1')
     local by_outcome=(squares domineering)
-    local round game name size expression target
+    local round game name size expression target period from
     for ((round = 0; round < rounds; round++)); do
         for game in "${games[@]}"; do
             read -r name size expression _ <<<"$game"
             measure_game "$name" "$size" "$expression"
+        done
+        for game in "${periods[@]}"; do
+            read -r name period from _ <<<"$game"
+            measure_period "$name" "$period" "$from"
         done
     done
 
@@ -246,6 +258,12 @@ compare_games() {
     for game in "${games[@]}"; do
         read -r name _ _ _ target <<<"$game"
         row "$name" "$name-2" "$name-1" "$target"
+    done
+
+    printf '\n%-46s %10s %10s %8s %8s\n' 'proving a period, beside grundy to 100000' formula baseline ratio target
+    for game in "${periods[@]}"; do
+        read -r name _ _ target <<<"$game"
+        row "$name" "period-$name" grundy-baseline "$target"
     done
 }
 

@@ -1,7 +1,7 @@
 """Tests conjectures about combinatorial games, by running the gainsay program."""
 
-from ._commands import eval, guess, prove, resume, run, status, table
+from ._commands import eval, formula, guess, prove, resume, run, status, table
 from ._program import Error
 from ._results import Results, load
 
-__all__ = ["Error", "Results", "eval", "guess", "load", "prove", "resume", "run", "status", "table"]
+__all__ = ["Error", "Results", "eval", "formula", "guess", "load", "prove", "resume", "run", "status", "table"]

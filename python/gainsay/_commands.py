@@ -191,6 +191,17 @@ def eval(
     return value(answer["value"], answer["type"])
 
 
+def formula(
+    object: str | Iterable[Any] | None = None, *, domain: Location | None = None, **settings: object
+) -> dict[str, Any]:
+    """What `gainsay formula --json` prints for a dice set, an octal code such as `"0.77"`, or `take=[1, 3, 4]` alone."""
+    options = flags(settings, domain=domain and located(domain), json=True)
+    operands = [] if object is None else [spelled(object)]
+    with call("formula", *options, "--", *operands, accept=(0, UNEXPECTED_VERDICT)) as (_, output):
+        answer: dict[str, Any] = json.load(output)
+    return answer
+
+
 def _repeated(flag: str, expressions: str | Iterable[str]) -> list[str]:
     return [f"--{flag}={each}" for each in ([expressions] if isinstance(expressions, str) else expressions)]
 

@@ -51,6 +51,12 @@ def test_unknown_is_neither_true_nor_false():
     assert gainsay.table(unproved, "x=converges")["x"][0] is pd.NA
 
 
+def test_a_formula_gives_the_period_or_says_that_it_has_none():
+    assert gainsay.formula("0.77")["period"] == 12
+    assert gainsay.formula(take=[1, 3, 4])["values"] == [0, 1, 0, 1, 2, 3, 2]
+    assert not gainsay.formula("0.6", max_heap=500)["proved"]
+
+
 def test_a_guess_is_a_file_that_runs():
     source = {"domain": "heap", "claim": "nim_value(heaps) == 0", "rules": {"take": [1, 2]}}
     best = gainsay.guess(source, effort=1, max_heap=20).iloc[0]
