@@ -12,7 +12,8 @@ use gainsay_language::{Trace, Value};
 use gainsay_math::exact::{Number, to_decimal};
 use itertools::Itertools;
 
-use super::prover::convergence::{self, Convergence};
+use super::certificate::Proof;
+use super::prover::convergence;
 use super::set::{DiceSet, Play};
 use super::settings::{HORIZON, PLAY};
 use super::solver::Game;
@@ -180,19 +181,19 @@ fn close_up(set: &DiceSet, variant: Variant, piles: RangeInclusive<u32>) -> Shee
 
 fn limit(game: &mut Game, horizon: u32) -> Vec<(&'static str, String)> {
     let verdict = match convergence::decide(&game.rack, &mut game.orbit, horizon) {
-        Convergence::Diverges { pile, cycle } => {
+        Some(Proof::Diverges { pile, cycle }) => {
             let proof =
                 format!("false: from pile {pile}, sure wins and losses end in the cycle ({cycle})");
             return [("converges", proof)].into_iter().chain(limit_cycle(game)).collect();
         }
-        Convergence::SignsDie => "true: no pattern of sure wins and losses lasts".into(),
-        Convergence::ZeroWindow { pile } => {
+        Some(Proof::SignsDie) => "true: no pattern of sure wins and losses lasts".into(),
+        Some(Proof::ZeroWindow { pile }) => {
             format!("true: p(k) is exactly 1/2 from pile {pile} on")
         }
-        Convergence::ShrinkingWindow { earlier, pile } => {
+        Some(Proof::ShrinkingWindow { earlier, pile }) => {
             format!("true: at pile {pile}, p - 1/2 repeats pile {earlier} on a smaller scale")
         }
-        Convergence::Unknown => format!("unknown: no rule decides it by pile {horizon}"),
+        _ => format!("unknown: no rule decides it by pile {horizon}"),
     };
     vec![("converges", verdict)]
 }

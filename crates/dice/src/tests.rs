@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::certificate::Proof;
 use crate::plain::game::PlainChances;
-use crate::prover::convergence::{self, Convergence};
+use crate::prover::convergence;
 use crate::prover::obligation;
 use crate::set::{DiceSet, Die, Play};
 use crate::settings::{Limits, proof_limits};
@@ -85,7 +85,7 @@ fn convergence_agrees_with_the_plain_rules_and_every_rule_fires() {
         }
         let convergence = convergence::decide(&fast.rack, &mut fast.orbit, horizon);
         assert_eq!(
-            convergence.verdict(),
+            convergence.as_ref().map(|proof| !matches!(proof, Proof::Diverges { .. })),
             plain.converges(0..=horizon.into()),
             "{set} by {horizon}"
         );
@@ -102,14 +102,14 @@ fn the_known_sets_converge_diverge_or_stay_unknown() {
     };
     for (set, period) in [("{(1,3,5)}", 2), ("{(1,3)}", 2), ("{(1,4),(2,5)}", 3)] {
         assert!(
-            matches!(decide(set), Convergence::Diverges { cycle, .. } if cycle.len() == period),
+            matches!(decide(set), Some(Proof::Diverges { cycle, .. }) if cycle.len() == period),
             "{set}"
         );
     }
     for set in ["{(1,4),(2,5),(4,5)}", "{(2,5),(4,7)}", "{(1),(5),(1,4)}"] {
-        assert_eq!(decide(set), Convergence::Unknown, "{set}");
+        assert_eq!(decide(set), None, "{set}");
     }
-    assert_eq!(decide("{(1),(5),(1,4),(1,3,4)}").verdict(), Some(true));
+    assert!(!matches!(decide("{(1),(5),(1,4),(1,3,4)}"), None | Some(Proof::Diverges { .. })));
 }
 
 fn first_strictly_best(set: &str, die: u32, piles: usize) -> Option<usize> {

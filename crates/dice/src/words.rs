@@ -10,7 +10,7 @@ use super::arguments::{die, occupied_pile, pile, set};
 use super::certificate::Proof;
 use super::formula;
 use super::prover;
-use super::prover::convergence::{self, Convergence};
+use super::prover::convergence;
 use super::set::{DiceSet, Die, Play};
 use super::settings::{Limits, spell_play};
 use super::solver::Chance;
@@ -190,17 +190,11 @@ fn converges(world: &mut DiceWorld) -> Eval<Truth> {
     Ok(noted(world, None, convergence))
 }
 
-fn noted(world: &mut DiceWorld, other: Option<&DiceSet>, convergence: Convergence) -> Truth {
-    let verdict = convergence.verdict();
-    let proof = match convergence {
-        Convergence::Diverges { pile, cycle } => Proof::Diverges { pile, cycle },
-        Convergence::SignsDie => Proof::SignsDie,
-        Convergence::ZeroWindow { pile } => Proof::ZeroWindow { pile },
-        Convergence::ShrinkingWindow { earlier, pile } => Proof::ShrinkingWindow { earlier, pile },
-        Convergence::Unknown => return Truth::Unknown,
-    };
+fn noted(world: &mut DiceWorld, other: Option<&DiceSet>, proof: Option<Proof>) -> Truth {
+    let Some(proof) = proof else { return Truth::Unknown };
+    let converges = !matches!(proof, Proof::Diverges { .. });
     world.note(other, proof);
-    verdict.into()
+    converges.into()
 }
 
 fn never_strictly_best(world: &mut DiceWorld, arguments: &[Value]) -> Eval<Value> {

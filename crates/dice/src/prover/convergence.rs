@@ -4,44 +4,14 @@ use dashu_int::UBig;
 use rustc_hash::FxHashSet;
 
 use super::signs::{Automaton, Fate, Signs, signs};
+use crate::certificate::Proof;
 use crate::solver::{Family, Orbit, Rack, Window, indices};
 
 /// There are 2^n windows to try for rule 2.
 const LARGEST_FACE_FOR_ALL_WINDOWS: usize = 20;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Convergence {
-    /// From the true signs in the window that ends at `pile`, the automaton ends in `cycle`.
-    Diverges {
-        pile: u32,
-        cycle: String,
-    },
-    /// The automaton goes blank from every window.
-    SignsDie,
-    ZeroWindow {
-        pile: u32,
-    },
-    /// The window that ends at `pile` is a smaller positive multiple of the one that ends at
-    /// `earlier`.
-    ShrinkingWindow {
-        earlier: u32,
-        pile: u32,
-    },
-    Unknown,
-}
-
-impl Convergence {
-    pub fn verdict(&self) -> Option<bool> {
-        match self {
-            Convergence::Diverges { .. } => Some(false),
-            Convergence::Unknown => None,
-            _ => Some(true),
-        }
-    }
-}
-
-/// Decides for all the dice of a rack.
-pub fn decide(rack: &Rack, orbit: &mut Orbit, horizon: u32) -> Convergence {
+/// Decides for all the dice of a rack. Any proof but `Proof::Diverges` is that p converges.
+pub fn decide(rack: &Rack, orbit: &mut Orbit, horizon: u32) -> Option<Proof> {
     let automaton = Automaton::new(rack, 0..rack.len(), 0..rack.len());
     let extend = |orbit: &mut Orbit, pile| {
         orbit.extend(rack, pile);
@@ -58,7 +28,7 @@ pub fn decide_family(
     family: &Family,
     orbit: &mut Orbit,
     horizon: u32,
-) -> Result<Convergence, usize> {
+) -> Result<Option<Proof>, usize> {
     let possible = family.required | family.free;
     let generous = Automaton::new(rack, indices(possible), indices(family.required));
     let mut certain = None;
@@ -90,23 +60,23 @@ fn apply_rules<Need>(
     generous: &Automaton,
     mut fate: impl FnMut(&Signs) -> Result<Fate, Need>,
     extend: impl Fn(&mut Orbit, usize) -> Result<(), Need>,
-) -> Result<Convergence, Need> {
+) -> Result<Option<Proof>, Need> {
     let length = rack.largest_face();
     if length <= LARGEST_FACE_FOR_ALL_WINDOWS
         && all_die(generous.lasting_windows(length), &mut fate)?
     {
-        return Ok(Convergence::SignsDie);
+        return Ok(Some(Proof::SignsDie));
     }
     let mut tried = FxHashSet::default();
     for pile in 0..=horizon {
         extend(orbit, pile as usize)?;
         let window = signs((0..length as i64).map(|back| orbit.sign(i64::from(pile) - back)));
         if window.iter().all(|&sign| sign == 0) {
-            return Ok(Convergence::ZeroWindow { pile });
+            return Ok(Some(Proof::ZeroWindow { pile }));
         }
         if !tried.contains(&window) {
             if let Fate::Survives(cycle) = fate(&window)? {
-                return Ok(Convergence::Diverges { pile, cycle });
+                return Ok(Some(Proof::Diverges { pile, cycle }));
             }
             tried.insert(window);
         }
@@ -114,10 +84,10 @@ fn apply_rules<Need>(
         if (pile == horizon || pile >= 16 && pile.is_power_of_two())
             && let Some(earlier) = larger_multiple(rack, orbit, pile)
         {
-            return Ok(Convergence::ShrinkingWindow { earlier, pile });
+            return Ok(Some(Proof::ShrinkingWindow { earlier, pile }));
         }
     }
-    Ok(Convergence::Unknown)
+    Ok(None)
 }
 
 fn all_die<Need>(
