@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::folder::Checkpoint;
 use super::{Cancel, Ending, Event, Folder, Progress, Run, Runner, Sweep};
+use crate::background::Background;
 use crate::sweep::{Engine, Glance, Job};
 
 const TICK: Duration = Duration::from_millis(100);
@@ -261,5 +262,5 @@ impl<'a> Supervisor<'a> {
 
 /// Freeing a million listed objects one by one must not hold up a stop.
 fn free_in_background(garbage: impl Send + 'static) {
-    let _ = std::thread::Builder::new().spawn(|| drop(garbage));
+    let _ = Background::start(|| drop(garbage));
 }

@@ -4,6 +4,7 @@
 //! the caller reads those channels in turn. All channels are bounded, so memory stays flat. When
 //! the caller leaves, each thread ends at its next send, and is not waited for.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
@@ -37,23 +38,50 @@ pub trait Gather: Clone + Send + 'static {
     fn take(&mut self) -> Self::Piece;
 }
 
-struct Job<G: Gather> {
-    ruleset: usize,
-    page: Page,
-    gather: G,
-    results: SyncSender<Message<G::Piece>>,
+/// A `Gather` of any kind, so that the threads and channels are compiled only once.
+trait AnyGather: Send {
+    /// Gives a piece if that has filled one.
+    fn gather(&mut self, row: &Row) -> Option<AnyPiece>;
+
+    fn last_piece(&mut self) -> AnyPiece;
+
+    fn copy(&self) -> Box<dyn AnyGather>;
 }
 
-enum Message<P> {
-    Piece(P),
+type AnyPiece = Box<dyn Any + Send>;
+
+impl<G: Gather> AnyGather for G {
+    fn gather(&mut self, row: &Row) -> Option<AnyPiece> {
+        self.add(row);
+        self.is_full().then(|| self.last_piece())
+    }
+
+    fn last_piece(&mut self) -> AnyPiece {
+        Box::new(self.take())
+    }
+
+    fn copy(&self) -> Box<dyn AnyGather> {
+        Box::new(self.clone())
+    }
+}
+
+struct Job {
+    ruleset: usize,
+    page: Page,
+    gather: Box<dyn AnyGather>,
+    results: SyncSender<Message>,
+}
+
+enum Message {
+    Piece(AnyPiece),
     End(Result<()>),
 }
 
 /// The results of a page, to come.
-struct Promise<P> {
+struct Promise {
     ruleset: usize,
     objects: usize,
-    results: Receiver<Message<P>>,
+    results: Receiver<Message>,
 }
 
 /// Gets each piece, after the number of its ruleset and before that of the objects gone through.
@@ -76,6 +104,17 @@ impl Table {
         most: u64,
         gather: impl Fn(&Conjecture) -> G,
         take: &mut Take<G::Piece>,
+    ) -> Result<Option<u32>> {
+        self.stream_any(most, &|each| Box::new(gather(each)), &mut |ruleset, piece, done| {
+            take(ruleset, *piece.downcast().expect("a piece is of its gatherer's kind"), done)
+        })
+    }
+
+    fn stream_any(
+        &self,
+        most: u64,
+        gather: &dyn Fn(&Conjecture) -> Box<dyn AnyGather>,
+        take: &mut Take<AnyPiece>,
     ) -> Result<Option<u32>> {
         let (job_sender, jobs) = sync_channel(PAGES_PER_THREAD * self.threads);
         let (promise_sender, promises) = sync_channel(PAGES_PER_THREAD * self.threads);
@@ -117,20 +156,24 @@ fn send<T>(sender: &SyncSender<T>, message: T) -> Result<()> {
     Ok(())
 }
 
-struct Cutter<G: Gather> {
-    jobs: SyncSender<Job<G>>,
-    promises: SyncSender<Promise<G::Piece>>,
+struct Cutter {
+    jobs: SyncSender<Job>,
+    promises: SyncSender<Promise>,
     page_length: Arc<AtomicUsize>,
 }
 
-impl<G: Gather> Cutter<G> {
-    fn cut(&self, rulesets: &[(Arc<Conjecture>, G)], most: u64) -> Result<Option<u32>> {
+impl Cutter {
+    fn cut(
+        &self,
+        rulesets: &[(Arc<Conjecture>, Box<dyn AnyGather>)],
+        most: u64,
+    ) -> Result<Option<u32>> {
         for (ruleset, (conjecture, gather)) in rulesets.iter().enumerate() {
             let hand_over = |page: Option<Page>| {
                 let Some(page) = page else { return Ok(()) };
                 let (sender, results) = sync_channel(PIECES_PER_PAGE);
                 send(&self.promises, Promise { ruleset, objects: page.objects(), results })?;
-                send(&self.jobs, Job { ruleset, page, gather: gather.clone(), results: sender })
+                send(&self.jobs, Job { ruleset, page, gather: gather.copy(), results: sender })
             };
             let mut open: Option<Page> = None;
             let mut page_start = 0;
@@ -173,7 +216,7 @@ struct Worker {
 }
 
 impl Worker {
-    fn work<G: Gather>(&self, jobs: &Mutex<Receiver<Job<G>>>) -> Result<()> {
+    fn work(&self, jobs: &Mutex<Receiver<Job>>) -> Result<()> {
         let next = || jobs.lock().ok()?.recv().ok();
         let mut in_use = None;
         while let Some(Job { ruleset, page, mut gather, results }) = next() {
@@ -183,15 +226,10 @@ impl Worker {
             });
             let start = Instant::now();
             let ending = reader.read(&page, &mut |row| {
-                gather.add(row);
-                if gather.is_full() {
-                    send(&results, Message::Piece(gather.take()))
-                } else {
-                    Ok(())
-                }
+                gather.gather(row).map_or(Ok(()), |piece| send(&results, Message::Piece(piece)))
             });
             self.adapt(page.objects(), start.elapsed());
-            send(&results, Message::Piece(gather.take()))?;
+            send(&results, Message::Piece(gather.last_piece()))?;
             send(&results, Message::End(ending))?;
         }
         Ok(())
