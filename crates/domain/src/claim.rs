@@ -1,6 +1,7 @@
 //! A conjecture's compiled expressions, and how they judge one object.
 
 use gainsay_language::{Brackets, Eval, Evaluator, Fault, NoValue, Node, Program, Truth, Value};
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::totals::{List, Outcome, Tallied};
@@ -119,14 +120,16 @@ impl Claim {
 
     pub fn witness(&self, evaluator: &mut Evaluator) -> Eval<String> {
         let bindings = evaluator.witness(&self.program, self.brackets, &self.statement)?;
-        Ok(bindings
-            .iter()
-            .map(|(name, value)| format!("{name}={value}"))
-            .collect::<Vec<_>>()
-            .join("; "))
+        Ok(bindings.iter().map(|(name, value)| format!("{name}={value}")).join("; "))
     }
 
     pub fn describe(&self, fault: &Fault) -> String {
         self.program.describe(fault)
+    }
+
+    /// The same fault, with a message that names the object and the expression.
+    pub fn on(&self, object: &str, mut fault: Fault) -> Fault {
+        fault.message = format!("on {object}: {}", self.describe(&fault));
+        fault
     }
 }

@@ -37,7 +37,7 @@ impl Cutoffs {
 pub struct Sink {
     pub totals: Totals,
     /// A fault of the machine. The task must be thrown away and done again.
-    pub breakdown: Option<String>,
+    pub breakdown: Option<Fault>,
     /// In a task that can be shared, the time for what would serve any claim.
     pub solving: Duration,
     /// In such a task, the time for this claim alone.
@@ -69,6 +69,10 @@ impl Sink {
     #[inline]
     pub fn is_due(&self) -> bool {
         self.breakdown.is_some() || Instant::now() >= self.deadline
+    }
+
+    pub fn make_due(&mut self) {
+        self.deadline = Instant::now();
     }
 
     /// Whether the worker should hand back what is left even in the middle of a step. Unlike
@@ -121,7 +125,7 @@ impl Sink {
 
     pub fn fail(&mut self, claim: &Claim, fault: &Fault, key: Key, object: String) {
         if fault.is_passing() {
-            self.breakdown = Some(format!("on {object}: {}", claim.describe(fault)));
+            self.breakdown = Some(claim.on(&object, fault.clone()));
         } else if !self.is_past_error(&key) {
             self.cutoffs.failure = Some(key.clone());
             self.totals.fail(EvaluationError { key, object, message: claim.describe(fault) });

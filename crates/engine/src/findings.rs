@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gainsay_domain::ObjectEvaluator;
 use gainsay_domain::totals::{Counts, Description, List, Listing, Outcome, SizeTotals};
-use gainsay_language::NoValue;
+use gainsay_language::{Fault, NoValue};
 
 use crate::conjecture::Conjecture;
 
@@ -42,7 +42,7 @@ pub fn describe(
     evaluator: &mut ObjectEvaluator,
     list: List,
     listing: &Listing,
-) -> Result<Description, String> {
+) -> Result<Description, Fault> {
     let Listing { key, object, .. } = listing;
     let claim = &conjecture.claim;
     // The key of a listed object is its size and its place.
@@ -61,11 +61,11 @@ pub fn describe(
         description.records = claim.records.iter().map(cell).collect();
     }
     for fault in faults.into_iter().map(NoValue::fault) {
-        let message = format!("on {object}: {}", claim.describe(&fault));
+        let fault = claim.on(object, fault);
         if fault.is_passing() {
-            return Err(message);
+            return Err(fault);
         }
-        description.error.get_or_insert(message);
+        description.error.get_or_insert(fault.message);
     }
     Ok(Description { certificates: evaluator.world.certificates(), ..description })
 }

@@ -13,6 +13,7 @@ mod board;
 mod descriptions;
 mod engine;
 mod estimate;
+mod fillings;
 pub(crate) mod fingerprint;
 mod job;
 mod merge;

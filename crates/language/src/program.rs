@@ -49,7 +49,7 @@ impl Program {
     }
 
     pub(super) fn text(&self, span: Span) -> &str {
-        &self.sources[span.source as usize][span.start as usize..span.end as usize]
+        &self.sources[span.source as usize][span.range()]
     }
 
     /// An expression's text on one line.

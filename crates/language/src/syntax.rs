@@ -465,7 +465,7 @@ impl<'a> Parser<'a> {
             .iter()
             .find(|(token, _)| self.at("(") && *token == Token::Symbol(")"));
         let span = start.to(closing.map_or(self.span(), |(_, span)| *span));
-        let name = excerpt(&self.text[span.start as usize..span.end as usize]);
+        let name = excerpt(&self.text[span.range()]);
         let help = format!("for a column of this name write `given['{name}']`");
         match self.peek() {
             Token::Name("is" | "implies" | "xor" | "mod" | "iff" | "AND" | "OR") => {

@@ -18,6 +18,10 @@ impl Span {
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }
     }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 pub type Eval<T> = Result<T, NoValue>;
@@ -52,6 +56,8 @@ enum FaultKind {
     Limit,
     /// The cause is the machine, not the claim, so it must not be stored as a result.
     Passing,
+    /// The same, where the cause is the memory that the run's tables take. Emptying them may help.
+    Full,
 }
 
 impl Fault {
@@ -63,12 +69,20 @@ impl Fault {
         Fault { kind: FaultKind::Passing, message, span: None }
     }
 
+    pub fn full(message: String) -> Fault {
+        Fault { kind: FaultKind::Full, message, span: None }
+    }
+
     pub fn is_limit(&self) -> bool {
         self.kind == FaultKind::Limit
     }
 
     pub fn is_passing(&self) -> bool {
-        self.kind == FaultKind::Passing
+        self.kind == FaultKind::Passing || self.is_full()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.kind == FaultKind::Full
     }
 }
 

@@ -13,7 +13,7 @@ pub const GRID_POSITIONS: i64 = 1 << 28;
 pub const STATES: usize = 10_000_000;
 /// The moves of one play of a game in a file.
 pub const LONGEST_PLAY: usize = 1_000_000;
-/// The tables of all the games in files of one run, on all its threads.
+/// The tables of all the games in files of one run, on all its threads, by default.
 pub const RUN_BYTES: usize = 800 << 20;
 /// The positions and moves below one misère sum or quotient of such a game.
 pub const TABLE_BYTES: usize = 512 << 20;

@@ -14,7 +14,9 @@ pub enum Fold {
     Class,
 }
 
-/// The outcome that has this code.
+/// The outcomes, by their codes.
+pub const LETTERS: [u8; 4] = *b"PLRN";
+
 pub fn letter(code: u32) -> char {
-    ['P', 'L', 'R', 'N'][code as usize]
+    LETTERS[code as usize].into()
 }

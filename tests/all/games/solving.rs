@@ -164,12 +164,6 @@ fn play_that_loops_is_refused_with_its_cycle() {
 fn play_that_never_ends_is_refused() {
     let desk = heap_game("moves = '[position + 1]'");
     eval(&desk, "7", "outcome(position)").says("play from 7 goes on past the limit");
-    desk.write(
-        "game.toml",
-        "[game]\npositions = '[\"a\" * size]'\nsize = 'len(position)'\n\
-         moves = '[position + \"b\" * 10000]'",
-    );
-    eval(&desk, "a", "outcome(position)").says("past the limit of 800 MB");
 }
 
 #[test]

@@ -223,8 +223,13 @@ impl<'a> Summands<'a> {
         }
     }
 
+    #[inline]
+    pub fn nim_sum_of_heaps(&self) -> u64 {
+        self.nimbers.iter().fold(0, |sum, nimber| sum ^ nimber)
+    }
+
     fn is_normal_p(&self, world: &mut impl Impartial) -> Eval<bool> {
-        let mut nim_sum = self.nimbers.iter().fold(0, |sum, nimber| sum ^ nimber);
+        let mut nim_sum = self.nim_sum_of_heaps();
         for position in &self.positions {
             nim_sum ^= u64::from(world.nim_value(position)?);
         }

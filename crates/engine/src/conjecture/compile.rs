@@ -40,9 +40,7 @@ impl<'a> Sources<'a> {
 
     pub fn complaint(&self, span: Span, message: String) -> Complaint {
         match self.0[span.source as usize] {
-            Some(text) => {
-                Complaint::at(text.locate(span.start as usize..span.end as usize), message)
-            }
+            Some(text) => Complaint::at(text.locate(span.range()), message),
             None => Complaint::at(None, format!("in the game's defines: {message}")),
         }
     }

@@ -85,14 +85,12 @@ impl Example {
                     self.domain.spec().name
                 )
             });
-            let place = mistake.span.start as usize..mistake.span.end as usize;
-            let complaint = Complaint::at(place, mistake.message);
+            let complaint = Complaint::at(mistake.span.range(), mistake.message);
             anyhow!(document.error(&Complaint { help: help.or(mistake.help), ..complaint }))
         })?;
         let program = compiler.program;
         if let Some((span, message)) = uncovered_word(&*self.domain, &program, rules) {
-            let place = span.start as usize..span.end as usize;
-            return Err(anyhow!(document.error(&Complaint::at(place, message))));
+            return Err(anyhow!(document.error(&Complaint::at(span.range(), message))));
         }
         let traps = traps::in_expression(&*self.domain, rules, &program, &node);
         let warnings = traps.iter().map(|trap| document.warning(trap)).collect();

@@ -74,10 +74,7 @@ pub fn in_expression(
     let words = domain.words();
     let mut finder = TrapFinder::new(program, &words, &[], &|_| Vec::new());
     finder.search(node);
-    let located = |warning: Warning| {
-        let place = warning.span.start as usize..warning.span.end as usize;
-        Complaint::at(place, warning.message).help(warning.help)
-    };
+    let located = |it: Warning| Complaint::at(it.span.range(), it.message).help(it.help);
     let is_own = |warning: &Warning| warning.span.source == node.span.source;
     finder
         .warnings

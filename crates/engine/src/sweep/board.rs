@@ -20,6 +20,9 @@ pub struct Board {
     tickets: u64,
     /// Only describing goes on.
     pub(super) winding_down: bool,
+    /// Some thread wants all tables dropped, and the others must stand by.
+    pub(super) is_emptying: bool,
+    pub(super) standing_by: usize,
     pub(super) closed: bool,
 }
 

@@ -9,6 +9,7 @@ use gainsay_domain::{Cutoffs, StoredTask};
 use super::agenda::Agenda;
 use super::descriptions::{self, Backlog};
 use super::estimate::Estimate;
+use super::fillings::Fillings;
 use super::pace::{Cost, Pace};
 use super::snapshot::Described;
 use super::standing::Standing;
@@ -56,6 +57,7 @@ pub struct Job {
     /// As its space names it.
     pass: Option<String>,
     pace: Pace,
+    fillings: Fillings,
     breakdown: Option<String>,
     /// The seconds that this run has spent on it, side work included.
     pub spent: f64,
@@ -79,6 +81,7 @@ impl Job {
         let mut job = Job {
             pass: conjecture.space.pass(),
             pace: Pace::default(),
+            fillings: Fillings::default(),
             standing: Standing::new(conjecture, plan),
             agenda,
             undescribed: Backlog::default(),
@@ -89,6 +92,7 @@ impl Job {
             saved,
         };
         job.absorb(totals);
+        job.fillings = Fillings::after(job.standing.visited);
         job.open_sizes();
         job
     }
@@ -193,12 +197,17 @@ impl Job {
         self.agenda.leave_rides();
     }
 
+    /// Notes that its turn found the tables full, and says whether emptying them is still worth it.
+    pub fn may_empty_tables(&mut self) -> bool {
+        self.fillings.allow_another(self.standing.visited)
+    }
+
     /// Takes back the work with this ticket, unless that was a ride which it has left.
     pub fn complete(&mut self, ticket: u64, done: Done, cost: Cost) {
         self.revision += 1;
-        if let Done::BrokeDown(message) = done {
+        if let Done::BrokeDown(fault) = done {
             // The work stays in hand, and so in every snapshot.
-            self.breakdown.get_or_insert(message);
+            self.breakdown.get_or_insert(fault.message);
             return;
         }
         let Some(work) = self.agenda.take_back(ticket) else { return };

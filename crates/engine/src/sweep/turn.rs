@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use gainsay_domain::totals::{Description, List, Listing, Totals};
 use gainsay_domain::{AnyWorker, Cutoffs, Effort, Sink, StoredTask};
+use gainsay_language::Fault;
 use itertools::Itertools;
 
 use super::pace::Cost;
@@ -46,7 +47,13 @@ pub enum Done {
     Described(Vec<Arc<Description>>),
     Sampled(Option<f64>),
     /// A fault of the machine or of gainsay. The work stays open for the next run.
-    BrokeDown(String),
+    BrokeDown(Fault),
+}
+
+impl Done {
+    pub fn is_full(&self) -> bool {
+        matches!(self, Done::BrokeDown(fault) if fault.is_full())
+    }
 }
 
 pub struct Turn {
@@ -108,7 +115,8 @@ impl Turn {
         });
         kept.put_back(&self.seats, workers);
         let mut outcomes = attempt.unwrap_or_else(|error| {
-            let broke_down = |_| (Done::BrokeDown(format!("{error:#}")), Cost::default());
+            let fault = Fault::passing(format!("{error:#}"));
+            let broke_down = |_| (Done::BrokeDown(fault.clone()), Cost::default());
             self.seats.iter().map(broke_down).collect()
         });
         // The leader pays for all that the riders do not.
@@ -169,7 +177,7 @@ fn describe(
     conjecture: &Conjecture,
     listings: &[(List, Arc<Listing>)],
     deadline: Instant,
-) -> Result<Vec<Arc<Description>>, String> {
+) -> Result<Vec<Arc<Description>>, Fault> {
     let mut evaluator = conjecture.evaluator();
     let start = Instant::now();
     let in_time = listings

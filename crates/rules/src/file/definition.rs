@@ -186,7 +186,7 @@ fn complain(source: &Source, texts: &[&Text], span: Span, message: String) -> Co
     }
     let defines = source.defines.iter().flat_map(|(signature, body)| [signature, body]);
     let text = defines.chain(texts.iter().copied()).nth(place - 2 * source.parameters.len());
-    Complaint::at(text.map(|text| text.locate(span.start as usize..span.end as usize)), message)
+    Complaint::at(text.map(|text| text.locate(span.range())), message)
 }
 
 struct Checker<'a> {

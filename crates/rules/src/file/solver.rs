@@ -93,7 +93,7 @@ impl Solver {
     /// Of an impartial game.
     pub fn nim_value(&mut self, sum: &Summands) -> Eval<u64> {
         self.admit(sum)?;
-        sum.positions.iter().try_fold(nim_sum(sum), |all, position| {
+        sum.positions.iter().try_fold(sum.nim_sum_of_heaps(), |all, position| {
             Ok(all ^ u64::from(self.code(Fold::NimValue, position)?))
         })
     }
@@ -104,7 +104,7 @@ impl Solver {
             return Game::nimber(self.nim_value(sum)?);
         }
         self.admit(sum)?;
-        sum.positions.iter().try_fold(Game::nimber(nim_sum(sum))?, |all, position| {
+        sum.positions.iter().try_fold(Game::nimber(sum.nim_sum_of_heaps())?, |all, position| {
             let code = self.code(Fold::Value, position)?;
             all.plus(&self.game(code)?)
         })
@@ -142,17 +142,12 @@ impl Solver {
             return self.search.class(&mut self.rules, sum);
         }
         let code = self.code(Fold::Class, sum.positions[0])?;
-        Ok(self.class_at(code))
+        Ok(self.folds.class(code))
     }
 
     /// What a code of `Fold::Value` stands for.
     pub fn game(&mut self, code: u32) -> Eval<Game> {
         self.folds.forms.game(code)
-    }
-
-    /// What a code of `Fold::Class` stands for.
-    pub fn class_at(&mut self, code: u32) -> &Class {
-        self.folds.class(code)
     }
 
     /// Takes a column for each cell, and makes `codes` those of the lanes. If it says false, the
@@ -262,8 +257,4 @@ impl Solver {
         let (table, shared) = (&mut tables[rule as usize], &shared.tables[rule as usize]);
         Walk { rule, is_plain, rules, options, folds, table, shared, stack }
     }
-}
-
-fn nim_sum(sum: &Summands) -> u64 {
-    sum.nimbers.iter().fold(0, |sum, nimber| sum ^ nimber)
 }

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use super::definition::Definition;
 use super::rules::Player;
 use super::world::FileWorld;
+use crate::fold::{Fold, LETTERS};
 
 type Parameters = &'static [(&'static str, Sort)];
 
@@ -32,7 +33,7 @@ const SECOND_SENSES: [(Parameters, Parameters); 3] = [
 
 const OUTCOME_SPELLING: Trap = Trap::Spelling {
     respell: |text| match text.trim().to_uppercase() {
-        letter if ["P", "N", "L", "R"].contains(&&*letter) => Ok(letter),
+        letter if LETTERS.iter().any(|&own| letter.as_bytes() == [own]) => Ok(letter),
         _ => Err("an outcome is \"P\", \"N\", \"L\" or \"R\"".into()),
     },
     reader: None,
@@ -47,7 +48,20 @@ pub fn needs_impartial(name: &str) -> bool {
     name == "options" || reads_class(name)
 }
 
-pub fn reads_class(name: &str) -> bool {
+/// The fold that tells all that a word reads of its first argument.
+pub fn fold_of(word: &Word, arguments: usize, is_impartial: bool) -> Option<Fold> {
+    Some(match (word.name, arguments) {
+        _ if takes_sums(word) => return None,
+        ("outcome", 1) => Fold::Outcome,
+        ("misere_outcome", 1) => Fold::MisereOutcome,
+        ("nim_value" | "value" | "outcome", _) if is_impartial => Fold::NimValue,
+        ("value" | "outcome", _) => Fold::Value,
+        (name, _) if is_impartial && reads_class(name) => Fold::Class,
+        _ => return None,
+    })
+}
+
+fn reads_class(name: &str) -> bool {
     class_entries::<FileWorld>().iter().any(|entry| entry.word.name == name)
 }
 

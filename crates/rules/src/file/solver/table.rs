@@ -68,7 +68,7 @@ impl Slots {
 
     fn grown(&self) -> Eval<Slots> {
         let wanted = (2 * self.all.len()).max(4 * BOOKED_AT_ONCE);
-        let count = wanted.min(budget::bytes_left() / size_of::<Slot>());
+        let count = wanted.min(budget::bytes_left()? / size_of::<Slot>());
         let (mut all, mut lease) = (Vec::new(), Lease::default());
         lease.set(count * size_of::<Slot>())?;
         if count < wanted / 4 * 3 || all.try_reserve_exact(count).is_err() {

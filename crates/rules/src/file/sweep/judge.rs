@@ -9,7 +9,7 @@ use gainsay_domain::claim::{Claim, Judgement};
 use gainsay_domain::totals::List;
 use gainsay_domain::worker::SlowPart;
 use gainsay_domain::{Method, Sink};
-use gainsay_language::Evaluator;
+use gainsay_language::{Evaluator, Fault};
 
 use super::fronts::Fronts;
 use super::listing::Listing;
@@ -205,8 +205,10 @@ impl Judge {
                     && group.list.is_none_or(|list| !is_open[list as usize])
                 {
                     group.uncounted += 1;
-                } else if self.admit(listing, place, id, &mut is_open, sink).is_break() {
-                    return place + 1;
+                } else if let ControlFlow::Break(next) =
+                    self.admit(listing, place, id, &mut is_open, sink)
+                {
+                    return next;
                 }
             }
             place = stop;
@@ -214,7 +216,8 @@ impl Judge {
         end
     }
 
-    /// Counts a position that may need judging or listing. It breaks if the batch must end here.
+    /// Counts a position that may need judging or listing. If the batch must end here, it breaks
+    /// with the first place that is left.
     #[inline(never)]
     fn admit(
         &mut self,
@@ -223,13 +226,19 @@ impl Judge {
         id: u32,
         is_open: &mut [bool],
         sink: &mut Sink,
-    ) -> ControlFlow<()> {
+    ) -> ControlFlow<usize> {
         let (size, mut flow) = (listing.size(place), ControlFlow::Continue(()));
         if id == ALONE || self.groups[id as usize].judgement.is_none() {
             self.evaluator.change().enter(listing.position(place), Some(size));
             let result = self.claim.judge(&mut self.evaluator);
+            let has_counted = !(self.uncounted.is_empty() && sink.totals.sizes.is_empty());
+            if has_counted && result.as_ref().is_err_and(Fault::is_full) {
+                // A turn that fails is thrown away, so this position must begin one of its own.
+                sink.make_due();
+                return ControlFlow::Break(place);
+            }
             if result.is_err() || sink.is_due() || is_past_error(listing, place, sink) {
-                flow = ControlFlow::Break(());
+                flow = ControlFlow::Break(place + 1);
             }
             match result {
                 Ok(judgement) if id != ALONE => {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use gainsay_domain::claim::Claim;
-use gainsay_language::Word;
+
 use gainsay_language::symbolic::{Kernel, Operation, Symbolic, Term, Terms, Unfit, Unfolder};
 use itertools::{Itertools, chain, izip};
 use rustc_hash::FxHashMap;
@@ -13,7 +13,7 @@ use crate::file::rules::GameRules;
 use crate::file::solver::Solver;
 use crate::file::unfolded::Layout;
 use crate::file::words;
-use crate::fold::Fold;
+use crate::fold::{Fold, LETTERS};
 
 /// The group of the positions that the keys say nothing of.
 pub const ALONE: u32 = 0;
@@ -77,7 +77,7 @@ impl Sorter {
         let (size, position) = (Symbolic::Number(inputs[0]), layout.symbolic(&inputs[1..]));
         let asked = RefCell::new(Vec::new());
         let ask = |terms: &mut Terms, word: usize, arguments: usize, position: &Symbolic| {
-            let fold = fold_of(&vocabulary[word], arguments, rules.is_impartial())?;
+            let fold = words::fold_of(&vocabulary[word], arguments, rules.is_impartial())?;
             let (layout, cells) = cells_of(position).filter(|(_, cells)| !cells.is_empty())?;
             let answer = terms.variable(true);
             asked.borrow_mut().push((answer, fold, layout, cells));
@@ -203,21 +203,8 @@ fn slices(columns: &[Vec<i64>]) -> Vec<&[i64]> {
     columns.iter().map(Vec::as_slice).collect()
 }
 
-/// The fold that tells all that a word reads of its first argument.
-fn fold_of(word: &Word, arguments: usize, is_impartial: bool) -> Option<Fold> {
-    Some(match (word.name, arguments) {
-        _ if words::takes_sums(word) => return None,
-        ("outcome", 1) => Fold::Outcome,
-        ("misere_outcome", 1) => Fold::MisereOutcome,
-        ("nim_value" | "value" | "outcome", _) if is_impartial => Fold::NimValue,
-        ("value" | "outcome", _) => Fold::Value,
-        (name, _) if is_impartial && words::reads_class(name) => Fold::Class,
-        _ => return None,
-    })
-}
-
 fn outcome_letter(terms: &mut Terms, winners: Term) -> Term {
-    let letters = terms.constant(u32::from_le_bytes(*b"PLRN").into());
+    let letters = terms.constant(u32::from_le_bytes(LETTERS).into());
     let (shift, byte) = (terms.sum(0, [(winners, 8)]), terms.constant(0xff));
     let shifted = terms.apply(Operation::ShiftRight, letters, shift);
     terms.apply(Operation::BitAnd, shifted, byte)
