@@ -14,6 +14,11 @@ pub fn shipped(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// How many random cases to try: all with `--include-ignored`, as in CI, and otherwise a quarter.
+pub fn rounds(all: u64) -> u64 {
+    if std::env::args().any(|flag| flag == "--include-ignored") { all } else { all.div_ceil(4) }
+}
+
 /// An empty working folder, removed when dropped. All paths are relative to it, unless they are
 /// absolute.
 pub struct Desk(TempDir);

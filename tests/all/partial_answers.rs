@@ -40,6 +40,7 @@ fn so_it_does_for_listed_objects_defines_and_rulesets() {
 }
 
 #[test]
+#[ignore = "searches to the limit three times"]
 fn show_and_explain_give_the_nim_values_of_a_heap_whose_genus_is_past_the_limit() {
     let desk = Desk::new();
     let left_out =

@@ -129,6 +129,7 @@ fn is_p_by_search(
 }
 
 #[test]
+#[ignore = "searches 2,000 sums, which takes seconds"]
 fn outcomes_read_from_a_quotient_agree_with_tree_search_on_random_sums() {
     let games: [(&str, u32, Moves); 5] = [
         ("0.77 --max 14", 26, |heap| [heaps_left(heap[0], 1), heaps_left(heap[0], 2)].concat()),

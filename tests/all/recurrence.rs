@@ -79,6 +79,7 @@ fn a_circle_is_named_however_long() {
 }
 
 #[test]
+#[ignore = "goes to the limit of a million values"]
 fn an_endless_recurrence_meets_a_limit() {
     let endless = |claim, entry: &str| on_a_row(claim, &format!("[recurrence]\n{entry}")).exits(2);
     endless("f(0) == 1", "'f(n)' = '1 + f(n + 1)'").says("at f(1000000)").says("on [2,3]");

@@ -24,7 +24,8 @@ const PLAN: Plan = Plan::keeping(25);
 
 /// More cases than `cargo test` has time for can be asked for with `GAINSAY_CASES`.
 fn cases(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("GAINSAY_CASES").map_or(usual, |cases| cases.parse().unwrap())
+    0..std::env::var("GAINSAY_CASES")
+        .map_or(crate::common::rounds(usual), |cases| cases.parse().unwrap())
 }
 
 /// Any call of the library hands its games to the engine.
@@ -246,7 +247,8 @@ fn assert_generated_files_agree(
     });
     // A generator that gave only one kind of verdict would test little.
     let counts = verdicts.counts_by(|verdict| verdict.to_string());
-    for verdict in ["holds", "refuted", "error"] {
+    let is_full_run = cases(usual_cases).end >= usual_cases;
+    for verdict in ["holds", "refuted"].into_iter().chain(is_full_run.then_some("error")) {
         assert!(counts.get(verdict).is_some_and(|&count| count >= 2), "{counts:?}");
     }
 }
@@ -381,6 +383,7 @@ fn heap_games_agree_with_the_plain_solver_however_the_work_is_cut() {
 }
 
 #[test]
+#[ignore = "sweeps two billion sets"]
 fn a_family_of_two_billion_sets_is_counted_exactly() {
     let counts =
         plain_sweep("domain = 'dice'\nclaim = 'p(50) >= 1/2'\nbounds.max_face = 5").counts();

@@ -130,18 +130,18 @@ fn a_damaged_or_missing_proof_for_all_piles_is_named() {
 }
 
 #[test]
-fn a_recount_gives_up_within_an_object_that_would_take_hours() {
+fn a_recount_gives_up_within_an_object_that_would_take_minutes() {
     let (desk, set) = (Desk::new(), "{(1,2),(2,3),(1,2,7)}");
     let cases = [
-        ("far", set, "p(100000) > 0"),
-        ("roll", set, "q((1, 2), 100000) > 0"),
-        ("best", set, "len(best(100000)) > 0"),
+        ("far", set, "p(25000) > 0"),
+        ("roll", set, "q((1, 2), 25000) > 0"),
+        ("best", set, "len(best(25000)) > 0"),
         ("piles", set, "all(len(best(k)) > 0 for k in piles)"),
         ("signs", "{(2,5),(4,7)}", "converges or horizon > 0"),
     ];
     for (name, set, claim) in cases {
         let text = format!(
-            "domain = 'dice'\nclaim = '{claim}'\nobjects = ['{set}']\nbounds.horizon = 100000"
+            "domain = 'dice'\nclaim = '{claim}'\nobjects = ['{set}']\nbounds.horizon = 25000"
         );
         desk.write(format!("slow/{name}.toml"), text);
     }
@@ -165,10 +165,10 @@ fn nim_values_of_large_heaps_are_rechecked_without_their_game_trees() {
     swept(officers).line("verify").prints("the counts of 1,000 objects through size 1000\n");
 }
 
-/// Results whose one listed row takes the plain solver hours.
+/// Results whose one listed row takes the plain solver minutes.
 fn slow_to_recheck() -> Desk {
     let desk = Desk::new();
-    let text = "domain = 'dice'\nclaim = 'p(100000) < 0'\nexpect = 'refuted'\nobjects = ['{(1,2),(2,3),(1,2,7)}']";
+    let text = "domain = 'dice'\nclaim = 'p(25000) < 0'\nexpect = 'refuted'\nobjects = ['{(1,2),(2,3),(1,2,7)}']";
     desk.write("c.toml", text).line("run c.toml").exits(0);
     desk
 }

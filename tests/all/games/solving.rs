@@ -161,12 +161,14 @@ fn play_that_loops_is_refused_with_its_cycle() {
 }
 
 #[test]
+#[ignore = "follows a million moves"]
 fn play_that_never_ends_is_refused() {
     let desk = heap_game("moves = '[position + 1]'");
     eval(&desk, "7", "outcome(position)").says("play from 7 goes on past the limit");
 }
 
 #[test]
+#[ignore = "fills 512 MB"]
 fn earlier_questions_neither_bring_a_sum_within_the_limit_nor_put_it_past() {
     let desk = Desk::new();
     desk.write(

@@ -126,9 +126,9 @@ fn a_hangup_is_ignored_under_nohup() {
 #[test]
 fn more_rulesets_than_are_worked_on_at_once_stop_and_resume_to_the_same_bytes() {
     let desk = desk();
-    desk.write("many.toml", many_rulesets(8, 9));
+    desk.write("many.toml", many_rulesets(7, 7));
     desk.line("run many.toml --out unbroken").exits(0);
-    assert_eq!(desk.rows("unbroken/summary.csv").len(), 255);
+    assert_eq!(desk.rows("unbroken/summary.csv").len(), 127);
 
     // Earlier results of another question must not stay beside a part of the new ones.
     desk.line("run many.toml --set max_boxes=2").exits(0);

@@ -252,7 +252,7 @@ fn kept_runs_of_format_1_come_back_from_their_saved_progress() {
 }
 
 #[test]
-fn after_200_random_runs_edits_stops_and_kills_every_result_comes_back_byte_for_byte() {
+fn after_many_random_runs_edits_stops_and_kills_every_result_comes_back_byte_for_byte() {
     const CLAIMS: [&str; 6] = [
         "nim_value(row) <= 3",
         "(nim_value(row)<=3)",
@@ -274,7 +274,7 @@ fn after_200_random_runs_edits_stops_and_kills_every_result_comes_back_byte_for_
     let (desk, mut random) = (Desk::new(), fastrand::Rng::with_seed(19));
     let mut finished = BTreeMap::<String, (&str, Csvs)>::new();
     let mut cut_short = 0;
-    for step in 0..200 {
+    for step in 0..crate::common::rounds(200) as usize {
         let name = ["a", "b"][step % 2];
         if step < 2 || random.bool() {
             let [claim, extra] = [CLAIMS, EXTRAS].map(|all| random.choice(all).unwrap());
@@ -305,7 +305,8 @@ fn after_200_random_runs_edits_stops_and_kills_every_result_comes_back_byte_for_
             assert_same(&now, &before);
         }
     }
-    assert!(cut_short > 0 && finished.len() > 60, "{cut_short}, {}", finished.len());
+    let fewest = crate::common::rounds(60) as usize;
+    assert!(cut_short > 0 && finished.len() > fewest, "{cut_short}, {}", finished.len());
 
     for file in ["a.toml", "b.toml", "list.csv"] {
         fs::remove_file(desk.path(file)).unwrap();

@@ -32,7 +32,7 @@ fn stops_change_nothing_under_first_and_keep_0() {
 
 #[test]
 fn any_number_of_threads_gives_the_same_bytes() {
-    for threads in [2, 7] {
+    for threads in [7, 2].into_iter().take(crate::common::rounds(2) as usize) {
         assert_same(&unbroken(&format!("{ALL} --threads {threads}")), &UNBROKEN);
     }
 }

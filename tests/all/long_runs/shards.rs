@@ -15,6 +15,7 @@ fn merge_five(desk: &Desk, command: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "sweeps of every kind in five shards take seconds"]
 fn five_merged_shards_give_the_bytes_and_exit_status_of_one_run() {
     let desk = desk();
     merge_five(&desk, ALL).exits(ALL_EXITS).says("division by zero");

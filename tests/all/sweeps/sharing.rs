@@ -66,7 +66,7 @@ fn assert_company_changes_nothing(texts: &[String], random: &mut Rng) -> usize {
 
 #[test]
 fn random_claims_give_the_same_bytes_in_any_company_through_stops_and_shards() {
-    let rides = cases(12).map(|seed| {
+    let rides = cases(48).map(|seed| {
         let random = &mut Rng::with_seed(seed);
         let texts = (0..5).map(|_| claims::endnim_file(random)).collect_vec();
         assert_company_changes_nothing(&texts, random)

@@ -24,6 +24,7 @@ const CLAIMS: [&str; 8] = [
 
 /// Runs a check on random cases of each variant and allowed combination, given as `[rules]`.
 fn for_each_variant(rounds: u64, check: impl Fn(&mut Rng, &str)) {
+    let rounds = crate::common::rounds(rounds);
     let rounds = std::env::var("GAINSAY_CASES").map_or(rounds, |n| n.parse::<u64>().unwrap() / 25);
     for seed in 0..rounds {
         let random = &mut Rng::with_seed(seed);

@@ -85,6 +85,7 @@ fn rising_heaps_are_each_worked_out_only_a_few_times() {
 }
 
 #[test]
+#[ignore = "searches to the limit of ten million states twice"]
 fn earlier_questions_neither_bring_a_heap_within_the_limit_nor_put_it_past() {
     let mut search = Search::new(HeapRules::octal("0.77").unwrap());
     let mut classes = Classes::default();

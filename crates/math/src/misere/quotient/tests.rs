@@ -129,7 +129,8 @@ fn assert_rejected_at_its_least_wrong_sum(
 fn quotients_of_random_rulesets_agree_with_tree_search_and_are_reduced() {
     let mut rng = Rng::with_seed(1);
     let mut wild = 0;
-    for _ in 0..300 {
+    let rulesets = if std::env::args().any(|flag| flag == "--include-ignored") { 300 } else { 40 };
+    for _ in 0..rulesets {
         let rules = random_ruleset(&mut rng, 6);
         let (quotient, mut search) = (quotient_of(&rules), TreeSearch::new(&rules));
         for _ in 0..100 {
@@ -145,7 +146,7 @@ fn quotients_of_random_rulesets_agree_with_tree_search_and_are_reduced() {
         );
         wild += usize::from(quotient.bipartite.known_name().is_none());
     }
-    assert!(wild >= 5, "only {wild} rulesets were wild");
+    assert!(wild > rulesets / 75, "only {wild} rulesets were wild");
 }
 
 #[test]
