@@ -44,7 +44,9 @@ fn check(desk: &Desk, step: &str, status: i32) {
     shell.args(["-c", &script]).env("PROGRAM", PROGRAM).current_dir(desk.path(""));
     let printed = Ran::from(shell.output().unwrap()).exits(status).stdout;
 
-    let is_long = ["gainsay run", "gainsay guess"].iter().any(|long| command.starts_with(long));
+    let is_long = ["gainsay run", "gainsay guess", "gainsay prove"]
+        .iter()
+        .any(|long| command.starts_with(long));
     let progress = is_long.then(|| ANY_LINES.to_owned());
     let shown = progress.into_iter().chain(lines.map(steady));
     let shown = shown.dedup_by(|line, next| line == ANY_LINES && next == ANY_LINES);
