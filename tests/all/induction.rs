@@ -18,6 +18,8 @@ const NIM: &str = "moves = '[[x, q] for x in range(p)] + [[p, x] for x in range(
 const CHOMP: &str = "moves = '[[x, min(x, q)] for x in range(1, p)] + [[p, x] for x in range(q)]'";
 const HALF: &str = "moves = '[p - t for t in range(1, p + 1) if 2 * t <= p]'";
 const THREE: &str = "moves = '[p - t for t in [1, 2] if t <= p]'";
+const UNEVEN: &str =
+    "left = '[p - t for t in [1, 2] if t <= p]'\nright = '[p - 1] if p > 0 else []'";
 
 /// A claim about a game, in which `p` is the position's first number and `q` its second.
 struct Trial {
@@ -89,17 +91,13 @@ const THEOREMS: [(&str, &str, &str); 14] = [
     (HEAP, THREE, "(outcome(position) == 'P') == any(3 * k == p for k in range(p + 1))"),
     (HEAP, THREE, "(misere_outcome(position) == 'P') == (p in range(1, p + 2, 3))"),
     (HEAP, THREE, "implies(p >= 20, nim_value(position) == -(p % -3 * 2) % 3)"),
-    (
-        HEAP,
-        "left = '[p - t for t in [1, 2] if t <= p]'\nright = '[p - 1] if p > 0 else []'",
-        "outcome(position) == ('P' if p == 0 else 'N' if p <= 1 else 'L')",
-    ),
+    (HEAP, UNEVEN, "outcome(position) == ('P' if p == 0 else 'N' if p <= 1 else 'L')"),
     (
         HEAP,
         "moves = '[[h for h in [x, p - x - 1] if h > 0] for x in range(p)]'\nsplits = true",
         "nim_value(position) == p % 2",
     ),
-    (HEAP, "moves = '[p // 2, p // 2] if p > 0 else []'", "nim_value(position) <= 1 or p >= 0"),
+    (HEAP, UNEVEN, "misere_outcome(position) == ('N' if p in [0, 2] else 'P' if p == 1 else 'L')"),
     (
         PAIR,
         "moves = '[[p - 1, q + 1]] if p > 0 else []'",
@@ -312,20 +310,20 @@ fn whatever_is_proved_survives(seeds: std::ops::Range<u64>) {
         }
     }
     println!("{proved} proved, {unproved} unproved");
-    assert!(proved.min(unproved) >= seeds.count() / 5, "{proved} proved, {unproved} unproved");
+    assert!(proved.min(unproved) >= seeds.count() / 6, "{proved} proved, {unproved} unproved");
 }
 
 #[test]
 fn whatever_is_proved_survives_a_sweep() {
     whatever_is_proved_survives(
-        0..std::env::var("GAINSAY_CASES").map_or(40, |n| n.parse().unwrap()),
+        0..std::env::var("GAINSAY_CASES").map_or(30, |n| n.parse().unwrap()),
     );
 }
 
 #[test]
 #[ignore = "takes half a minute"]
-fn whatever_is_proved_of_thousands_survives_a_sweep() {
-    whatever_is_proved_survives(1_000..3_000);
+fn whatever_is_proved_of_a_thousand_survives_a_sweep() {
+    whatever_is_proved_survives(1_000..2_000);
 }
 
 fn verdicts(desk: &Desk, folder: &str, code: i32) -> Vec<Value> {

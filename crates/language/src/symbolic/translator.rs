@@ -72,7 +72,7 @@ impl<'a> Translator<'a> {
 
     /// That the term is not 0. Its free variables must be natural.
     pub fn formula(&mut self, test: Term) -> Translated {
-        if let Some(known) = self.formulas.get(&test) {
+        if let Some(known) = self.formulas.get(&test).filter(|_| !self.terms.has_overflowed()) {
             return Ok(known.clone());
         }
         self.depth += 1;

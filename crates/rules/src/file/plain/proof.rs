@@ -22,7 +22,8 @@ use crate::file::spelling::spell;
 /// All positions are compared, size by size, until there are so many of either.
 const SMALL_POSITIONS: usize = 60;
 const SMALL_SIZES: u32 = 40;
-/// Random numbers then double, up to so many bits or until the plain interpreter is this slow.
+/// Random numbers then double, up to so many bits or until the plain interpreter is this slow, or
+/// the formulas ten times as slow.
 const MOST_BITS: u32 = 28;
 const SLOW: Duration = Duration::from_millis(4);
 /// A list up to this long is compared whole, and a longer one by so many items.
@@ -135,9 +136,10 @@ impl Comparison<'_> {
                     _ => self.random.u32(..1 << bits),
                 };
                 let cells = game.cells.iter().map(cell).collect_vec();
+                let start = Instant::now();
                 match check(self, &cells) {
                     Err(Flaw::Undecided(Undecided::TooLarge(_))) => break,
-                    Ok(()) if self.slowest > SLOW => break,
+                    Ok(()) if self.slowest > SLOW || start.elapsed() > 10 * SLOW => break,
                     checked => checked?,
                 }
             }
@@ -292,28 +294,14 @@ impl Comparison<'_> {
         Ok(())
     }
 
-    /// Small ones, and for a nim-value the least that the claim allows, which chance would miss.
-    fn trial_values(&self, cells: &[u32]) -> Vec<Vec<u32>> {
-        let game = self.game;
-        let bits = cells.iter().map(|cell| (cell | 1).ilog2() + 2).max().unwrap_or(0).min(31);
-        let mut choices = Vec::new();
-        for (reading, &value) in izip!(&game.readings, &game.values) {
-            let others = game.values.iter().filter(|&&other| other != value);
-            let are_small = Formula::all(others.map(|&other| Formula::at_most([(1, other)], 1)));
-            let mut least = 0u32;
-            for bit in (0..bits).rev().filter(|_| !reading.is_capped) {
-                let is_below = Formula::at_most([(1, value)], i64::from(least + (1 << bit)) - 1);
-                let allows = Formula::all([is_below, are_small.clone(), game.claim.clone()]);
-                let allows = Formula::exists(game.values.clone(), allows);
-                match self.holds(&allows, &[(&game.cells, cells)]) {
-                    Ok(false) => least += 1 << bit,
-                    Ok(true) => {}
-                    Err(_) => break,
-                }
-            }
-            choices.push([0, 1, least, least + 1].into_iter().unique().collect_vec());
-        }
-        choices.into_iter().multi_cartesian_product().collect()
+    /// For a nim-value, those that claims tend to allow, and one by chance.
+    fn trial_values(&mut self, cells: &[u32]) -> Vec<Vec<u32>> {
+        let xor = cells.iter().fold(0, |all, cell| all ^ cell);
+        let choices = self.game.readings.iter().map(|reading| match reading.is_capped {
+            true => vec![0, 1],
+            false => [0, 1, 2, xor, self.random.u32(..=xor | 7)].into_iter().unique().collect(),
+        });
+        choices.collect_vec().into_iter().multi_cartesian_product().collect()
     }
 
     /// Only MONA can tell that there is no exception, but one at a small position shows without it.
