@@ -50,7 +50,9 @@ const OPEN_TO_PLAIN_SOLVERS: &[&str] = &[
     "math::partizan::Game",
     // What a step of induction says, and the ways to decide it that use no automata.
     "rules::file::induction",
-    "math::logic::formula",
+    "math::logic::Formula",
+    "math::logic::Undecided",
+    "math::logic::Var",
     "math::logic::mona",
     "math::logic::plain",
 ];
