@@ -268,8 +268,8 @@ impl<'a> Verifier<'a> {
     /// The columns of a middle with these lines, and those of its mirror, each from height 1.
     fn table(&mut self, lines: [usize; 2]) -> Checked<[Vec<Column>; 2]> {
         let heights = self.tiles.scheme.heights();
-        let blank = vec![Rc::new((Vec::new(), vec![self.set([]); heights])); heights - 1];
-        let mut table = [blank.clone(), blank];
+        let blank: Column = Rc::new((Vec::new(), vec![self.set([]); heights]));
+        let mut table = [vec![blank.clone(); heights - 1], vec![blank; heights - 1]];
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             self.check_limits()?;

@@ -189,8 +189,10 @@ impl<'a> Closure<'a> {
     fn node(&mut self, summary: Summary, middle: Vec<usize>) -> Result<usize, Stop> {
         self.check_limits()?;
         let Summary { lines, ends, stacks } = summary;
-        let table =
-            self.tiler.table(lines.map(|line| &self.lines[line])).ok_or_else(too_many_cases)?;
+        let may_go_on = |steps| steps <= self.most_steps && !self.watch.is_over();
+        let table = self.tiler.table(lines.map(|line| &self.lines[line]), may_go_on);
+        self.check_limits()?;
+        let table = table.ok_or_else(too_many_cases)?;
         let heights = self.scheme.heights();
         for (left, right) in iproduct!(1..heights, 1..heights) {
             let classes = self.tiler.cell(&table, left, right);

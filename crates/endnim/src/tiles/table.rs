@@ -17,7 +17,8 @@ pub type Line = Vec<Set>;
 const EMPTY: Set = 0;
 /// The one union of no options.
 const NO_OPTIONS: Set = 1;
-const MOST_CASES: usize = 2_000;
+/// Of one column, counting their beginnings.
+const MOST_CASES: usize = 10_000;
 const MOST_PAIRS: usize = 250_000;
 const MOST_REMEMBERED: usize = 300_000;
 
@@ -134,6 +135,7 @@ pub struct Tiler {
     joins: FxHashMap<(Set, Set), Set>,
     classes: FxHashMap<Set, Set>,
     columns: FxHashMap<Line, Rc<Column>>,
+    cases_left: usize,
     pub steps: u64,
     /// Two sets had too many pairs to be joined, so nothing since means anything.
     pub has_overflowed: bool,
@@ -165,6 +167,7 @@ impl Tiler {
             joins: FxHashMap::default(),
             classes: FxHashMap::default(),
             columns: FxHashMap::default(),
+            cases_left: 0,
             steps: 0,
             has_overflowed: false,
         };
@@ -233,8 +236,8 @@ impl Tiler {
         self.column(&given)?.cases.first().cloned()
     }
 
-    /// `None` if it is too large.
-    pub fn table(&mut self, lines: [&Line; 2]) -> Option<Table> {
+    /// `None` if it is too large, or if `may_go_on` refuses the steps so far.
+    pub fn table(&mut self, lines: [&Line; 2], may_go_on: impl Fn(u64) -> bool) -> Option<Table> {
         let heights = self.moves.len();
         let blank = Rc::new(Column { cases: Vec::new(), reach: vec![EMPTY; heights] });
         let mut table = [vec![blank.clone(); heights], vec![blank; heights]];
@@ -247,7 +250,7 @@ impl Tiler {
                 }
                 given[0] = lines[1 - side][height];
                 (1..heights).for_each(|x| given[x] = table[1 - side][x].reach[height]);
-                let column = self.column(&given)?;
+                let column = self.column(&given).filter(|_| may_go_on(self.steps))?;
                 for (x, is_stale) in is_stale[1 - side].iter_mut().enumerate() {
                     *is_stale |= column.reach[x] != table[side][height].reach[x];
                 }
@@ -264,6 +267,7 @@ impl Tiler {
             return Some(known.clone());
         }
         let mut column = Column { cases: Vec::new(), reach: vec![EMPTY; given.len()] };
+        self.cases_left = MOST_CASES;
         self.complete(given, column.reach.clone(), 0, &mut column)
             .filter(|()| !self.has_overflowed)?;
         if self.columns.len() > MOST_REMEMBERED {
@@ -280,6 +284,7 @@ impl Tiler {
         from: usize,
         into: &mut Column,
     ) -> Option<()> {
+        self.cases_left = self.cases_left.checked_sub(1)?;
         if from < self.split {
             let classes = self.entry(given, &line, from, into);
             for place in 0..self.members(classes).len() {
@@ -296,7 +301,7 @@ impl Tiler {
             }
         }
         into.cases.push(line);
-        (into.cases.len() <= MOST_CASES).then_some(())
+        Some(())
     }
 
     fn only(&mut self, set: Set, place: usize) -> Set {

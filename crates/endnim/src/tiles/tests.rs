@@ -249,7 +249,8 @@ fn whatever_is_proved_survives_a_sweep() {
 
 #[test]
 fn every_kind_of_tampering_is_caught() {
-    let changes: [(&str, fn(&mut Tiles)); 13] = [
+    type Change = fn(&mut Tiles);
+    let changes: [(&str, Change); 13] = [
         ("a summary is missing", |tiles| drop(tiles.summaries.remove(0))),
         ("a summary is missing", |tiles| drop(tiles.summaries.pop())),
         ("a summary is missing", |tiles| tiles.summaries.clear()),
@@ -292,6 +293,8 @@ fn a_stop_or_a_limit_ends_the_search() {
     let stopped = endnim.prover(&case.settings, &case.claim).unwrap()(&watch);
     assert!(stopped.unwrap_err().reason.contains("stopped"));
     assert!(case.prove_within(100_000).unwrap_err().reason.contains("past the limit on work"));
+    // Its lines are long, and most of their cases die out before they end.
+    assert!(Case::new("tame(row)", &[4, 9, 11]).prove_within(40_000_000).is_err());
 }
 
 #[test]
