@@ -14,8 +14,10 @@ use gainsay_domain::impartial::plain::{
 use gainsay_domain::plain::{Deadline, PlainGame, range};
 use gainsay_domain::proof::{Rechecked, Watch};
 use gainsay_language::{Eval, Value, Word};
+use gainsay_math::limits;
 use itertools::Itertools;
 
+use self::rare::RareHeaps;
 use super::finite::METHOD;
 
 #[derive(Clone)]
@@ -106,6 +108,7 @@ pub struct PlainHeaps {
     counts: RangeInclusive<u32>,
     solver: PlainSolver<HeapMoves>,
     nim_values: PlainNimValues,
+    large_heaps: RareHeaps,
     settings: Settings,
     words: Vec<Word>,
     size: u32,
@@ -115,14 +118,26 @@ impl PlainHeaps {
     pub fn new(settings: &Settings, words: Vec<Word>) -> PlainHeaps {
         let code = settings.rules.get("code");
         let code = code.map(|code| code.chars().filter_map(|digit| digit.to_digit(8)).collect());
+        let moves = HeapMoves { take: PlainTake::of(settings), code };
         PlainHeaps {
             sizes: range(settings, "heap", 1..=u32::MAX),
             counts: range(settings, "heaps", 1..=1),
-            solver: PlainSolver::new(HeapMoves { take: PlainTake::of(settings), code }),
+            large_heaps: RareHeaps::new(&moves),
+            solver: PlainSolver::new(moves),
             nim_values: PlainNimValues::default(),
             settings: settings.clone(),
             words,
             size: 0,
+        }
+    }
+
+    /// A single heap may be past the limit on other positions.
+    fn nim_value(&mut self, heaps: &Value, deadline: Deadline) -> Eval<u32> {
+        match heaps.wholes()?[..] {
+            [heap] if heap > i64::from(limits::BOXES) && heap <= i64::from(limits::HEAP) => {
+                self.large_heaps.of(heap as usize, deadline)
+            }
+            _ => self.nim_values.of(&read_list(heaps)?, &self.solver.rules, deadline),
         }
     }
 }
@@ -157,19 +172,14 @@ impl PlainGame for PlainHeaps {
     fn word(&mut self, word: &Word, arguments: &[Value], deadline: Deadline) -> Eval<Value> {
         let name = word.name;
         self.solver.deadline = deadline;
-        let moves = &self.solver.rules;
         match (name, arguments) {
             ("heap" | "size", _) => Ok(Value::integer(self.size)),
             ("code", _) => {
                 Ok(Value::text(self.settings.rules.get("code").ok_or("no `code` is set")?))
             }
-            ("outcome", parts) => normal_outcome(parts, |heaps| {
-                self.nim_values.of(&read_list(heaps)?, moves, deadline)
-            }),
-            ("take", _) => moves.take.value(),
-            ("nim_value", [heaps]) => {
-                self.nim_values.of(&read_list(heaps)?, moves, deadline).map(Value::integer)
-            }
+            ("outcome", parts) => normal_outcome(parts, |heaps| self.nim_value(heaps, deadline)),
+            ("take", _) => self.solver.rules.take.value(),
+            ("nim_value", [heaps]) => self.nim_value(heaps, deadline).map(Value::integer),
             _ => self.solver.word(name, arguments),
         }
     }

@@ -3,6 +3,8 @@
 //! Call a value *common* if it has an odd number of bits under a mask. The xor of two common values
 //! is not common, so only a split with a *rare* part can reach one. That holds for any mask.
 
+use gainsay_domain::plain::Deadline;
+use gainsay_language::{Eval, NoValue};
 use gainsay_math::limits::grouped;
 
 use super::HeapMoves;
@@ -31,6 +33,14 @@ impl RareHeaps {
         let (whole, takes) = (HeapMoves { take: moves.take.clone(), code }, takes.collect());
         let (values, rare) = Default::default();
         RareHeaps { whole, takes, values, counts: vec![0], mask: 0, rare, splits: 0 }
+    }
+
+    pub fn of(&mut self, heap: usize, deadline: Deadline) -> Eval<u32> {
+        while self.values.len() <= heap {
+            deadline.check()?;
+            self.next_value().map_err(NoValue::passing)?;
+        }
+        Ok(self.values[heap].into())
     }
 
     /// That of the next heap, from 0.

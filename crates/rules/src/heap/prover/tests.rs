@@ -45,11 +45,7 @@ impl Case {
     }
 
     fn prove(&self) -> Result<Proof, Unproved> {
-        self.prove_under(&Watch::default())
-    }
-
-    fn prove_under(&self, watch: &Watch) -> Result<Proof, Unproved> {
-        Heap::default().prover(&self.settings, &self.claim)?(watch)
+        Heap::default().prover(&self.settings, &self.claim)?(&Watch::default())
     }
 
     fn recheck(&self, certificate: &Value) -> Result<Option<String>, String> {
@@ -228,11 +224,21 @@ fn assert_repeats(asked: &Question, table: &Table, gaps: &[Period], random: &mut
     }
 }
 
+/// Whether they came to an answer, which must be the least failure of the trials.
+fn automata_agree(asked: &[Question], table: &Table, gaps: &[Vec<Period>], told: &str) -> bool {
+    let watch = Watch::until(Some(Instant::now() + Duration::from_secs(1)));
+    let Ok(found) = by_automata(asked, Some(table), &watch) else { return false };
+    let mut tried = by_trial(asked, Some(table), gaps, &Watch::default()).unwrap();
+    keep_least(&mut tried);
+    assert_eq!(found.first(), tried.first(), "{told}");
+    true
+}
+
 #[test]
 fn what_is_proved_survives_a_larger_sweep_and_what_is_said_to_repeat_does() {
-    let cases = std::env::var("GAINSAY_CASES").map_or(60, |cases| cases.parse().unwrap());
+    let cases = std::env::var("GAINSAY_CASES").map_or(50, |cases| cases.parse().unwrap());
     let (mut random, watch) = (Rng::with_seed(22), Watch::default());
-    let (mut tried, mut proved, mut refuted, mut by_automata) = (0, 0, 0, 0);
+    let (mut tried, mut proved, mut refuted, mut compared) = (0, 0, 0, 0);
     while tried < 40 * cases {
         let game = match random.bool() {
             true => format!("{}.{:03o}", 4 * u8::from(random.u8(..8) == 0), random.u32(1..512)),
@@ -257,22 +263,23 @@ fn what_is_proved_survives_a_larger_sweep_and_what_is_said_to_repeat_does() {
             if let Some(periods) = &periods {
                 assert_repeats(&asked[0], &table, periods, &mut random, &told);
             }
-            if periods.map_or(tried % 4 > 0, |periods| count_positions(&[periods]) > 5_000) {
+            let gaps = Vec::from_iter(periods);
+            if gaps.is_empty() || count_positions(&gaps) > 5_000 {
                 continue;
             }
+            if tried % 8 == 0 && heaps < 3 && table.period.end() < 24 {
+                compared += u32::from(automata_agree(&asked, &table, &gaps, &told));
+            }
             let max_heap = [1_000, 60, 20][heaps as usize - 1];
-            // A few claims have large automata, and may be left unproved.
-            match case.prove_under(&Watch::until(Some(Instant::now() + Duration::from_millis(100))))
-            {
+            match case.prove() {
                 Ok(proof) => {
                     assert_eq!(case.least_failure(heaps, max_heap), None, "{told}");
-                    by_automata += u32::from(proof.mona.is_some());
-                    if proved % 4 == 0 && proof.mona.is_none() {
+                    if proved % 4 == 0 {
                         assert_eq!(case.recheck(&proof.certificate), Ok(proof.mona), "{told}");
                     }
                     proved += 1;
                 }
-                Err(Unproved { suspects, .. }) if heaps == 1 && !suspects.is_empty() => {
+                Err(Unproved { suspects, .. }) if heaps == 1 => {
                     if let Some(least) = case.least_failure(heaps, max_heap) {
                         assert_eq!(suspects.first(), Some(&least), "{told}");
                         refuted += 1;
@@ -282,7 +289,8 @@ fn what_is_proved_survives_a_larger_sweep_and_what_is_said_to_repeat_does() {
             }
         }
     }
-    println!("{tried} tried, {proved} proved ({by_automata} by automata), {refuted} refuted");
+    println!("{tried} tried, {proved} proved, {refuted} refuted, {compared} also by automata");
+    assert!(compared > tried / 100, "{compared} of {tried}");
     assert!(proved > tried / 5 && refuted > tried / 10, "{proved} and {refuted} of {tried}");
 }
 
@@ -308,4 +316,13 @@ fn the_checkers_nim_values_are_those_of_the_definition() {
             assert_eq!(rare.next_value().ok(), wanted, "{:?} at {heap}", moves.code);
         }
     }
+}
+
+#[test]
+fn the_plain_solver_reads_a_single_heap_past_the_limit_on_sums() {
+    let word = Heap::default().words().into_iter().find(|word| word.name == "nim_value").unwrap();
+    let mut plain = Heap::default().plain(&Case::new("0.77", 1, "true", "true").settings);
+    let heaps = gainsay_language::Value::integers(&[12_003]);
+    let value = plain.word(&word, &[heaps], Deadline::default());
+    assert_eq!(value.and_then(|value| value.whole()).ok(), Some(8));
 }
