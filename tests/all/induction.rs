@@ -133,7 +133,7 @@ fn what_may_fail_or_never_end_is_unproved_with_the_reason() {
     let gapped = "positions = '[size] if size != 900 else []'\nsize = 'position'\n";
     let by_size = "positions = '[size]'\nsize = 'position - (1 if position == 900 else 0)'\n";
     for (board, moves, claim, reason) in [
-        (HEAP, THREE, "nim_value(position) == ([0, 1, 2] * 100)[p]", "fails at 300"),
+        (HEAP, THREE, "nim_value(position) == ([0, 1, 2] * 100)[p]", "at 300: the claim or an"),
         (HEAP, THREE, "nim_value(position) == p % 3 and p * p >= 0", "`p * p`, which"),
         (HEAP, THREE, "nim_value(position + 3) == nim_value(position)", "`position` itself"),
         (HEAP, THREE, "nim_value(position) <= 2", "add a lemma"),

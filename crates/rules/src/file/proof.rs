@@ -115,6 +115,7 @@ impl Search<'_> {
     fn step(&mut self, mut certificate: Certificate) -> Result<Certificate, Unproved> {
         let order = chain([self.game.size], self.game.cells.clone()).collect_vec();
         let (mut suspects, mut below) = (Vec::new(), certificate.from);
+        let mut may_raise = false;
         for _ in 0..=MOST_RETRIES {
             self.watch.report(format!("the step, with {} base cases", certificate.base.len()));
             // Every position of the region has a size, so this hides none.
@@ -125,6 +126,10 @@ impl Search<'_> {
                 Err(unproved) if suspects.is_empty() => return Err(unproved),
                 Err(_) => break,
             };
+            if suspects.is_empty() {
+                let errors = failures.and(self.game.claim_fails.clone());
+                may_raise = self.least(&errors, &order).is_ok_and(|it| it.as_ref() == Some(&least));
+            }
             suspects.push(self.spelled(&least[1..]));
             let next = u32::try_from(least[0]).unwrap_or(u32::MAX).saturating_add(1);
             let larger = [next.max(below.saturating_mul(2)), next].into_iter().dedup();
@@ -135,11 +140,13 @@ impl Search<'_> {
             let Some(more) = larger.find_map(|size| Some((size, self.base(size)?))) else { break };
             (below, certificate.base) = more;
         }
-        let reason = format!(
-            "the induction fails at {}: what the claim says of its options does not settle it there; \
-             add a lemma about them to the claim, with `and`",
-            suspects[0]
-        );
+        let cause = if may_raise {
+            "the claim or an assumption may raise an error there"
+        } else {
+            "what the claim says of its options does not settle it there; add a lemma about them \
+             to the claim, with `and`"
+        };
+        let reason = format!("the induction fails at {}: {cause}", suspects[0]);
         Err(Unproved { reason, suspects: suspects.into_iter().unique().collect() })
     }
 
