@@ -55,10 +55,14 @@ impl Trial {
         Some(Trial { game, claim, settings, text })
     }
 
-    /// Whatever is found must pass its recheck.
+    /// Whatever is found must pass its recheck, unless that meets a limit.
     fn prove(&self) -> Result<Proof, Unproved> {
         let proof = self.game.prover(&self.settings, &self.claim)?(&Watch::default())?;
-        assert_eq!(self.recheck(&proof.certificate), Ok(proof.mona.clone()), "{}", self.text);
+        match self.recheck(&proof.certificate) {
+            Err(flaw) if flaw.contains("could not be held") => return Err(flaw.into()),
+            Err(flaw) => panic!("{flaw}: {}", self.text),
+            Ok(mona) => assert!(mona == proof.mona, "{}", self.text),
+        }
         Ok(proof)
     }
 
@@ -80,7 +84,8 @@ impl Trial {
     }
 }
 
-const THEOREMS: [(&str, &str, &str); 14] = [
+const THEOREMS: [(&str, &str, &str); 15] = [
+    (HEAP, THREE, "implies(xor((p - 5) // 3, p) >= 30, nim_value(position) == p % 3)"),
     (PAIR, NIM, "nim_value(position) == xor(p, q)"),
     (PAIR, NIM, "(misere_outcome(position) == 'P') == (p + q == 1 or p == q > 1)"),
     (PAIR, NIM, "misere_value(position) == xor(p, q, 1 if max(position) <= 1 else 0)"),

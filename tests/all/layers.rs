@@ -53,6 +53,7 @@ const OPEN_TO_PLAIN_SOLVERS: &[&str] = &[
     "math::logic::Formula",
     "math::logic::Undecided",
     "math::logic::Var",
+    "math::logic::formula",
     "math::logic::mona",
     "math::logic::plain",
 ];

@@ -132,10 +132,12 @@ impl<'a> Translator<'a> {
 
     fn exists(&mut self, variable: Term, body: Formula) -> Formula {
         let vars = self.naturals(variable).into_iter().map(|(_, var)| var).collect_vec();
-        let is_zero = |&var: &Var| Formula::equal([(1, var)], 0);
-        let body =
-            if vars.len() > 1 { Formula::any(vars.iter().map(is_zero)).and(body) } else { body };
-        Formula::exists(vars, body)
+        if vars.len() == 1 {
+            return Formula::exists(vars, body);
+        }
+        // With a case for each sign, bounds on the difference are bounds on a variable.
+        let case = |&zero: &Var| Formula::equal([(1, zero)], 0).and(body.clone());
+        Formula::any(vars.iter().map(|zero| Formula::exists(vars.clone(), case(zero))))
     }
 
     /// That the number is negative, or else that it is 0.
