@@ -87,7 +87,7 @@ fn sum(constant: i64, parts: &[(Course, i64)]) -> Course {
         total?.checked_add(part?.checked_mul(factor)?)
     };
     let rise = provided(parts.iter().map(|(part, _)| part.rise)).and_then(|_| {
-        let rises = parts.iter().fold(Some(0), |all, (part, n)| add(all, part.rise.ok(), *n));
+        let rises = parts.iter().try_fold(0, |all, (part, n)| add(Some(all), part.rise.ok(), *n));
         rises.ok_or(Need::Never)
     });
     let (mut low, mut high) = (Some(constant), Some(constant));
