@@ -37,6 +37,9 @@ pub struct Args {
     /// The folder for the conjecture files
     #[arg(long, value_name = "DIR", default_value = "guesses")]
     out: PathBuf,
+    /// The results that hold the file's known counterexamples
+    #[arg(long, value_name = "DIR", default_value = "results")]
+    from: PathBuf,
     /// Print the proposals as JSON
     #[arg(long)]
     json: bool,
@@ -46,12 +49,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let cancel = stop::listen(None)?;
-    let Args { question, target, using, effort, out, json, threads } = args;
-    let load = move || load(question.question(), target, using, effort, threads.count());
-    let Some((question, request)) = stop::unless_stopped(&cancel, load)? else {
+    let Args { question, target, using, effort, out, from, json, threads } = args;
+    let load = move || load(question.question(), target, using, from, effort, threads.count());
+    let Some(request) = stop::unless_stopped(&cancel, load)? else {
         return Ok(STOPPED.into());
     };
-    let source = request.rulesets[0].clone();
+    let (question, source) = (request.question.clone(), request.rulesets[0].clone());
     probe(&out)?;
     let (Answer { proposals, notes, obstacle }, is_finished) = search(request, &cancel)?;
 
@@ -73,7 +76,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
             "finished in {elapsed}; no guess survived. Try --where for a narrower question, --using \
              for more words, or a higher --effort"
         ),
-        (true, false, None) => say!("finished in {elapsed}; these are conjectures, and not proved"),
+        (true, false, None) if proposals.iter().all(|it| it.proved.is_none()) => {
+            say!("finished in {elapsed}; these are conjectures, and not proved");
+        }
+        (true, false, None) => say!(
+            "finished in {elapsed}; `gainsay prove FILE` stores the certificate of one that is proved"
+        ),
     }
     Ok(match (is_finished, proposals.is_empty()) {
         (false, _) => STOPPED.into(),
@@ -86,9 +94,10 @@ fn load(
     mut question: Question,
     target: Option<String>,
     using: Vec<String>,
+    results: PathBuf,
     effort: usize,
     threads: usize,
-) -> Result<(Question, Request)> {
+) -> Result<Request> {
     // A first loading checks the offers, and the claim if that is the target.
     question.columns = using.iter().map(|offer| NamedExpression::of(offer)).collect();
     question.keeps_claim = target.is_none();
@@ -103,7 +112,7 @@ fn load(
     question.columns = vec![NamedExpression { name: "TARGET".into(), expression: target.clone() }];
     question.keeps_claim = false;
     let rulesets = question::load(&question)?.conjectures;
-    Ok((question, Request { rulesets, target, using, effort, threads }))
+    Ok(Request { question: question.into(), rulesets, target, using, results, effort, threads })
 }
 
 /// Refuses a folder that cannot be written before the search, and leaves no empty one behind.
@@ -125,7 +134,10 @@ fn search(request: Request, cancel: &Cancel) -> Result<(Answer, bool)> {
     let speak = |seconds| {
         let interim = progress.now();
         let survivors = terminal::counted(interim.proposals.len(), "proposal");
-        say!("[{seconds} s] {}; {survivors} so far", interim.activity);
+        let (solved, rounds) =
+            (limits::grouped(interim.solved), terminal::counted(interim.rounds, "round"));
+        let activity = interim.activity;
+        say!("[{seconds} s] {activity}, after {solved} objects and {rounds}; {survivors} so far");
     };
     if let Ok(answer) =
         stop::watch(&work, || cancel.reason(), &mut stop::Pauses::seconds(2, 30), speak)?
@@ -164,12 +176,16 @@ fn save(
 
 fn as_text(proposals: &[Proposal], files: &[PathBuf]) -> String {
     let entry = |(place, (proposal, file)): (usize, (&Proposal, &PathBuf))| {
+        let standing = match proposal.proved.as_deref() {
+            None => format!("holds within {}", proposal.within),
+            Some("") => "proved for every size".into(),
+            Some(bounds) => format!("proved for every size with {bounds}"),
+        };
         format!(
-            "{:>2}. {}\n    explains {}; holds within {}; {}",
+            "{:>2}. {}\n    explains {}; {standing}; {}",
             place + 1,
             proposal.conjecture.title,
             percent(proposal.share),
-            proposal.within,
             file.display()
         )
     };
@@ -187,6 +203,7 @@ fn as_json((proposal, file): (&Proposal, &PathBuf)) -> serde_json::Value {
         "target": proposal.subject.to_string(),
         "share": (proposal.share * 1e4).floor() / 1e4,
         "bounds": proposal.conjecture.bounds,
+        "proved": proposal.proved.is_some(),
     });
     if let Some(period) = &guess.period {
         fields["period"] = period.length.into();

@@ -43,8 +43,10 @@ PAIR = ("[[size, b] for b in range(1, size + 1)]", "position[0]")
 GAMES = {
     "lasker": (
         *HEAP,
-        "moves = '[[x] for x in range(position)] + [[x, position - x] for x in range(1, position // 2 + 1)]'\n"
-        "splits = true",
+        (
+            "moves = '[[x] for x in range(position)] + [[x, position - x] for x in range(1, position // 2 + 1)]'\n"
+            "splits = true"
+        ),
     ),
     "aliquot": (*HEAP, "moves = '[position - d for d in range(1, position // 2 + 1) if position % d == 0]'"),
     "at-least-half": (*HEAP, "moves = '[x for x in range(position // 2 + 1) if x < position]'"),
@@ -56,24 +58,32 @@ GAMES = {
     "cutcake": (
         "[[a, size - a] for a in range(1, size)]",
         "sum(position)",
-        "left = '[[[a, x], [a, b - x]] for a, b in [position] for x in range(1, b // 2 + 1)]'\n"
-        "right = '[[[x, b], [a - x, b]] for a, b in [position] for x in range(1, a // 2 + 1)]'\nsplits = true",
+        (
+            "left = '[[[a, x], [a, b - x]] for a, b in [position] for x in range(1, b // 2 + 1)]'\n"
+            "right = '[[[x, b], [a - x, b]] for a, b in [position] for x in range(1, a // 2 + 1)]'\nsplits = true"
+        ),
     ),
     "staircase": (
-        "[[a, b, c, size - a - b - c] for a in range(size + 1) for b in range(size - a + 1)"
-        " for c in range(size - a - b + 1)]",
+        (
+            "[[a, b, c, size - a - b - c] for a in range(size + 1) for b in range(size - a + 1)"
+            " for c in range(size - a - b + 1)]"
+        ),
         "sum(position)",
-        "moves = '[o for a, b, c, d in [position] for o in [[x, b, c, d] for x in range(a)]"
-        " + [[a + b - x, x, c, d] for x in range(b)] + [[a, b + c - x, x, d] for x in range(c)]"
-        " + [[a, b, c + d - x, x] for x in range(d)]]'",
+        (
+            "moves = '[o for a, b, c, d in [position] for o in [[x, b, c, d] for x in range(a)]"
+            " + [[a + b - x, x, c, d] for x in range(b)] + [[a, b + c - x, x, d] for x in range(c)]"
+            " + [[a, b, c + d - x, x] for x in range(d)]]'"
+        ),
     ),
     "moore": (
         "[[size, b, c] for b in range(size + 1) for c in range(b + 1)]",
         "position[0]",
-        "moves = '[sorted(o)[::-1] for a, b, c in [position] for o in"
-        " [[x, y, c] for x in range(a + 1) for y in range(b + 1) if x + y < a + b]"
-        " + [[x, b, z] for x in range(a + 1) for z in range(c)]"
-        " + [[a, y, z] for y in range(b) for z in range(c)]]'",
+        (
+            "moves = '[sorted(o)[::-1] for a, b, c in [position] for o in"
+            " [[x, y, c] for x in range(a + 1) for y in range(b + 1) if x + y < a + b]"
+            " + [[x, b, z] for x in range(a + 1) for z in range(c)]"
+            " + [[a, y, z] for y in range(b) for z in range(c)]]'"
+        ),
     ),
 }
 IS_P = "'outcome(position) == \"P\"'"

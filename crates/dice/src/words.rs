@@ -50,25 +50,25 @@ pub static WORDS: [Entry<DiceWorld>; 23] = [
         |world, _| Ok(Value::sequence((1..=world.limits.horizon).map(Value::integer))),
     ),
     Entry::<DiceWorld>::new(
-        ("p", &[K], Sort::Number),
+        ("p", &[K], Sort::Chance),
         Reads::Object,
         "The mover's chance to win, or not to lose, at the start of a turn with k counters, for any integer k.",
         |world, a| world.chance(pile(&a[0])?).map(Value::Number),
     )
     .with_stand_ins(),
     Entry::<DiceWorld>::new(
-        ("p", &[D, K], Sort::Number),
+        ("p", &[D, K], Sort::Chance),
         Reads::Object,
         "The same if d is rolled first. It need not be in the set.",
         |world, a| Ok(Value::Number(mean_after(world, a)?.complement())),
     )
     .with_stand_ins(),
-    Entry::<DiceWorld>::new(("q", &[K], Sort::Number), Reads::Object, "1 - p(k).", |world, a| {
+    Entry::<DiceWorld>::new(("q", &[K], Sort::Chance), Reads::Object, "1 - p(k).", |world, a| {
         Ok(Value::Number(world.chance::<Number>(pile(&a[0])?)?.complement()))
     })
     .with_stand_ins(),
     Entry::<DiceWorld>::new(
-        ("q", &[D, K], Sort::Number),
+        ("q", &[D, K], Sort::Chance),
         Reads::Object,
         "1 - p(d, k).",
         |world, a| mean_after(world, a).map(Value::Number),
@@ -103,7 +103,7 @@ pub static WORDS: [Entry<DiceWorld>; 23] = [
         never_strictly_best,
     ),
     Entry::<DiceWorld>::new(
-        ("p_in", &[S, K], Sort::Number),
+        ("p_in", &[S, K], Sort::Chance),
         Reads::Settings,
         "p(k) in another set, such as dice + [(1, 3)].",
         |world, a| world.others.chance(&a[0], &a[1]).map(Value::Number),
@@ -143,7 +143,7 @@ pub static WORDS: [Entry<DiceWorld>; 23] = [
     )
     .with_trap(Trap::Spelling { respell: spell_play, reader: None }),
     Entry::<DiceWorld>::new(
-        ("p_seat", &[("i", Sort::Number), K], Sort::Number),
+        ("p_seat", &[("i", Sort::Number), K], Sort::Chance),
         Reads::Object,
         "p(k) for the player i places after the mover, from 0 to players - 1.",
         |world, a| world.seat(&a[0], &a[1]).map(Value::Number),

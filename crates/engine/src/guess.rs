@@ -3,11 +3,13 @@
 //! A `census` has the target's value on as many objects as the effort allows. `features` are what
 //! can be read off an object, and a `sample` has their values on some small ones. From those come
 //! `conditions`, `formulas` and a `period`. Each guess stands `trial` on the whole census, and its
-//! counterexamples join the sample for the next round of the `search`. `ranking` picks the best.
+//! counterexamples join the sample for the next round of the `search`. `ranking` picks the best
+//! that are no `truisms`. Those face a `challenge` past the census, whose counterexamples join it.
 
 mod arithmetic;
 mod atoms;
 mod census;
+mod challenge;
 mod conditions;
 mod effort;
 mod features;
@@ -21,15 +23,17 @@ mod sample;
 mod search;
 mod target;
 mod trial;
+mod truisms;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use gainsay_language::{Expr, Type, TypeName};
-use gainsay_math::limits::grouped;
+use gainsay_language::{Comparison, Expr, Type, TypeName};
 use itertools::Itertools;
 
-use self::census::Census;
+use self::census::{Census, Stray};
+use self::challenge::{Challenger, Verdict};
 use self::effort::Effort;
 pub use self::effort::USUAL_EFFORT;
 pub use self::proposal::{Proposal, percent};
@@ -37,14 +41,20 @@ use self::reader::Reader;
 use self::roots::Roots;
 use self::search::Search;
 use self::target::Target;
-use crate::conjecture::Conjecture;
+use crate::conjecture::{Conjecture, Derived, Question};
+
+/// How often the search starts again from what challenges have found.
+const MOST_RESTARTS: usize = 4;
 
 pub struct Request {
-    /// Those of one `Question`, whose one column is the target.
+    /// Its one column is the target.
+    pub question: Arc<Question>,
     pub rulesets: Vec<Arc<Conjecture>>,
     pub target: String,
     /// More that guesses may read. Each has been checked.
     pub using: Vec<String>,
+    /// The results in which to look for the source's counterexamples.
+    pub results: PathBuf,
     pub effort: usize,
     pub threads: usize,
 }
@@ -64,7 +74,11 @@ pub struct Progress(Mutex<Interim>);
 
 #[derive(Default)]
 pub struct Interim {
-    pub activity: String,
+    /// The most objects that a census has had.
+    pub solved: usize,
+    /// Of all the stages together.
+    pub rounds: usize,
+    pub activity: &'static str,
     /// What has survived so far.
     pub proposals: Vec<Proposal>,
 }
@@ -76,7 +90,7 @@ impl Progress {
 }
 
 pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
-    progress.now().activity = "counting the objects".into();
+    progress.now().activity = "counting the objects";
     let reader = Reader::new(request.rulesets, request.threads)?;
     let written = |text: &String| Expr::written(text).map_err(|mistake| anyhow!(mistake.message));
     let expr = written(&request.target)?;
@@ -89,50 +103,101 @@ pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
     let using = request.using.iter().map(written).try_collect()?;
     let roots = Roots::new(&reader, &expr, using);
     let mut answer = Answer::default();
-    let mut has_interim = false;
-    for effort in Effort::stages(request.effort) {
-        let counted =
-            |objects| progress.now().activity = format!("solved {} objects", grouped(objects));
-        let census = Census::take(&reader.rulesets, effort, reader.threads(), &counted)?;
+    let mut strays: Vec<Stray> = Vec::new();
+    let _ = &request.results;
+    let stages = Effort::stages(request.effort);
+    for (stage, &effort) in stages.iter().enumerate() {
+        let (rulesets, threads) = (&reader.rulesets[..], reader.threads());
+        let challenger = Challenger { question: &request.question, rulesets, effort, threads };
+        let counted = |objects: usize| {
+            let mut interim = progress.now();
+            (interim.solved, interim.activity) = (interim.solved.max(objects), "solving more");
+        };
+        let census = Census::take(rulesets, effort, threads, &counted)?;
         let notes = roots.notes.iter().chain(&census.notes).cloned().collect();
-        answer = Answer { proposals: Vec::new(), notes, obstacle: obstacle(&census, &expr) };
-        if answer.obstacle.is_some() {
-            continue;
+        let mut target = Target::new(expr.clone(), kind, census, &reader);
+        progress.now().activity = "hunting";
+        target.learn(&strays);
+        if let Some(constancy) = constancy(&target) {
+            let exceptions = challenger.hunt(&constancy)?;
+            target.learn(&exceptions);
+            strays.extend(exceptions);
         }
-        let target = Target::new(expr.clone(), kind, &census, &reader);
-        let mut search = Search::new(&target, &roots, effort);
-        for round in 1..=effort.rounds() {
-            let objects = grouped(census.examples.len());
-            progress.now().activity =
-                format!("round {round} of guesses, each tried on {objects} objects");
-            let has_more_to_learn = search.round();
-            if !has_interim {
-                progress.now().proposals = search.proposals();
-            }
-            if !has_more_to_learn {
-                break;
-            }
+        answer = Answer { proposals: Vec::new(), notes, obstacle: obstacle(&target) };
+        if answer.obstacle.is_none() {
+            let search = Search::new(target, &roots, effort);
+            let proves = stage + 1 == stages.len();
+            answer.proposals = survivors(search, &challenger, proves, &mut strays, progress)?;
+            progress.now().proposals.clone_from(&answer.proposals);
         }
-        answer.proposals = search.proposals();
-        has_interim = !answer.proposals.is_empty();
-        progress.now().proposals = search.proposals();
     }
     Ok(answer)
 }
 
-fn obstacle(census: &Census, target: &Expr) -> Option<String> {
-    let within = census.within();
-    let values = census.within_bounds().iter().map(|example| census.spelling(example));
-    match values.dedup().take(2).collect_vec()[..] {
-        [] if census.examples.is_empty() => {
-            Some(format!("no object within {within} meets the assumptions"))
+/// Searches until the best proposals have all stood their challenges.
+fn survivors(
+    mut search: Search,
+    challenger: &Challenger,
+    proves: bool,
+    strays: &mut Vec<Stray>,
+    progress: &Progress,
+) -> Result<Vec<Proposal>> {
+    let rounds = challenger.effort.rounds();
+    let mut rounds = [rounds].into_iter().chain([rounds.div_ceil(3); MOST_RESTARTS]);
+    let mut stood: Vec<Proposal> = Vec::new();
+    loop {
+        for _ in 0..rounds.next().unwrap_or(0) {
+            progress.now().activity = "guessing";
+            let has_more_to_learn = search.round();
+            progress.now().rounds += 1;
+            if !has_more_to_learn {
+                break;
+            }
         }
-        [] => {
-            Some("the least size has too many objects; narrow the bounds, or raise --effort".into())
+        let mut proposals = search.proposals();
+        let (known, mut refuted) = (strays.len(), Vec::new());
+        for proposal in &mut proposals {
+            let verdict = match stood.iter().find(|other| other.guess == proposal.guess) {
+                Some(same) => same.proved.clone().map_or(Verdict::Open, Verdict::Proved),
+                None => challenger.verdict(proposal, proves, &|it| progress.now().activity = it)?,
+            };
+            match verdict {
+                Verdict::Refuted(counterexamples) => {
+                    refuted.push(proposal.guess.clone());
+                    strays.extend(counterexamples);
+                    continue;
+                }
+                Verdict::Proved(bounds) => proposal.mark_as_proved(bounds),
+                Verdict::Open => {}
+            }
+            stood.push(proposal.clone());
         }
-        [value] => {
-            Some(format!("`{}` is constant: it is {value} within {within}", target.on_one_line()))
+        if refuted.is_empty() {
+            return Ok(proposals);
         }
-        _ => None,
+        search.learn(&refuted, &strays[known..]);
     }
+}
+
+/// That the target has one value only, if it has so far.
+fn constancy(target: &Target) -> Option<Derived> {
+    let example = target.census.within_bounds().first().filter(|_| target.is_constant())?;
+    let claim = target.expr.compare(Comparison::Equal, target.literals(&[example])?.pop()?);
+    let (title, notes, assumptions) = Default::default();
+    Some(Derived { title, notes, assumptions, claim, bounds: target.census.bounds.clone() })
+}
+
+fn obstacle(target: &Target) -> Option<String> {
+    let Target { census, expr, .. } = target;
+    let within = census.within();
+    Some(match census.within_bounds() {
+        [] if census.swept == 0 => format!("no object within {within} meets the assumptions"),
+        [] => "the least size has too many objects; narrow the bounds, or raise --effort".into(),
+        [first, ..] if target.is_constant() => format!(
+            "`{}` is constant: it is {} within {within}, and no exception was found past that",
+            expr.on_one_line(),
+            census.spelling(first)
+        ),
+        _ => return None,
+    })
 }

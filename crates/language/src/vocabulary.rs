@@ -13,6 +13,8 @@ pub enum Sort {
     Number,
     /// A result that is never a fraction.
     Whole,
+    /// A result from 0 to 1.
+    Chance,
     Text,
     Game,
     /// A sequence of numbers, by the domain's name for it.
@@ -35,7 +37,7 @@ impl Sort {
     pub(super) fn to_type(self, named: &NamedTypes) -> Type {
         match self {
             Sort::Truth => Type::Truth,
-            Sort::Number => Type::Number,
+            Sort::Number | Sort::Chance => Type::Number,
             Sort::Whole => Type::Whole,
             Sort::Text => Type::Text,
             Sort::Game => Type::Game,
@@ -58,7 +60,7 @@ impl Sort {
     pub fn name(self) -> &'static str {
         match self {
             Sort::Truth => "boolean",
-            Sort::Number | Sort::Whole => "number",
+            Sort::Number | Sort::Whole | Sort::Chance => "number",
             Sort::Text => "text",
             Sort::Game => "game",
             Sort::Summands(position) => position.name(),

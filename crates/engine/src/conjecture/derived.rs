@@ -15,6 +15,7 @@ use super::{Conjecture, Question, names_a_file};
 const INHERITED_TABLES: [&str; 5] = ["game", "given", "rules", "define", "recurrence"];
 
 /// What is new in it.
+#[derive(Clone)]
 pub struct Derived {
     pub title: String,
     pub notes: String,

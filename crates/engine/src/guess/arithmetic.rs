@@ -28,6 +28,7 @@ pub enum Operator {
     Min,
     Max,
     Xor,
+    And,
     Distance,
     Gcd,
     Over,
@@ -36,15 +37,15 @@ pub enum Operator {
 use Operator::*;
 
 impl Operator {
-    const ALL: [Operator; 11] =
-        [Plus, Minus, Remainder, Times, Quotient, Min, Max, Xor, Distance, Gcd, Over];
+    const ALL: [Operator; 12] =
+        [Plus, Minus, Remainder, Times, Quotient, Min, Max, Xor, And, Distance, Gcd, Over];
 
     /// Most are more natural with a constant than with two terms that vary.
     pub fn cost(self, has_constant: bool) -> u32 {
         match (self, has_constant) {
             (Plus | Minus, _) | (Remainder | Times, true) => 1,
-            (Quotient | Gcd, false) | (Xor | Distance | Gcd, true) => 4,
-            (Remainder, false) => 3,
+            (Quotient | Gcd, false) | (Xor | And | Distance | Gcd, true) => 4,
+            (Remainder | And, false) => 3,
             _ => 2,
         }
     }
@@ -69,6 +70,7 @@ impl Operator {
             Remainder if n > 0 && are_whole() => m.rem_euclid(n) as f64,
             Quotient if n > 0 && are_whole() => m.div_euclid(n) as f64,
             Xor if m >= 0 && n >= 0 && are_whole() => (m ^ n) as f64,
+            And if m >= 0 && n >= 0 && are_whole() => (m & n) as f64,
             Gcd if m >= 0 && n > 0 && are_whole() => (m as u64).gcd(n as u64) as f64,
             _ => f64::NAN,
         }
@@ -82,6 +84,7 @@ impl Operator {
             Times => a.operate(Arithmetic::Times, b),
             Quotient => a.operate(Arithmetic::FloorOver, b),
             Over => a.operate(Arithmetic::Over, b),
+            And => a.operate(Arithmetic::BitAnd, b),
             Min => Expr::call("min", &[a, b]),
             Max => Expr::call("max", &[a, b]),
             Xor => Expr::call("xor", &[a, b]),

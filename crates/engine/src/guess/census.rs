@@ -1,5 +1,6 @@
 //! The target's exact value on every object, smallest first, as far as the effort goes. It is worked
-//! out once, so that trying a guess needs no solver.
+//! out once, so that trying a guess needs no solver. After those come *strays*: single objects of
+//! any size, which a hunt or an earlier run has met.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,13 +26,18 @@ pub struct Example {
     pub value: u32,
 }
 
+/// An object after the number of its ruleset.
+pub type Stray = (u32, String);
+
 pub struct Census {
     /// An object and its mirror are two.
     pub examples: Vec<Example>,
     /// As the results spell them.
     pub values: IndexSet<String>,
-    /// How many of the examples lie within `bounds`. The others can only refute.
+    /// How many of the examples lie within `bounds`.
     pub complete: usize,
+    /// How many come before the strays.
+    pub swept: usize,
     pub bounds: BTreeMap<&'static str, u32>,
     /// An assumption in place of bounds, where a file names more objects than were taken.
     pub size_limit: Option<Expr>,
@@ -74,6 +80,7 @@ impl Census {
         let last_size = end.saturating_sub(1);
         Ok(Census {
             complete: examples.partition_point(|example| example.size < end),
+            swept: examples.len(),
             bounds: reach.bounds_through(last_size),
             size_limit: (is_listed && end <= reach.given_size)
                 .then(|| Expr::name("size").compare(Comparison::AtMost, last_size)),

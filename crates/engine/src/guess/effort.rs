@@ -19,7 +19,7 @@ const VISITS_PER_OBJECT: usize = 8;
 const SLOWNESS_OF_FILES: usize = 4;
 const CENSUS_BYTES: usize = 300 << 20;
 
-/// As a multiple of the usual. All that it buys but `patience` are counts, so that results repeat.
+/// As a multiple of the usual. All that it buys but two times are counts, so that results repeat.
 #[derive(Clone, Copy)]
 pub struct Effort(f64);
 
@@ -36,8 +36,18 @@ impl Effort {
         Duration::from_secs_f64(15.0 * self.0)
     }
 
+    /// The objects that one hunt draws.
+    pub fn tries(self) -> u64 {
+        self.linear(1_000, 100_000) as u64
+    }
+
+    /// For a proof. A guess that leaves nothing to explain deserves more.
+    pub fn time_to_prove(self, is_exact: bool) -> Duration {
+        Duration::from_secs_f64(if is_exact { 10.0 } else { 0.3 } * self.0.max(1.0))
+    }
+
     pub fn features(self) -> usize {
-        self.root(600, 3_000)
+        self.root(700, 3_000)
     }
 
     /// The arithmetic terms for formulas.

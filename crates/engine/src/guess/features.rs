@@ -1,12 +1,12 @@
 //! What people look at in an object: its ends, length, least and greatest, runs, remainders and so
 //! on. The types alone say which of these apply. A feature's cost is roughly its length in ideas.
 
-use gainsay_language::Arithmetic::{FloorOver, Minus, Modulo, Plus};
+use gainsay_language::Arithmetic::{BitAnd, FloorOver, Minus, Modulo, Plus, Power, Times};
 use gainsay_language::Comparison::{
     self, AtLeast, AtMost, Equal, Greater, In, Less, NotEqual, NotIn,
 };
 use gainsay_language::{Clause, Expr, Form, Type};
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, chain, iproduct};
 
 const MOST_COST: u32 = 9;
 
@@ -54,11 +54,50 @@ const REDUCTIONS: [Reading; 10] = [
 ];
 /// The same for a loop over what each item has.
 const OF_EACH: [(&str, u32); 5] = [("min", 2), ("max", 2), ("sum", 2), ("xor", 3), ("gcd", 4)];
+/// Numbers that a plain number gives.
+const FUNCTIONS: [Reading; 7] = [
+    (|n| n.of("golden_floor"), 2),
+    (|n| n.of("bit_length"), 2),
+    (|n| n.of("popcount"), 3),
+    (|n| n.of("isqrt"), 3),
+    (|n| n.operate(BitAnd, Expr::from(0).operate(Minus, n)), 4),
+    (|n| n.operate(Times, n.operate(Plus, 1)).operate(FloorOver, 2), 4),
+    (|n| Expr::from(2).operate(Power, n.of("bit_length")), 4),
+];
+/// A number that costs no more is plain enough for those.
+const COST_OF_ARGUMENT: u32 = 2;
+const MOST_ARGUMENTS: usize = 8;
 const OF_GAMES: [&str; 5] = ["left_stop", "right_stop", "mean_value", "temperature", "birthday"];
 const EQUALITY: [Comparison; 2] = [Equal, NotEqual];
 
 fn over_runs(sequence: &Expr) -> Clause {
     Clause::over(&["x", "n"], sequence.of("runs"))
+}
+
+fn rotated(sequence: &Expr, by: Expr) -> Expr {
+    let part = |bounds: [Option<Expr>; 3]| Form::Slice(sequence.clone().into(), bounds.into());
+    Expr::from(part([Some(by.clone()), None, None])).operate(Plus, part([None, Some(by), None]))
+}
+
+/// The least and the greatest are a pair whose gap people look at.
+fn gap(root: &Feature) -> Option<Feature> {
+    let read = |s: &Expr| s.of("max").operate(Minus, s.of("min"));
+    (root.kind.item() == Some(Type::Number)).then(|| root.number((read, 2)))
+}
+
+/// Its functions, and whether it is a power of two, one short of that, a square or a prime.
+fn number_theory(number: &Feature) -> Vec<Feature> {
+    let Feature { expr: n, cost, .. } = number;
+    // In the form that a proof can read, and with brackets that the grammar does not need.
+    let shares_no_bit = |operator| {
+        let neighbour = n.operate(operator, 1);
+        let shared = n.operate(BitAnd, neighbour.as_written(&neighbour.to_string()));
+        Feature::test(&shared, EQUALITY, 0, cost + 3)
+    };
+    let is_square = Feature::test(&n.of("isqrt").operate(Power, 2), EQUALITY, n, cost + 4);
+    let is_prime = Feature::new(n.of("is_prime"), cost + 4, Type::Truth);
+    let tests = [shares_no_bit(Minus), shares_no_bit(Plus), is_square, is_prime];
+    chain(FUNCTIONS.map(|function| number.number(function)), tests).collect()
 }
 
 pub struct Constants {
@@ -133,8 +172,14 @@ struct Loop {
 
 /// The cheapest numbers and booleans that can be read off the roots.
 pub fn features(roots: &[Feature], constants: &Constants, most: usize) -> Vec<Feature> {
-    let all = roots.iter().flat_map(|root| constants.features_of(root, true));
-    all.sorted_by_key(|term| term.cost).unique_by(|term| term.expr.to_string()).take(most).collect()
+    let cheapest = |all: Vec<Feature>| {
+        all.into_iter().sorted_by_key(|term| term.cost).unique_by(|term| term.expr.to_string())
+    };
+    let mut all = roots.iter().flat_map(|root| constants.features_of(root, true)).collect_vec();
+    let is_plain = |term: &&Feature| term.kind == Type::Number && term.cost <= COST_OF_ARGUMENT;
+    let plain = cheapest(all.iter().filter(is_plain).cloned().collect()).take(MOST_ARGUMENTS);
+    all.extend(chain(plain, roots.iter().filter_map(gap)).flat_map(|it| number_theory(&it)));
+    cheapest(all).take(most).collect()
 }
 
 impl Constants {
@@ -216,6 +261,14 @@ impl Constants {
             }
         }
         if is_whole && extra == 0 {
+            let (i, length) = (Expr::name("i"), expr.of("len"));
+            let turns = Clause::over(&["i"], Expr::call("range", &[&1.into(), &length]));
+            let rotations = rotated(expr, i).for_each(&[turns]);
+            for (sought, own) in [(expr.clone(), 4), (expr.slice([None, None, Some(-1)]), 5)] {
+                features.push(Feature::test(&sought, [In, NotIn], &rotations, cost + own));
+            }
+            features.push(is_same_as(rotated(expr, length.operate(FloorOver, 2)), 6));
+            features.push(is_same_as(rotated(expr, 2.into()), 7));
             let slices = SLICES
                 .map(|(bounds, own)| Feature::new(expr.slice(bounds), cost + own, kind.clone()));
             features.extend(slices.iter().flat_map(|slice| self.features_of(slice, false)));
@@ -289,7 +342,9 @@ impl Constants {
         }
         if item.kind == Type::Number {
             let pairs = Expr::call("zip", &[sequence, &sequence.slice([Some(1), None, None])]);
-            loops.push(numbers(b.operate(Minus, a), Clause::over(&["a", "b"], pairs), 4));
+            loops.push(numbers(b.operate(Minus, &a), Clause::over(&["a", "b"], pairs), 4));
+            let round = Expr::call("zip", &[sequence, &rotated(sequence, 1.into())]);
+            loops.push(numbers(a.operate(Plus, &b), Clause::over(&["a", "b"], round), 5));
             let reduced = x.operate(FloorOver, sequence.of("gcd"));
             loops.push(numbers(reduced, Clause::over(&["x"], sequence), 3));
             loops.extend(places(1.into()).into_iter().filter(|_| is_whole));

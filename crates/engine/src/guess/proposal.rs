@@ -50,6 +50,7 @@ impl Guess {
     }
 }
 
+#[derive(Clone)]
 pub struct Proposal {
     pub guess: Guess,
     /// The target, or for a condition the statement that it has one of its values.
@@ -59,6 +60,8 @@ pub struct Proposal {
     pub conjecture: Derived,
     /// The bounds of the sweep that it survived.
     pub within: String,
+    /// If it is proved, the bounds that stay in the theorem.
+    pub proved: Option<String>,
 }
 
 impl Proposal {
@@ -76,7 +79,7 @@ impl Proposal {
             Kind::AtMost => (None, subject.compare(AtMost, expr)),
             Kind::AtLeast => (None, subject.compare(AtLeast, expr)),
         };
-        let census = target.census;
+        let census = &target.census;
         let within = census.within();
         let told = period.as_ref().map_or(expr.to_string(), Period::summary);
         let conjecture = Derived {
@@ -89,7 +92,13 @@ impl Proposal {
             claim,
             bounds: census.bounds.clone(),
         };
-        Proposal { guess, subject, share, conjecture, within }
+        Proposal { guess, subject, share, conjecture, within, proved: None }
+    }
+
+    pub fn mark_as_proved(&mut self, bounds: String) {
+        self.conjecture.notes =
+            "Proposed and proved by gainsay guess. `gainsay prove` stores its certificate.".into();
+        self.proved = Some(bounds);
     }
 }
 

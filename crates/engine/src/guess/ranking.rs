@@ -1,7 +1,6 @@
 //! Chooses among guesses, by what each newly explains for its length.
 
 use fixedbitset::FixedBitSet;
-use gainsay_math::exact::Number;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -16,10 +15,17 @@ pub fn worth(share: f64, cost: u32) -> f64 {
     share - f64::from(cost * (cost + 4)) / 700.0
 }
 
+#[derive(Clone)]
 pub struct Candidate {
     pub guess: Guess,
     /// The examples where a condition settles the target, or where a formula equals it.
     pub explained: FixedBitSet,
+}
+
+impl From<Guess> for Candidate {
+    fn from(guess: Guess) -> Candidate {
+        Candidate { guess, explained: FixedBitSet::new() }
+    }
 }
 
 /// Guesses that answer the same question: a case of the target, and a kind that is not exact.
@@ -29,8 +35,6 @@ type Topic = (usize, Kind);
 pub struct Ranking {
     /// For each topic, the examples that an answer could explain.
     cases: FxHashMap<Topic, FixedBitSet>,
-    /// What goes without saying.
-    known: FxHashMap<Topic, FixedBitSet>,
     examples: usize,
 }
 
@@ -39,19 +43,14 @@ impl Ranking {
         let examples = examples.collect_vec();
         let those = |test: &dyn Fn(&Example) -> bool| bits(examples.iter().map(|it| test(it)));
         let mut cases = FxHashMap::default();
-        let mut known = FxHashMap::default();
         for case in 0..target.cases.len() {
             cases.insert((case, Kind::If), those(&|it| target.holds(case, it) == Some(true)));
             cases.insert((case, Kind::OnlyIf), those(&|it| target.holds(case, it) == Some(false)));
         }
         if target.is_number() {
             cases.extend([Kind::AtMost, Kind::AtLeast].map(|kind| ((0, kind), those(&|_| true))));
-            // Nobody needs to be told that a count is not negative.
-            if examples.iter().all(|it| matches!(target.number(it), Number::Small(0..))) {
-                known.insert((0, Kind::AtLeast), those(&|it| *target.number(it) == Number::ZERO));
-            }
         }
-        Ranking { cases, known, examples: examples.len() }
+        Ranking { cases, examples: examples.len() }
     }
 
     /// The share of the cases that it explains.
@@ -75,11 +74,19 @@ impl Ranking {
         evidence >= BITS_PER_COST * f64::from(guess.cost)
     }
 
-    /// The best, in order. Each explains something that those before it do not.
-    pub fn best<'a>(&self, candidates: &'a [Candidate], most: usize) -> Vec<&'a Candidate> {
+    /// The best, in order. Each explains something that the truisms and those before it do not.
+    pub fn best<'a>(
+        &self,
+        candidates: &'a [Candidate],
+        truisms: &[Candidate],
+        most: usize,
+    ) -> Vec<&'a Candidate> {
         let mut open = self.cases.clone();
-        for (topic, known) in &self.known {
-            open.entry(*topic).and_modify(|open| open.difference_with(known));
+        for Candidate { guess, explained } in truisms {
+            if guess.kind.is_exact() {
+                return Vec::new();
+            }
+            open.entry((guess.case, guess.kind)).and_modify(|open| open.difference_with(explained));
         }
         let (whole, mut partial): (Vec<_>, Vec<_>) =
             candidates.iter().partition(|it| !open.contains_key(&(it.guess.case, it.guess.kind)));

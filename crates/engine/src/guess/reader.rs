@@ -34,6 +34,11 @@ impl Reader {
         self.threads.current_num_threads()
     }
 
+    /// With the conditions from the command line.
+    pub fn assumptions(&self) -> Vec<Expr> {
+        self.rulesets[0].statement.assume.iter().flat_map(|text| Expr::written(text)).collect()
+    }
+
     pub fn type_of(&self, expr: &Expr) -> Option<Type> {
         self.rulesets[0].compiler().tree(expr).ok().map(|node| node.type_.widened())
     }

@@ -1,6 +1,6 @@
 //! What guesses may read: the object, the rules that vary, and what `--using` offers.
 
-use gainsay_language::{Expr, Form, Reads, Type, Value, parse};
+use gainsay_language::{Expr, Form, Input, Reads, Type, Value, parse};
 use gainsay_math::exact::Number;
 use itertools::{Itertools, chain};
 
@@ -12,6 +12,8 @@ use crate::conjecture::Conjecture;
 /// A text with no more values is a label, whose letters mean nothing.
 const MOST_LABELS: usize = 12;
 const MOST_LETTERS: usize = 6;
+/// A sequence that always has the same length, and no more than this, is a few named numbers.
+const MOST_COORDINATES: usize = 6;
 
 pub struct Roots {
     exprs: Vec<Expr>,
@@ -19,6 +21,8 @@ pub struct Roots {
     numbers: Vec<u32>,
     /// Whether the target needs nothing but them, so that a guess could merely restate it.
     pub give_the_target: bool,
+    /// The defines without parameters, each after its body.
+    names: Vec<(Expr, Expr)>,
     pub notes: Vec<String>,
 }
 
@@ -51,8 +55,14 @@ impl Roots {
             numbers: numbers.filter(|_| reader.rulesets.len() == 1).collect(),
             give_the_target: !needs_solver(first, target, &using),
             exprs: chain(names.map(Expr::name), using).collect(),
+            names: plain_defines(first),
             notes,
         }
+    }
+
+    /// The user's own name for it, if there is one.
+    fn named(&self, expr: &Expr) -> Expr {
+        self.names.iter().find(|(body, _)| body == expr).map_or(expr, |(_, name)| name).clone()
     }
 
     /// The terms that features start from, and the constants that they may have.
@@ -63,13 +73,24 @@ impl Roots {
         largest_size: u32,
     ) -> (Vec<Feature>, Constants) {
         let exprs = self.exprs.iter().collect_vec();
-        let rows = reader
-            .read(&exprs, examples, |_, _, value| value.as_ref().map(texts_in).unwrap_or_default());
+        let rows = reader.read(&exprs, examples, |_, _, value| match value {
+            Some(ref whole @ Value::Sequence(ref items)) => (texts_in(whole), items.len()),
+            _ => (value.as_ref().map(texts_in).unwrap_or_default(), 0),
+        });
         let mut terms = Vec::new();
         let mut letters = Vec::new();
         for (place, expr) in self.exprs.iter().enumerate() {
             let Some(kind) = reader.type_of(expr) else { continue };
-            let texts = rows.iter().flat_map(|row| &row[place]).unique().cloned().collect_vec();
+            let texts = rows.iter().flat_map(|row| &row[place].0).unique().cloned().collect_vec();
+            let length = rows.iter().map(|row| row[place].1).all_equal_value();
+            if let Ok(length @ 2..=MOST_COORDINATES) = length
+                && kind.item() == Some(Type::Number)
+            {
+                let coordinate = |at: i64| self.named(&expr.item(at));
+                terms.extend(
+                    (0..length as i64).map(|at| Feature::new(coordinate(at), 1, Type::Number)),
+                );
+            }
             let is_label = kind == Type::Text && texts.len() <= MOST_LABELS.min(examples.len() / 2);
             if is_label {
                 terms.extend(texts.iter().map(|label| Feature::has_label(expr, label)));
@@ -95,6 +116,16 @@ fn words_of_object(conjecture: &Conjecture) -> Vec<&'static str> {
         word.parameters.is_empty() && matches!(word.reads, Reads::Subject | Reads::Object)
     });
     plain.map(|word| word.name).filter(|name| !is_defined(conjecture, name)).collect()
+}
+
+pub fn plain_defines(conjecture: &Conjecture) -> Vec<(Expr, Expr)> {
+    let own = conjecture.statement.defines.iter();
+    let own = own.map(|(name, body)| (name.value.clone(), Input::from(&body.value)));
+    let parsed = |(name, body): (String, Input)| {
+        let name = parse(&name, 0).ok().filter(|name| matches!(name.form, Form::Name(_)))?;
+        Some((body.tree(&mut Vec::new()).ok()?, name))
+    };
+    chain(own, conjecture.domain.defines(&conjecture.settings.rules)).filter_map(parsed).collect()
 }
 
 fn is_defined(conjecture: &Conjecture, name: &str) -> bool {

@@ -18,9 +18,11 @@ const SMALLEST: usize = 160;
 const AT_RANDOM: usize = 640;
 /// So that a rare case is well known too.
 const OF_EACH_CASE: usize = 200;
+/// Of the strays with each value, or of all if the target is a number.
+const STRAYS: usize = 100;
 
 pub struct Sample<'a> {
-    pub target: &'a Target<'a>,
+    pub target: Target<'a>,
     /// In the census.
     places: IndexSet<usize>,
     /// How many of them there were before any counterexample.
@@ -31,8 +33,8 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn draw(target: &'a Target, roots: &Roots, effort: Effort) -> Sample<'a> {
-        let census = target.census;
+    pub fn draw(target: Target<'a>, roots: &Roots, effort: Effort) -> Sample<'a> {
+        let census = &target.census;
         let small = census.small();
         let mut random = fastrand::Rng::with_seed(0);
         let mut places: IndexSet<usize> = (0..small.min(SMALLEST)).collect();
@@ -44,6 +46,11 @@ impl<'a> Sample<'a> {
                 OF_EACH_CASE.saturating_sub(places.iter().copied().filter(is_such).count());
             places.extend((0..census.complete).filter(is_such).take(8));
             places.extend(random.choose_multiple((0..small).filter(is_such), lacking));
+        }
+        let value = |&place: &usize| (!target.is_number()).then_some(census.examples[place].value);
+        let strays = (census.swept..census.examples.len()).sorted_by_key(value).collect_vec();
+        for alike in strays.chunk_by(|a, b| value(a) == value(b)) {
+            places.extend(random.choose_multiple(alike.iter().copied(), STRAYS));
         }
         let examples = places.iter().map(|&place| &census.examples[place]).collect_vec();
         let largest = census.within_bounds().last().map_or(0, |example| example.size);
@@ -76,11 +83,16 @@ impl<'a> Sample<'a> {
         self.features.retain(|(_, column)| column.iter().all(|value| value.is_finite()));
     }
 
+    /// Of a set of the census's examples, those that are here.
+    pub fn part_of(&self, set: &FixedBitSet) -> FixedBitSet {
+        bits(self.places.iter().map(|&place| set.contains(place)))
+    }
+
     pub fn len(&self) -> usize {
         self.places.len()
     }
 
-    pub fn examples(&self) -> impl Iterator<Item = &'a Example> {
+    pub fn examples(&self) -> impl Iterator<Item = &Example> {
         self.places.iter().map(|&place| &self.target.census.examples[place])
     }
 

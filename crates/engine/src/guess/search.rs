@@ -6,6 +6,7 @@ use gainsay_math::exact::Number;
 use itertools::Itertools;
 
 use super::arithmetic::Terms;
+use super::census::Stray;
 use super::conditions::{Condition, Conditions};
 use super::effort::Effort;
 use super::formulas::Formulas;
@@ -16,11 +17,10 @@ use super::roots::Roots;
 use super::sample::{Sample, bits};
 use super::target::Target;
 use super::trial::trial;
+use super::truisms::truisms;
 
 const MOST_PROPOSALS: usize = 10;
 const MOST_COST: u32 = 18;
-/// So few guesses are this short that one seldom fits by luck.
-const TRUSTED_COST: u32 = 8;
 
 pub struct Search<'a> {
     sample: Sample<'a>,
@@ -30,75 +30,101 @@ pub struct Search<'a> {
     tried: Vec<Guess>,
     survivors: Vec<Candidate>,
     counterexamples: Vec<usize>,
-    deceivers: Vec<Guess>,
+    truisms: Vec<Candidate>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(target: &'a Target, roots: &Roots, effort: Effort) -> Search<'a> {
+    pub fn new(mut target: Target<'a>, roots: &Roots, effort: Effort) -> Search<'a> {
+        target.choose_cases();
+        let truisms = truisms(&target).into_iter().map(Candidate::from).collect();
         let mut search = Search {
-            sample: Sample::draw(target, roots, effort),
             effort,
             may_restate: roots.give_the_target,
-            in_census: Ranking::new(target, target.census.within_bounds().iter()),
+            in_census: Ranking::new(&target, target.census.examples.iter()),
             tried: Vec::new(),
             survivors: Vec::new(),
             counterexamples: Vec::new(),
-            deceivers: Vec::new(),
+            truisms: trial(truisms, 0, &target).survivors,
+            sample: Sample::draw(target, roots, effort),
         };
-        search.try_out(period(target, search.word_for_size()));
+        search.try_out(period(&search.sample.target, search.word_for_size()));
         search
     }
 
     /// Says whether there are new counterexamples to learn from.
     pub fn round(&mut self) -> bool {
         self.sample.add(std::mem::take(&mut self.counterexamples));
-        let target = self.sample.target;
         let (exact, mut partial) =
-            if target.is_number() { self.formulas() } else { self.conditions() };
+            if self.sample.target.is_number() { self.formulas() } else { self.conditions() };
         self.try_out(exact);
-        partial.retain(|it| !self.is_solved(it.guess.case) && self.is_worth_trying(&it.guess));
-        let in_sample = Ranking::new(target, self.sample.examples());
-        let best = in_sample.best(&partial, MOST_PROPOSALS);
+        let sample = &self.sample;
+        let sizes = sample.examples().map(|example| example.size).collect_vec();
+        let limits = self.sizes_to_reach();
+        partial.retain(|Candidate { guess, explained }| {
+            let limit = limits.iter().find(|(topic, _)| *topic == (guess.case, guess.kind));
+            let reaches = |(_, size): &(_, u32)| explained.ones().any(|at| sizes[at] >= *size);
+            !self.is_solved(guess.case) && self.is_worth_trying(guess) && limit.is_none_or(reaches)
+        });
+        let in_sample = |it: &Candidate| Candidate {
+            guess: it.guess.clone(),
+            explained: sample.part_of(&it.explained),
+        };
+        let truisms = self.truisms.iter().map(in_sample).collect_vec();
+        let ranking = Ranking::new(&sample.target, sample.examples());
+        let best = ranking.best(&partial, &truisms, MOST_PROPOSALS);
         self.try_out(best.into_iter().map(|candidate| candidate.guess.clone()));
         !self.counterexamples.is_empty()
     }
 
     pub fn proposals(&self) -> Vec<Proposal> {
-        let best = self.in_census.best(&self.survivors, MOST_PROPOSALS).into_iter();
-        let target = self.sample.target;
+        let best = self.in_census.best(&self.survivors, &self.truisms, MOST_PROPOSALS).into_iter();
+        let target = &self.sample.target;
         best.map(|it| Proposal::new(it.guess.clone(), self.in_census.share(it), target)).collect()
     }
 
+    /// Drops guesses that were refuted elsewhere, and learns from their counterexamples.
+    pub fn learn(&mut self, refuted: &[Guess], strays: &[Stray]) {
+        self.survivors.retain(|it| !refuted.contains(&it.guess));
+        let target = &mut self.sample.target;
+        let known = target.census.examples.len();
+        target.learn(strays);
+        self.counterexamples.extend(known..target.census.examples.len());
+        for candidates in [&mut self.survivors, &mut self.truisms] {
+            *candidates = trial(std::mem::take(candidates), known, target).survivors;
+        }
+        self.in_census = Ranking::new(target, target.census.examples.iter());
+    }
+
     fn try_out(&mut self, guesses: impl IntoIterator<Item = Guess>) {
-        let known = self.tried.len();
+        let mut new = Vec::new();
         for guess in guesses {
             if self.is_worth_trying(&guess) && !self.tried.contains(&guess) {
-                self.tried.push(guess);
+                self.tried.push(guess.clone());
+                new.push(guess.into());
             }
         }
-        let trial = trial(self.tried[known..].to_vec(), self.sample.target);
+        let trial = trial(new, 0, &self.sample.target);
         let convincing =
             trial.survivors.into_iter().filter(|it| self.in_census.is_beyond_chance(it));
         self.survivors.extend(convincing);
         self.counterexamples.extend(trial.counterexamples);
-        self.deceivers.extend(trial.deceivers);
     }
 
-    /// Once a guess has fallen only to a large example, those as long may merely not have met theirs.
-    fn is_suspect(&self, guess: &Guess) -> bool {
-        let is_alike = |other: &&Guess| (other.case, other.kind) == (guess.case, guess.kind);
-        let is_partial = !guess.kind.is_exact();
-        is_partial
-            && self
-                .deceivers
-                .iter()
-                .filter(is_alike)
-                .any(|other| other.cost.max(TRUSTED_COST + 1) <= guess.cost)
-            || guess.kind != Kind::Period && guess.cost > MOST_COST
+    /// A condition that applies only below the least exception says no more than "it is small".
+    fn sizes_to_reach(&self) -> Vec<((usize, Kind), u32)> {
+        let target = &self.sample.target;
+        let topics = (0..target.cases.len()).cartesian_product([Kind::If, Kind::OnlyIf]);
+        let least_exception = |(case, kind)| {
+            let exception = Some(kind == Kind::OnlyIf);
+            let exceptions =
+                self.sample.examples().filter(|it| target.holds(case, it) == exception);
+            Some(((case, kind), exceptions.map(|it| it.size).min()?))
+        };
+        topics.filter_map(least_exception).collect()
     }
 
     fn is_worth_trying(&self, guess: &Guess) -> bool {
-        !self.restates(guess) && !self.is_suspect(guess)
+        !self.restates(guess) && (guess.kind == Kind::Period || guess.cost <= MOST_COST)
     }
 
     fn is_solved(&self, case: usize) -> bool {

@@ -1,10 +1,10 @@
 //! The expression that guesses are about, with its values in a census.
 
-use gainsay_language::{Comparison, Expr, TypeName};
+use gainsay_language::{Comparison, Expr, TypeName, Value};
 use gainsay_math::exact::Number;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
-use super::census::{Census, Example};
+use super::census::{Census, Example, Stray};
 use super::reader::Reader;
 
 const MOST_CASES: usize = 4;
@@ -12,7 +12,7 @@ const UNKNOWN: &str = "unknown";
 
 pub struct Target<'a> {
     pub expr: Expr,
-    pub census: &'a Census,
+    pub census: Census,
     pub reader: &'a Reader,
     kind: TypeName,
     /// Beside `Census::values`, if they are numbers.
@@ -28,21 +28,54 @@ pub struct Case {
 }
 
 impl<'a> Target<'a> {
-    pub fn new(expr: Expr, kind: TypeName, census: &'a Census, reader: &'a Reader) -> Target<'a> {
-        let mut target =
-            Target { expr, census, reader, kind, numbers: Vec::new(), cases: Vec::new() };
-        match target.kind {
-            TypeName::Number => {
-                let number = |value: &String| value.parse().expect("a number reads back");
-                target.numbers = census.values.iter().map(number).collect();
+    pub fn new(expr: Expr, kind: TypeName, census: Census, reader: &'a Reader) -> Target<'a> {
+        Target { expr, census, reader, kind, numbers: Vec::new(), cases: Vec::new() }
+    }
+
+    /// Adds to the census those that meet the assumptions and give the target a value.
+    pub fn learn(&mut self, strays: &[Stray]) {
+        let Target { census, reader, .. } = self;
+        let first = &reader.rulesets[0];
+        let example = |(ruleset, object): &Stray| {
+            let size = first.domain.read(object).ok()?.key[0];
+            let object = object.as_str().into();
+            Some(Example { object, size, ruleset: *ruleset, place: None, value: 0 })
+        };
+        let strays = strays.iter().filter_map(example).collect_vec();
+        let assumptions = reader.assumptions();
+        let exprs = chain([&self.expr], &assumptions).collect_vec();
+        let spell =
+            |_, _: &Example, value: Option<Value>| Some(value?.spelled(first.claim.brackets));
+        let rows = reader.read(&exprs, &strays.iter().collect_vec(), spell);
+        for (stray, row) in strays.into_iter().zip(rows) {
+            if let [Some(value), assumed @ ..] = &row[..]
+                && assumed.iter().all(|truth| truth.as_deref() == Some("true"))
+            {
+                let value = census.values.insert_full(value.clone()).0 as u32;
+                census.examples.push(Example { value, ..stray });
             }
-            TypeName::Boolean => {
-                let value = census.values.get_index_of("true").map_or(u32::MAX, |at| at as u32);
-                target.cases.push(Case { statement: target.expr.clone(), value });
-            }
-            _ => target.cases = target.commonest_cases(),
         }
-        target
+        if self.is_number() {
+            let new = self.census.values.iter().skip(self.numbers.len());
+            self.numbers
+                .extend(new.map(|value| value.parse::<Number>().expect("a number reads back")));
+        }
+    }
+
+    /// Settles which values conditions will be about.
+    pub fn choose_cases(&mut self) {
+        self.cases = match self.kind {
+            TypeName::Number => Vec::new(),
+            TypeName::Boolean => {
+                let value = self.census.values.insert_full("true".into()).0 as u32;
+                vec![Case { statement: self.expr.clone(), value }]
+            }
+            _ => self.commonest_cases(),
+        }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.census.examples.iter().map(|example| example.value).all_equal()
     }
 
     pub fn is_number(&self) -> bool {
@@ -66,7 +99,7 @@ impl<'a> Target<'a> {
     }
 
     fn commonest_cases(&self) -> Vec<Case> {
-        let counts = self.census.within_bounds().iter().map(|example| example.value).counts();
+        let counts = self.census.examples.iter().map(|example| example.value).counts();
         // Of two values, what holds for one tells all about the other.
         let skipped = usize::from(counts.len() == 2);
         let values = counts.into_iter().sorted_by_key(|&(value, count)| (!count, value));

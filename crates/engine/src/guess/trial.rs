@@ -1,6 +1,7 @@
-//! Tries guesses on every example of the census, in exact arithmetic.
+//! Tries guesses on the examples of the census, in exact arithmetic.
 
-use fixedbitset::FixedBitSet;
+use std::ops::Range;
+
 use gainsay_language::{Brackets, Value};
 use itertools::Itertools;
 
@@ -21,23 +22,21 @@ enum Finding {
     IsSilent,
 }
 
-#[derive(Default)]
 pub struct Trial {
     pub survivors: Vec<Candidate>,
     /// By their places in the census.
     pub counterexamples: Vec<usize>,
-    /// Those that held on all the small examples, and fell on a large one.
-    pub deceivers: Vec<Guess>,
 }
 
-pub fn trial(guesses: Vec<Guess>, target: &Target) -> Trial {
+/// Those before the place `from` have been tried already.
+pub fn trial(mut candidates: Vec<Candidate>, from: usize, target: &Target) -> Trial {
     let Target { census, reader, .. } = target;
     let brackets = reader.rulesets[0].claim.brackets;
-    let unproved =
-        |guess| Candidate { guess, explained: FixedBitSet::with_capacity(census.complete) };
-    let mut trial =
-        Trial { survivors: guesses.into_iter().map(unproved).collect(), ..Trial::default() };
-    for wave in waves(census.small(), census.examples.len()) {
+    candidates.iter_mut().for_each(|candidate| candidate.explained.grow(census.examples.len()));
+    let mut trial = Trial { survivors: candidates, counterexamples: Vec::new() };
+    let small = census.small().max(from);
+    let swept = census.swept.max(from);
+    for wave in waves([from..small, swept..census.examples.len(), small..swept]) {
         if trial.survivors.is_empty() {
             break;
         }
@@ -54,23 +53,18 @@ pub fn trial(guesses: Vec<Guess>, target: &Target) -> Trial {
                 let found = wave.iter().zip(&rows).filter(move |(_, row)| row[column] == finding);
                 found.map(|(&place, _)| place)
             };
-            let explained = those(Finding::IsExplained).filter(|&place| place < census.complete);
-            candidate.explained.extend(explained);
+            candidate.explained.extend(those(Finding::IsExplained));
             trial.counterexamples.extend(those(Finding::Refutes).take(LESSONS));
-            let refutation = those(Finding::Refutes).next();
-            if refutation.is_some_and(|place| place >= census.small()) {
-                trial.deceivers.push(candidate.guess.clone());
-            }
-            refutation.is_none()
+            those(Finding::Refutes).next().is_none()
         });
     }
     trial
 }
 
-/// The small examples and then the large, each in random order so that a false guess falls early.
-fn waves(small: usize, all: usize) -> Vec<Vec<usize>> {
+/// Each part in random order, so that a false guess falls early.
+fn waves(parts: [Range<usize>; 3]) -> Vec<Vec<usize>> {
     let mut waves = Vec::new();
-    for mut order in [(0..small).collect_vec(), (small..all).collect_vec()] {
+    for mut order in parts.map(Vec::from_iter) {
         fastrand::Rng::with_seed(0).shuffle(&mut order);
         let mut length = FIRST_WAVE;
         while !order.is_empty() {
