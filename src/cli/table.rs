@@ -11,7 +11,8 @@ use gainsay_engine::background::Background;
 use gainsay_engine::conjecture::{NamedExpression, Question};
 use gainsay_engine::output::terminal::rough_count;
 use gainsay_engine::run::Cancel;
-use gainsay_engine::table::{Format, Output, Table};
+use gainsay_engine::table::{COUNTS, Format, Output, Table};
+use itertools::chain;
 
 use super::{STOPPED, Threads, question, stop};
 
@@ -21,30 +22,66 @@ const GRACE_TO_WRITE: Duration = Duration::from_millis(200);
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    question: question::Args,
+    objects: Objects,
     /// EXPR or NAME=EXPR, such as "g=nim_value(row)". They follow a file's records
     #[arg(value_name = "COLUMN")]
     columns: Vec<String>,
-    /// Count a row and its mirror as two objects
-    #[arg(long)]
-    ordered: bool,
-    /// Write a line for each value of this, with how many objects have it
+    /// Write a line for each value of this, with how many objects have it; twice, for each pair
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "columns")]
-    by: Option<String>,
+    by: Vec<String>,
     /// How to write the lines
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+}
+
+/// The flags that `plot` shares.
+#[derive(clap::Args)]
+pub struct Objects {
+    #[command(flatten)]
+    question: question::Args,
+    /// Count a row and its mirror as two objects
+    #[arg(long)]
+    ordered: bool,
     #[command(flatten)]
     threads: Threads,
 }
 
-/// The table is made on a thread of its own, so that no slow object or reader holds up a stop.
+impl Objects {
+    /// Loads the question as `ask` completes it, and tells `out` how many objects there are.
+    pub fn table(
+        self,
+        ask: impl FnOnce(Question) -> Question,
+        format: Format,
+        out: &mut StandardOutput,
+    ) -> Result<(Question, Table)> {
+        let question = ask(self.question.question());
+        let conjectures = question::load(&question)?.conjectures;
+        let mut counts = conjectures
+            .iter()
+            .map(|each| (!each.space.is_counted_by_listing()).then(|| each.space.objects())?);
+        let all = counts.try_fold(0u128, |all, count| all.checked_add(count?));
+        out.update(|state| state.all = all)?;
+        let (is_ordered, threads) = (self.ordered, self.threads.count());
+        Ok((question, Table { conjectures: conjectures.into(), format, is_ordered, threads }))
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
+    watch("the table is not complete", has_reader_left, move |out| make(args, out))
+}
+
+/// The work is done on a thread of its own, so that no slow object or reader holds up a stop.
+/// `loss` says what a stop costs.
+pub fn watch(
+    loss: &str,
+    is_unwanted: fn() -> bool,
+    work: impl FnOnce(&mut StandardOutput) -> Result<()> + Send + 'static,
+) -> Result<ExitCode> {
     let cancel = stop::listen(None)?;
     let state = Arc::new(Mutex::new(State::default()));
     let mut out = StandardOutput { cancel: cancel.clone(), state: state.clone() };
-    let making = Background::start(move || make(args, &mut out))?;
-    let is_over = || cancel.reason_after(GRACE_TO_WRITE).is_some() || has_reader_left();
+    let making = Background::start(move || work(&mut out))?;
+    let is_over = || cancel.reason_after(GRACE_TO_WRITE).is_some() || is_unwanted();
     let speak = |seconds| {
         // While a pager holds the table up, there is no progress to show.
         let Ok(state) = state.try_lock() else { return };
@@ -54,7 +91,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let pauses = &mut stop::Pauses::seconds(5, 120);
     match (stop::watch(&making, || is_over().then_some(()), pauses, speak)?, cancel.reason()) {
         (Ok(Err(_)) | Err(()), Some(reason)) => {
-            say!("stopped {reason}; the table is not complete");
+            say!("stopped {reason}; {loss}");
             Ok(STOPPED.into())
         }
         (Ok(Err(error)), None) if !is_broken_pipe(&error) => Err(error),
@@ -63,36 +100,37 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn make(args: Args, out: &mut StandardOutput) -> Result<()> {
-    let is_count = args.by.is_some();
-    let columns = args.columns.iter().map(|column| NamedExpression::read(column));
-    let question = Question {
-        columns: columns.chain(args.by.as_deref().map(NamedExpression::of)).collect(),
+    let is_count = !args.by.is_empty();
+    let is_tallied = is_count && !args.objects.ordered;
+    let ask = |question| Question {
+        columns: chain(&args.columns, &args.by).map(|text| NamedExpression::read(text)).collect(),
         keeps_records: !is_count,
         keeps_claim: is_count && args.format != Format::Bfile,
-        is_tallied: is_count && !args.ordered,
-        ..args.question.question()
+        is_tallied,
+        joins_columns: is_count,
+        ..question
     };
-    let conjectures = question::load(&question)?.conjectures;
-    let records = conjectures[0].claim.records.iter().map(|(name, _)| name.as_str());
-    let mut names: HashSet<&str> = records.chain(["object", "size"]).collect();
+    let (question, table) = args.objects.table(ask, args.format, out)?;
+    let first = &table.conjectures[0];
+    let records = first.claim.records.iter().map(|(name, _)| name.as_str());
+    let fixed = if is_count { &COUNTS[..] } else { &["object", "size"] };
+    let mut names: HashSet<&str> = records.chain(fixed.iter().copied()).collect();
     for NamedExpression { name, expression } in &question.columns {
         ensure!(names.insert(name) || name == expression.trim(), "two columns are named `{name}`");
     }
-    if question.is_tallied && args.format == Format::Bfile && conjectures[0].joins_mirrors() {
+    if is_tallied && args.format == Format::Bfile && first.joins_mirrors() {
         say!("note: rows are counted up to reversal; --ordered counts a row and its mirror as two");
     }
-    let mut counts = conjectures
-        .iter()
-        .map(|each| (!each.space.is_counted_by_listing()).then(|| each.space.objects())?);
-    let all = counts.try_fold(0u128, |all, count| all.checked_add(count?));
-    out.update(|state| state.all = all)?;
-    let table = Table {
-        conjectures: conjectures.into(),
-        format: args.format,
-        is_ordered: args.ordered,
-        threads: args.threads.count(),
+    if !is_count {
+        return table.write_objects(out);
+    }
+    let names = match &question.columns[..] {
+        [only] if only.name == only.expression.trim() && args.format != Format::Bfile => {
+            vec!["value"]
+        }
+        columns => columns.iter().map(|column| column.name.as_str()).collect(),
     };
-    if is_count { table.write_counts(out) } else { table.write_objects(out) }
+    table.write_counts(&names, out)
 }
 
 /// Counts of objects. It is locked during each write.
@@ -102,7 +140,7 @@ struct State {
     all: Option<u128>,
 }
 
-struct StandardOutput {
+pub struct StandardOutput {
     cancel: Cancel,
     state: Arc<Mutex<State>>,
 }

@@ -31,7 +31,7 @@ pub use self::file::Statement;
 use self::game::Origin;
 pub use self::game::{domain_named, is_game_file, names_a_file, stored as stored_game};
 pub use self::overrides::{Overrides, Setting, stored_settings};
-pub use self::question::{NamedExpression, Question};
+pub use self::question::{JOINT, NamedExpression, Question};
 
 use gainsay_domain::claim::Claim;
 

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::chain;
 
+pub use self::counts::{COUNTS, in_order};
 pub use self::format::Format;
 use self::format::{Heading, Layout};
 pub use self::reader::{Row, Unreadable};
@@ -47,7 +48,6 @@ impl Table {
     /// A line for each object that meets the assumptions.
     pub fn write_objects(&self, out: &mut dyn Output) -> Result<()> {
         if self.format == Format::Bfile {
-            self.admit_bfile()?;
             return self.write_terms(out);
         }
         let claim = &self.conjectures[0].claim;

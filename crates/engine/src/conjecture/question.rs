@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail, ensure};
 use gainsay_domain::input::document::{Complaint, Document, Place, Text};
 use gainsay_domain::{Method, Scope, registry};
+use itertools::Itertools;
 
 use super::example::{Answer, read_object};
 use super::file::{File, Objects};
@@ -25,7 +26,12 @@ pub struct Question {
     pub keeps_claim: bool,
     /// Whether the columns will be counted by a sweep, to which a row and its mirror are one.
     pub is_tallied: bool,
+    /// Whether several columns become one, with `JOINT` between each two, to be counted together.
+    pub joins_columns: bool,
 }
+
+/// A text that parts the values of joined columns. Unicode gives it no meaning.
+pub const JOINT: char = '\u{e01f}';
 
 #[derive(Clone)]
 pub struct NamedExpression {
@@ -144,20 +150,39 @@ impl Question {
         let mut texts = Texts { source: document, all: text.clone(), added: Vec::new() };
         self.add_to(&mut file, &mut texts);
         adjust(&mut file, &mut texts);
+        let joined = self.joined(&mut texts);
         let warning = |complaint| {
             let (document, complaint) = texts.locate(complaint);
             document.warning(&complaint)
         };
         let Question { source, overrides, .. } = self;
-        let loaded =
-            from_file(path, source, &texts.source, &file, overrides, Method::Auto, &warning);
-        let loaded = loaded.and_then(|loaded| match self.is_tallied {
+        let load = |file: &File| {
+            from_file(path, source, &texts.source, file, overrides, Method::Auto, &warning)
+        };
+        let loaded = load(&file).and_then(|loaded| match self.is_tallied {
             true => traps::refuse_one_sided_tallies(&file, &loaded).map(|()| loaded),
             false => Ok(loaded),
+        });
+        // The columns were loaded apart first, so that messages show what the user wrote.
+        let loaded = loaded.and_then(|apart| {
+            let Some(joined) = joined else { return Ok(apart) };
+            file.tallies = vec![joined];
+            Ok(Loaded { conjectures: load(&file)?.conjectures, ..apart })
         });
         loaded.map_err(|complaint| {
             let (document, complaint) = texts.locate(complaint);
             anyhow!(document.refusal(complaint))
+        })
+    }
+
+    /// The name and the expression of the one column that several become.
+    fn joined(&self, texts: &mut Texts) -> Option<(Text, Text)> {
+        (self.joins_columns && self.columns.len() > 1).then(|| {
+            let name = self.columns.iter().map(|column| &column.name).join(", ");
+            // An expression may end in a comment.
+            let mut parts = self.columns.iter().map(|column| format!("({}\n)", column.expression));
+            let tuple = format!("({})", parts.join(&format!(", '{JOINT}', ")));
+            (texts.add("the name", &name), texts.add("the expression", &tuple))
         })
     }
 

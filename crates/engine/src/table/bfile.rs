@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, bail, ensure};
 use dashu_int::IBig;
+use gainsay_domain::totals::{Counts, Tallied};
 use gainsay_language::TypeName;
 use gainsay_math::limits::{self, grouped};
 use gainsay_math::text::excerpt;
-use itertools::{Itertools, chain};
+use itertools::{Itertools, chain, izip};
 
 use super::counts::Tally;
-use super::reader::{self, Row};
+use super::reader::Row;
 use super::stream::Gather;
 use super::{Output, Table};
 
@@ -18,17 +19,15 @@ const ONLY_INTEGERS: &str = "a b-file holds only integers";
 
 impl Table {
     /// Refuses what can be seen before any object is.
-    pub(super) fn admit_bfile(&self) -> Result<()> {
-        let first = &self.conjectures[0];
-        let claim = &first.claim;
-        let asked = if claim.tallies.is_empty() { &claim.records } else { &claim.tallies };
-        ensure!(asked.len() == 1, "a b-file needs exactly one column");
+    pub(super) fn admit_bfile<'a>(
+        &self,
+        mut columns: impl Iterator<Item = (&'a str, TypeName)>,
+    ) -> Result<()> {
         ensure!(
-            !first.is_one_of_many,
+            !self.conjectures[0].is_one_of_many,
             "a b-file cannot hold a sweep over rules; choose the rules with --set"
         );
-        let (name, node) = reader::columns(claim).last().expect("one was asked for");
-        match node.type_name() {
+        columns.try_for_each(|(name, kind)| match kind {
             TypeName::Number | TypeName::Game => Ok(()),
             TypeName::Boolean => bail!(
                 "{ONLY_INTEGERS}, but `{name}` is true or false; write `1 if ... else 0`, \
@@ -37,11 +36,15 @@ impl Table {
             TypeName::Text | TypeName::Sequence => {
                 bail!("{ONLY_INTEGERS}, but `{name}` is not a number; use --format csv")
             }
-        }
+        })
     }
 
     /// The last column for each size. What is written before a refusal is still a b-file.
     pub(super) fn write_terms(&self, out: &mut dyn Output) -> Result<()> {
+        let claim = &self.conjectures[0].claim;
+        let asked = if claim.tallies.is_empty() { &claim.records } else { &claim.tallies };
+        ensure!(asked.len() == 1, "a b-file needs exactly one column");
+        self.admit_bfile(asked.iter().map(|(name, node)| (&**name, node.type_name())))?;
         let mut last: Option<Term> = None;
         self.stream_all::<Terms>(|_| Terms::default(), &mut |_, terms, objects| {
             for term in terms {
@@ -62,14 +65,7 @@ pub fn counts(tally: &Tally, also: Option<RangeInclusive<u32>>) -> Result<Vec<u8
     let Some((least, greatest)) = chain(values.iter().cloned(), ends).minmax().into_option() else {
         return Ok(Vec::new());
     };
-    let span = usize::try_from(&greatest - &least).ok().filter(|&span| span < limits::TALLY_VALUES);
-    let span = span.with_context(|| {
-        format!(
-            "a b-file has a line for every index, and these values are past the limit of {} lines; \
-             count by a smaller value, such as size, or use --format csv",
-            grouped(limits::TALLY_VALUES)
-        )
-    })?;
+    let span = span(&greatest - &least)?;
     let mut counted = values.iter().zip(tally.values()).peekable();
     let lines = (0..=span).map(|step| {
         let index = &least + IBig::from(step);
@@ -77,6 +73,39 @@ pub fn counts(tally: &Tally, also: Option<RangeInclusive<u32>>) -> Result<Vec<u8
         format!("{index} {}\n", counts.map_or(0, |(_, counts)| counts.checked()))
     });
     Ok(lines.collect::<String>().into_bytes())
+}
+
+/// The counts of pairs as a triangle read by rows. A row is a first value, and runs from the least
+/// second value of all to its own greatest. The indices start at the least first value.
+pub fn triangle(pairs: &[(Vec<Tallied>, Counts)]) -> Result<Vec<u8>> {
+    let column = |place: usize| -> Result<Vec<IBig>> {
+        pairs.iter().map(|(values, _)| integer(&values[place].to_string())).collect()
+    };
+    let (rows, columns) = (column(0)?, column(1)?);
+    let Some(least) = columns.iter().min() else { return Ok(Vec::new()) };
+    let (mut terms, mut row, mut row_start) = (Vec::new(), &rows[0], 0);
+    for (own_row, column, (_, counts)) in izip!(&rows, &columns, pairs) {
+        if own_row != row {
+            // A row without objects is a single 0.
+            row_start = span(own_row - row - IBig::ONE + IBig::from(terms.len()))?;
+            row = own_row;
+        }
+        terms.resize(span(column - least + IBig::from(row_start))?, 0);
+        terms.push(counts.checked());
+    }
+    let line = |(step, term): (usize, u128)| format!("{} {term}\n", &rows[0] + IBig::from(step));
+    Ok(terms.into_iter().enumerate().map(line).collect::<String>().into_bytes())
+}
+
+/// A number of lines, if it is within the limit.
+fn span(lines: IBig) -> Result<usize> {
+    usize::try_from(lines).ok().filter(|&lines| lines < limits::TALLY_VALUES).with_context(|| {
+        format!(
+            "a b-file has a line for every index, and these values are past the limit of {} lines; \
+             count by a smaller value, such as size, or use --format csv",
+            grouped(limits::TALLY_VALUES)
+        )
+    })
 }
 
 fn integer(spelled: &str) -> Result<IBig> {

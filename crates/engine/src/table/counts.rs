@@ -1,11 +1,11 @@
-//! A line for each value of one column, with how many objects have it.
+//! A line for each value of a column, or each pair of values of two, with how many objects have it.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail, ensure};
 use gainsay_domain::totals::{Counts, Outcome, Tallied};
-use gainsay_language::TypeName;
+use gainsay_language::{Type, TypeName};
 use gainsay_math::limits::{self, grouped};
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
@@ -14,13 +14,15 @@ use super::format::{Format, Heading, Layout};
 use super::reader::Row;
 use super::stream::Gather;
 use super::{Output, Table, bfile, rules_cell};
-use crate::conjecture::Conjecture;
+use crate::conjecture::{Conjecture, JOINT};
 use crate::findings::Findings;
 use crate::run::{Cancel, Event, Runner};
 use crate::sweep::Plan;
 
 /// So many rulesets are swept, and then written, at a time.
 const RULESETS_AT_ONCE: usize = 64;
+
+pub const COUNTS: [&str; 4] = ["objects", "passed", "failed", "undecided"];
 
 pub type Tally = BTreeMap<Tallied, Counts>;
 
@@ -35,30 +37,33 @@ struct Count<'a> {
 type Take<'a> = dyn FnMut(Count, &mut dyn Output) -> Result<()> + 'a;
 
 impl Table {
-    pub fn write_counts(&self, out: &mut dyn Output) -> Result<()> {
+    /// `names` are those of the columns that the question joined, or of its only one.
+    pub fn write_counts(&self, names: &[&str], out: &mut dyn Output) -> Result<()> {
         let first = &self.conjectures[0];
         let count = match self.is_ordered && first.joins_mirrors() {
             true => Table::count_each_way,
             false => Table::count_in_sweeps,
         };
+        let kinds = match &first.claim.tallies[0].1.type_ {
+            only if names.len() == 1 => vec![only.into()],
+            Type::Mixed(parts) => parts.iter().step_by(2).map(TypeName::from).collect(),
+            _ => vec![TypeName::Text; names.len()],
+        };
         if self.format == Format::Bfile {
-            self.admit_bfile()?;
-            return count(self, out, &mut |count, out| {
-                out.write(&bfile::counts(&count.tally, count.sizes)?)
+            ensure!(names.len() <= 2, "a b-file takes --by at most twice");
+            self.admit_bfile(names.iter().copied().zip(kinds.iter().copied()))?;
+            return count(self, out, &mut |count, out| match names.len() {
+                1 => out.write(&bfile::counts(&count.tally, count.sizes)?),
+                _ => out.write(&bfile::triangle(&count.apart(&kinds)?)?),
             });
         }
-        let value = Heading::new("value", self.type_of_value());
-        let names = ["objects", "passed", "failed", "undecided"];
-        let counts = &names[..if first.claim.tallies_each_outcome { names.len() } else { 1 }];
+        let values = names.iter().zip(&kinds).map(|(name, &kind)| Heading::new(name, kind));
+        let counts = &COUNTS[..if first.claim.tallies_each_outcome { COUNTS.len() } else { 1 }];
         let counts = counts.iter().map(|name| Heading::new(name, TypeName::Number));
-        let layout = self.layout(chain([value], counts));
-        layout
-            .frame(out, |out| count(self, out, &mut |count, out| out.write(&count.lines(&layout))))
-    }
-
-    fn type_of_value(&self) -> TypeName {
-        let claim = &self.conjectures[0].claim;
-        claim.tallies[0].1.type_name()
+        let layout = self.layout(chain(values, counts));
+        layout.frame(out, |out| {
+            count(self, out, &mut |count, out| out.write(&count.lines(&layout, &kinds)?))
+        })
     }
 
     fn count_in_sweeps(&self, out: &mut dyn Output, take: &mut Take) -> Result<()> {
@@ -89,7 +94,7 @@ impl Table {
 
     /// A sweep would count an object and its mirror as one.
     fn count_each_way(&self, out: &mut dyn Output, take: &mut Take) -> Result<()> {
-        let kind = self.type_of_value();
+        let kind = self.conjectures[0].claim.tallies[0].1.type_name();
         let mut current = 0;
         let mut count = Count::empty(&self.conjectures[0]);
         self.stream_all::<Counter>(|_| Counter::default(), &mut |ruleset, counter, objects| {
@@ -100,9 +105,7 @@ impl Table {
             }
             count.sizes.take_if(|_| counter.differs_from_size);
             for (value, counts) in counter.values {
-                let number = value.parse().ok().filter(|_| kind.spells_number(&value));
-                let value = number.map_or(Tallied::Spelled(value), Tallied::Number);
-                let sum = count.tally.entry(value).or_default();
+                let sum = count.tally.entry(in_order(&value, kind)).or_default();
                 *sum = [*sum, counts].into_iter().sum();
             }
             ensure!(
@@ -114,6 +117,12 @@ impl Table {
         })?;
         take(count, out)
     }
+}
+
+/// A spelled value in the form that sorts numbers by their size, before all else.
+pub fn in_order(value: &str, kind: TypeName) -> Tallied {
+    let number = kind.spells_number(value).then(|| value.parse().ok()).flatten();
+    number.map_or_else(|| Tallied::Spelled(value.into()), Tallied::Number)
 }
 
 fn count_of(findings: &Findings) -> Result<Count<'_>> {
@@ -152,15 +161,35 @@ impl Count<'_> {
         Count { conjecture, tally: Tally::new(), sizes }
     }
 
-    fn lines(&self, layout: &Layout) -> Vec<u8> {
+    /// The counts in order, each with the values of the columns that were joined.
+    fn apart(&self, kinds: &[TypeName]) -> Result<Vec<(Vec<Tallied>, Counts)>> {
+        let joint = format!(",{JOINT},");
+        let line = |(value, &counts): (&Tallied, &Counts)| {
+            if kinds.len() == 1 {
+                return Ok((vec![value.clone()], counts));
+            }
+            let tuple = value.to_string();
+            let parts = tuple[1..tuple.len() - 1].split(&joint).collect_vec();
+            ensure!(parts.len() == kinds.len(), "--by cannot part texts that hold {JOINT:?}");
+            Ok((
+                parts.iter().zip(kinds).map(|(part, &kind)| in_order(part, kind)).collect(),
+                counts,
+            ))
+        };
+        let mut lines: Vec<(Vec<Tallied>, Counts)> = self.tally.iter().map(line).try_collect()?;
+        lines.sort_by(|one, other| one.0.cmp(&other.0));
+        Ok(lines)
+    }
+
+    fn lines(&self, layout: &Layout, kinds: &[TypeName]) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        for (value, counts) in &self.tally {
+        for (values, counts) in self.apart(kinds)? {
             let counts = [counts.checked(), counts.passed, counts.failed, counts.undecided];
-            let start = chain(rules_cell(self.conjecture), [value.to_string()]);
+            let start = chain(rules_cell(self.conjecture), values.iter().map(Tallied::to_string));
             let cells = start.chain(counts.map(|count| count.to_string())).collect_vec();
             layout.line(cells[..layout.headings.len()].iter().map(String::as_str), &mut bytes);
         }
-        bytes
+        Ok(bytes)
     }
 }
 
