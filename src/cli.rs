@@ -25,6 +25,7 @@ mod history;
 mod inputs;
 mod merge;
 mod object;
+mod plot;
 mod progress;
 mod prove;
 mod question;
@@ -84,6 +85,8 @@ enum Command {
     Eval(object::EvalArgs),
     /// Write the values of expressions for all objects, or count the objects by a value
     Table(table::Args),
+    /// Draw the objects as a scatter plot or a heat map
+    Plot(plot::Args),
     /// Propose conjectures about an expression, or repairs of a refuted claim
     Guess(guess::Args),
     /// Show why a claim is true, false or unknown on one object
@@ -116,7 +119,7 @@ enum Command {
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Start", &["init", "new", "words"]),
     ("Test conjectures", &["check", "run", "explain"]),
-    ("Explore a game", &["show", "eval", "table", "guess"]),
+    ("Explore a game", &["show", "eval", "table", "plot", "guess"]),
     ("Prove", &["prove", "formula", "quotient"]),
     ("Work with results", &["status", "resume", "merge", "verify", "report"]),
     ("Get help", &["help", "completions"]),
@@ -165,6 +168,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Show(args) => object::show(args),
         Command::Eval(args) => object::eval(args),
         Command::Table(args) => table::run(args),
+        Command::Plot(args) => plot::run(args),
         Command::Guess(args) => guess::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Words(args) => words::run(args),

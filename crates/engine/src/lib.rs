@@ -4,7 +4,8 @@
 //! A [`conjecture`] is loaded and checked. A [`sweep`] judges its objects on every core, and what
 //! it has shown so far are its [`findings`]. A [`run`] watches sweeps, stops them, and saves them in
 //! the [`store`], from which [`output`] shows them and [`verify`] rechecks them. [`table`] lists
-//! values in place of verdicts, and [`guess`] proposes conjectures from such lists. [`prove`] takes
+//! values in place of verdicts, [`plot`] draws them, and [`guess`] proposes conjectures from them.
+//! [`prove`] takes
 //! one that holds to every size.
 //!
 //! ```no_run
@@ -46,6 +47,7 @@ pub mod durable;
 pub mod findings;
 pub mod guess;
 pub mod output;
+pub mod plot;
 pub mod prove;
 pub mod run;
 pub mod store;

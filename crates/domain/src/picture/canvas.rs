@@ -27,7 +27,8 @@ impl Label {
 }
 
 enum Element {
-    Path { outline: String, fill: &'static str, stroke: &'static str, width: f64 },
+    Path { outline: String, fill: String, stroke: String, width: f64 },
+    Image { corner: Point, size: Point, base64: String },
     Text { x: f64, y: f64, anchor: &'static str, upright: bool, label: Label },
 }
 
@@ -50,19 +51,14 @@ impl Canvas {
         }
     }
 
-    pub fn line(
-        &mut self,
-        points: impl IntoIterator<Item = Point>,
-        colour: &'static str,
-        width: f64,
-    ) {
+    pub fn line(&mut self, points: impl IntoIterator<Item = Point>, colour: &str, width: f64) {
         let outline = points.into_iter().map(spell).dedup().join("L");
         if outline.contains('L') {
             self.path(format!("M{outline}"), "none", colour, width);
         }
     }
 
-    pub fn dots(&mut self, centres: &[Point], radius: f64, colour: &'static str, hollow: bool) {
+    pub fn dots(&mut self, centres: &[Point], radius: f64, colour: &str, hollow: bool) {
         let circle = format!("a{radius:.1} {radius:.1} 0 1 0 .01 0z");
         let outline = centres
             .iter()
@@ -76,13 +72,18 @@ impl Canvas {
     pub fn boxes(
         &mut self,
         boxes: impl IntoIterator<Item = (Point, Point)>,
-        fill: &'static str,
-        stroke: &'static str,
+        fill: &str,
+        stroke: &str,
     ) {
         let spelled = |(corner, (width, height))| {
             format!("M{}h{width:.2}v{height:.2}h-{width:.2}z", spell(corner))
         };
         self.path(boxes.into_iter().map(spelled).dedup().join(""), fill, stroke, 1.0);
+    }
+
+    /// A PNG, for marks that are too many to be paths.
+    pub fn image(&mut self, corner: Point, size: Point, base64: String) {
+        self.shapes.push(Element::Image { corner, size, base64 });
     }
 
     /// Text centred vertically on `y`. The anchor is `start`, `middle` or `end`.
@@ -95,9 +96,14 @@ impl Canvas {
         self.shapes.push(Element::Text { x: 15.0, y, anchor: "middle", upright: false, label });
     }
 
-    fn path(&mut self, outline: String, fill: &'static str, stroke: &'static str, width: f64) {
+    fn path(&mut self, outline: String, fill: &str, stroke: &str, width: f64) {
         if !outline.is_empty() {
-            self.shapes.push(Element::Path { outline, fill, stroke, width });
+            self.shapes.push(Element::Path {
+                outline,
+                fill: fill.into(),
+                stroke: stroke.into(),
+                width,
+            });
         }
     }
 }
