@@ -22,6 +22,7 @@ mod explain;
 mod files;
 mod guess;
 mod history;
+mod hunt;
 mod inputs;
 mod merge;
 mod object;
@@ -73,6 +74,8 @@ enum Command {
     Run(run::Args),
     /// Sweep conjecture files, then try to prove them for every size
     Prove(prove::Args),
+    /// Look for counterexamples far past the bounds on size, and shrink them
+    Hunt(hunt::Args),
     /// Check conjecture files, count their objects and estimate the time
     Check(check::Args),
     /// Write a commented starter file
@@ -118,7 +121,7 @@ enum Command {
 /// The commands by what people do with them, as `--help` lists them.
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Start", &["init", "new", "words"]),
-    ("Test conjectures", &["check", "run", "explain"]),
+    ("Test conjectures", &["check", "run", "hunt", "explain"]),
     ("Explore a game", &["show", "eval", "table", "plot", "guess"]),
     ("Prove", &["prove", "formula", "quotient"]),
     ("Work with results", &["status", "resume", "merge", "verify", "report"]),
@@ -162,6 +165,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(args) => run::run(args),
         Command::Prove(args) => prove::run(args),
+        Command::Hunt(args) => hunt::run(args),
         Command::Check(args) => check::run(args),
         Command::New(args) => starters::new(args),
         Command::Init(args) => starters::init(args),

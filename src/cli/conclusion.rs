@@ -11,7 +11,7 @@ use gainsay_engine::findings::{Findings, Verdict, is_as_expected};
 use gainsay_engine::output::report;
 use gainsay_engine::output::terminal::{self, Line, advice_on_unknown, counted, exact_time};
 use gainsay_engine::run::{Cancel, Ending, Run, Sweep};
-use gainsay_engine::store::{proof, record, results};
+use gainsay_engine::store::{hunted, proof, record, results};
 use gainsay_engine::sweep::Plan;
 use gainsay_engine::{prove, vacuity};
 use gainsay_math::limits::grouped;
@@ -62,13 +62,15 @@ fn announce(sweeps: &mut [Sweep], out: &Path) -> Result<u8> {
         shard: plan.shard.map(|shard| shard.to_string()),
         is_proved: record::admits_proof(&findings.verdict().to_string())
             && proof::exists(out, &findings.conjecture),
+        hunted: hunted::objects(out, &findings.conjecture).into_iter().next(),
     };
     let lines = sweeps.iter().map(line).collect_vec();
     print_result!("{}", terminal::verdicts(&lines))?;
     let holding = sweeps
         .iter()
         .zip(&lines)
-        .filter(|(sweep, line)| sweep.findings.verdict() == Verdict::Holds && !line.is_proved);
+        .filter(|(sweep, _)| sweep.findings.verdict() == Verdict::Holds)
+        .filter(|(_, line)| !line.is_proved && line.hunted.is_none());
     let files = holding.map(|(sweep, _)| sweep).dedup_by(|a, b| name(a) == name(b));
     let provable = files.filter(|sweep| prove::has_method(&sweep.findings.conjecture));
     let provable = provable.map(name).join(", ");

@@ -6,7 +6,9 @@ use anyhow::Result;
 use gainsay_domain::terminal;
 use gainsay_engine::conjecture::pairs;
 use gainsay_engine::output::terminal::counted;
-use gainsay_engine::store::{History, KeptRun, proof, record};
+use gainsay_engine::store::annex::Annex;
+use gainsay_engine::store::hunted::StoredHunt;
+use gainsay_engine::store::{History, KeptRun, hunted, proof, record};
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
 use serde_json::json;
@@ -15,6 +17,9 @@ use super::warn;
 
 /// A cell of the table is cut to this many characters. The JSON has it whole.
 const LONGEST_CELL: usize = 60;
+
+/// A run, whether it is shown, whether it is proved, and a counterexample that a hunt has found.
+type Entry<'a> = (&'a KeptRun, bool, bool, Option<String>);
 
 pub fn list(dir: &Path, as_json: bool) -> Result<()> {
     let history = History::read_all(dir, warn)?;
@@ -27,7 +32,13 @@ pub fn list(dir: &Path, as_json: bool) -> Result<()> {
             && run.question.listed.is_none()
             && rulesets().is_ok_and(|all| all.iter().all(|each| proof::exists(dir, each)))
     };
-    let runs = history.newest_first().map(|run| (run, is_current(run), is_proved(run)));
+    let has_hunts = !hunted::folders(dir).is_empty() || StoredHunt::shelf(dir).exists();
+    let hunted = |run: &KeptRun| {
+        let rulesets = has_hunts.then(|| history.restore(run, &run.rulesets.keys().collect_vec()));
+        rulesets?.ok()?.iter().find_map(|each| hunted::objects(dir, each).into_iter().next())
+    };
+    let runs =
+        history.newest_first().map(|run| (run, is_current(run), is_proved(run), hunted(run)));
     let runs = runs.collect_vec();
     if as_json {
         return print_result!(
@@ -47,7 +58,7 @@ pub fn list(dir: &Path, as_json: bool) -> Result<()> {
     )
 }
 
-fn object(&(run, is_current, is_proved): &(&KeptRun, bool, bool)) -> serde_json::Value {
+fn object(&(run, is_current, is_proved, ref hunted): &Entry) -> serde_json::Value {
     let question = &run.question;
     json!({
         "id": run.id,
@@ -62,6 +73,7 @@ fn object(&(run, is_current, is_proved): &(&KeptRun, bool, bool)) -> serde_json:
         "shard": question.shard,
         "verdict": run.verdict().to_string(),
         "proved": is_proved,
+        "hunted": hunted,
         "finished": run.is_finished(),
         "complete_through": run.complete_through(),
         "objects": run.total(|reach| reach.objects).to_string(),
@@ -71,7 +83,7 @@ fn object(&(run, is_current, is_proved): &(&KeptRun, bool, bool)) -> serde_json:
     })
 }
 
-fn row(&(run, is_current, is_proved): &(&KeptRun, bool, bool)) -> Vec<String> {
+fn row(&(run, is_current, is_proved, ref hunted): &Entry) -> Vec<String> {
     let short = |text: &str| {
         let line = text.split_whitespace().join(" ");
         line.char_indices()
@@ -90,7 +102,12 @@ fn row(&(run, is_current, is_proved): &(&KeptRun, bool, bool)) -> Vec<String> {
         pairs(&run.question.bounds),
         rules,
         how_far(run),
-        format!("{}{}", run.verdict(), if is_proved { ", proved" } else { "" }),
+        format!(
+            "{}{}{}",
+            run.verdict(),
+            if is_proved { ", proved" } else { "" },
+            if hunted.is_some() { ", refuted by a hunt" } else { "" }
+        ),
         run.command.clone().unwrap_or_default(),
     ]
 }

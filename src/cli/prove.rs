@@ -15,7 +15,7 @@ use gainsay_engine::output::report;
 use gainsay_engine::output::terminal::{MOST_RULESETS, exact_time};
 use gainsay_engine::prove::{self, Answer};
 use gainsay_engine::run::{Ending, Interruption, Runner, USUAL_KEEP};
-use gainsay_engine::store::{proof, results};
+use gainsay_engine::store::{hunted, proof, results};
 use gainsay_engine::sweep::Plan;
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     })
 }
 
-/// Attempts side by side what the sweeps leave open, and saves each proof as soon as it is found.
+/// Attempts side by side what the sweeps leave open, and saves each answer as soon as it is found.
 fn answer_all(runner: &Runner, sweeps: &[&Findings], out: &Path) -> Result<Vec<Answer>> {
     let pool = background::pool(runner.threads)?;
     let mut answers = sweeps.iter().map(|findings| Answer::of_sweep(findings)).collect_vec();
@@ -106,8 +106,11 @@ fn answer_all(runner: &Runner, sweeps: &[&Findings], out: &Path) -> Result<Vec<A
         for (order, (place, watch, attempt)) in open.iter().enumerate() {
             let patience = if order == 0 { TICK } else { Duration::ZERO };
             let answer = attempt.wait(patience).unwrap_or(Some(Answer::Unproved(BROKEN.into())));
-            if let Some(Answer::Proved(found)) = &answer {
-                proof::save(out, &sweeps[*place].conjecture, found)?;
+            let conjecture = &sweeps[*place].conjecture;
+            match &answer {
+                Some(Answer::Proved(found)) => proof::save(out, conjecture, found)?,
+                Some(Answer::Refuted(object)) => hunted::save_object(out, conjecture, object)?,
+                _ => {}
             }
             answers[*place] = answer.or_else(|| stop.map(|reason| cut_short(watch, reason)));
         }
@@ -178,7 +181,7 @@ fn account(verdicts: &[(&Conjecture, &Answer)]) -> String {
 
 /// The bounds that stay in the theorem, and the rules unless its label has them.
 fn limits(conjecture: &Conjecture) -> String {
-    let settings = conjecture.settings.for_every_size(conjecture.domain.spec().bounds);
+    let settings = conjecture.for_every_size();
     let rules = (!conjecture.is_one_of_many).then(|| pairs(&settings.rules));
     let parts = [pairs(&settings.bounds)].into_iter().chain(rules);
     match parts.filter(|part| !part.is_empty()).join("; ") {

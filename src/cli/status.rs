@@ -9,7 +9,7 @@ use gainsay_domain::terminal::table;
 use gainsay_engine::output::report;
 use gainsay_engine::output::terminal::{self, Line, counted, rough_count};
 use gainsay_engine::store::record::{self, RunRecord};
-use gainsay_engine::store::{History, Store};
+use gainsay_engine::store::{History, Store, hunted};
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -56,6 +56,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let line = |(_, record): &(PathBuf, RunRecord)| Line::from(record);
         parts.push(terminal::verdicts(&records.iter().map(line).collect_vec()));
     }
+    let unswept = hunted::unswept(&args.dir, &records);
+    if !unswept.is_empty() {
+        let header = ["hunted, with no sweep of that claim", "counterexample"];
+        parts.push(table(&header, &[], unswept.into_iter().map(Vec::from)));
+    }
     if !live.is_empty() {
         let row = |live: &Live| {
             let so_far = live
@@ -96,16 +101,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The rows of `summary.csv` with their proofs. `dir` may also be the folder of one sweep.
+/// The rows of `summary.csv` with their proofs and hunts. `dir` may also be the folder of one sweep.
 fn verdicts(dir: &Path) -> Result<Value> {
     let records = match dir.join(record::FILE).is_file() {
-        true => vec![(dir.into(), RunRecord::read(dir)?.with_proof(dir))],
+        true => vec![(dir.into(), RunRecord::read(dir)?.with_annexes(dir))],
         false => record::read_all(dir)?,
     };
     let object = |(_, record): (PathBuf, RunRecord)| {
         let mut object = json!(record.summary);
         object["proved"] = record.proved_by.is_some().into();
         object["method"] = record.proved_by.into();
+        object["hunted"] = record.hunted.into();
         object
     };
     Ok(records.into_iter().map(object).collect())

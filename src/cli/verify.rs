@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use gainsay_domain::terminal::printable;
 use gainsay_engine::background::{self, Background};
-use gainsay_engine::store::record;
+use gainsay_engine::store::{hunted, record};
 use gainsay_engine::verify::audit::{self, Audit, Effort, Ledger};
 
 use super::{STOPPED, Threads, UNEXPECTED, stop, within};
@@ -45,13 +45,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let is_stopped = Box::new(move || watched.reason().is_some());
     let effort = Arc::new(Effort { objects: args.recount, solver, is_stopped });
     let pool = background::pool(args.threads.count())?;
-    let mut disagreements = audit::summary(&args.dir, &records);
+    let mut disagreements =
+        if records.is_empty() { Vec::new() } else { audit::summary(&args.dir, &records) };
     let mut pending = Vec::new();
-    for (folder, record) in records {
-        let name = folder.strip_prefix(&args.dir).unwrap_or(&folder).display().to_string();
+    let sweeps = records.into_iter().map(|(folder, record)| (folder, Some(record)));
+    let hunts = hunted::folders(&args.dir).into_iter().map(|folder| (folder, None));
+    for (folder, record) in sweeps.chain(hunts) {
+        let shown = if record.is_some() { folder.clone() } else { folder.join(hunted::LIST) };
+        let name = shown.strip_prefix(&args.dir).unwrap_or(&shown).display().to_string();
         let ledger = Arc::new(Ledger::default());
         let (effort, entries) = (effort.clone(), ledger.clone());
-        let work = move || audit::audit(&folder, &record, &effort, &entries);
+        let work = move || match record {
+            Some(record) => audit::audit(&folder, &record, &effort, &entries),
+            None => audit::audit_hunt(&folder, &effort, &entries),
+        };
         pending.push((name, ledger, Background::queue(&pool, work)));
     }
 

@@ -7,18 +7,21 @@ use gainsay_domain::claim::Claim;
 use gainsay_domain::plain::PlainGame;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
-    ClosedForm, Clue, ColumnKind, Domain, InvalidSettings, Object, ObjectEvaluator, Rules,
-    Settings, Space, Spec, Witness,
+    Bound, ClosedForm, Clue, ColumnKind, Domain, Drawer, InvalidSettings, Object, ObjectEvaluator,
+    Rules, Settings, Space, Spec, Witness,
 };
-use gainsay_language::{Brackets, Program, Reads, Sort, Value, Word};
+use gainsay_language::{Brackets, Choices, Program, Reads, Sort, Value, Word};
+use itertools::Itertools;
 
-use crate::set::DiceSet;
+use crate::set::{DiceSet, Die};
 use crate::settings::{
     BLOCKS, HORIZON, INVARIANT_DEPTH, MAX_DICE, MAX_FACE, MAX_REPEATS, MAX_ROLLS, MAX_SIDES,
     MIN_DICE, MIN_ROLLS, MIN_SIDES, PLAY, PLAYERS, PROOF_DEPTH,
 };
 use crate::world::DiceWorld;
 use crate::{formula, picture, plain, prover, settings, sheet, spelling, sweep, variants, words};
+
+const MOST_DRAWN_DICE: u32 = 10_000;
 
 pub struct Dice(Spec);
 
@@ -84,6 +87,25 @@ impl Domain for Dice {
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
         Box::new(settings.method.evaluator(program, DiceWorld::new(settings)))
+    }
+
+    fn drawer(&self, settings: &Settings) -> Drawer {
+        let dice = settings.allowed(&MIN_DICE, &MAX_DICE);
+        let sides = settings.allowed(&MIN_SIDES, &MAX_SIDES);
+        let repeats = settings.value(&MAX_REPEATS) as usize;
+        let die = move |choices: &mut Choices| {
+            let faces = (0..choices.count(sides.clone())).map(|_| choices.size(1..=MAX_FACE.most));
+            let runs = faces.sorted().dedup_with_count();
+            Die::new(runs.flat_map(|(times, face)| vec![face; times.min(repeats)]).collect())
+        };
+        Box::new(move |choices| {
+            let count = choices.count(dice.clone()).min(MOST_DRAWN_DICE);
+            Some(DiceSet::new((0..count).map(|_| die(choices)).collect()).ok()?.to_string())
+        })
+    }
+
+    fn bounds_on_parts(&self) -> &'static [Bound] {
+        &[MAX_DICE, MAX_SIDES]
     }
 
     fn space(

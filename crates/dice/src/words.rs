@@ -4,6 +4,7 @@ use std::sync::{LazyLock, Mutex};
 
 use gainsay_language::{Entry, Eval, NoValue, Reads, Shortcuts, Sort, Trap, Truth, Value, World};
 use gainsay_math::exact::Number;
+use gainsay_math::work;
 use rustc_hash::FxHashMap;
 
 use super::arguments::{die, occupied_pile, pile, set};
@@ -215,6 +216,7 @@ fn has_formula(world: &mut DiceWorld) -> Eval<Value> {
     if world.proofs.skip_solver {
         return Ok(Value::Truth(Truth::Unknown));
     }
+    work::spend(1_000 * (set.largest_face() as usize).pow(3))?;
     let proof = formula::prove(&set, world.variant.play, world.limits.horizon);
     Ok(Value::truth(proof.map(|proof| world.note(None, proof)).map(|()| true)))
 }
@@ -232,6 +234,7 @@ fn ask_solver(world: &mut DiceWorld, idle: Option<Die>) -> Eval<Value> {
     if world.proofs.skip_solver {
         return Ok(Value::Truth(Truth::Unknown));
     }
+    work::spend(1_000_000 * (set.largest_face() as usize).pow(2))?;
     let limits = world.limits;
     let problem = (set, idle, world.variant.play, limits);
     let remembered = answers().get(&problem).cloned();

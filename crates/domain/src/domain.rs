@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use gainsay_language::{Brackets, Compiler, Evaluator, Given, Input, Program, Value, Word, World};
+use gainsay_language::{
+    Brackets, Choices, Compiler, Evaluator, Given, Input, Program, Value, Word, World,
+};
 use gainsay_math::misere::quotient::AtomSource;
 
 use crate::certificate::{Certificate, SmtFile};
@@ -149,6 +151,19 @@ pub trait Domain: Send + Sync {
     /// An evaluator for objects that are given one at a time.
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator;
 
+    /// The same, but it shares no table with another, so its work depends only on what it is asked.
+    fn solitary_evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
+        self.evaluator(program, settings)
+    }
+
+    /// Makes random objects for a hunt, which drops any that are not within the settings.
+    fn drawer(&self, settings: &Settings) -> Drawer;
+
+    /// The bounds on how many parts an object has. A hunt lowers them to sweep near what it found.
+    fn bounds_on_parts(&self) -> &'static [Bound] {
+        &[]
+    }
+
     /// All the objects within the bounds.
     fn space(
         &self,
@@ -215,6 +230,10 @@ pub trait Domain: Send + Sync {
         ))
     }
 }
+
+/// Makes an object in normal form from some choices, as text for `Domain::read`. Fewer and lower
+/// choices should make a smaller one.
+pub type Drawer = Box<dyn FnMut(&mut Choices) -> Option<String>>;
 
 pub type ObjectEvaluator = Box<Evaluator<dyn ObjectWorld>>;
 

@@ -45,7 +45,7 @@ pub mod worker;
 pub use column::ColumnKind;
 use domain::FORESIGHT;
 pub use domain::{
-    ClosedForm, Clue, Domain, GameText, Object, ObjectEvaluator, ObjectWorld, Spec, Witness,
+    ClosedForm, Clue, Domain, Drawer, GameText, Object, ObjectEvaluator, ObjectWorld, Spec, Witness,
 };
 pub use generated::{GeneratedSpace, Generator};
 pub use listed::{Listed, ListedObject, ListedSpace};

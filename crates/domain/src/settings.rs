@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use gainsay_language::{Evaluator, Program};
 use gainsay_math::limits;
@@ -162,6 +163,11 @@ impl Settings {
 
     pub fn required(&self, bound: &Bound) -> Result<u32, InvalidSettings> {
         self.get(bound).ok_or_else(|| InvalidSettings::lacking(&format!("`{}`", bound.name)))
+    }
+
+    /// What a minimum and its maximum allow, up to the limit if there is no maximum.
+    pub fn allowed(&self, minimum: &Bound, maximum: &Bound) -> RangeInclusive<u32> {
+        self.value(minimum)..=self.get(maximum).unwrap_or(maximum.most)
     }
 
     /// A minimum and its maximum, which is `most` if none was given.

@@ -10,7 +10,8 @@ use gainsay_domain::plain::PlainGame;
 use gainsay_domain::proof::Prover;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
-    Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Settings, Space, Spec, Witness,
+    Bound, Clue, Domain, Drawer, InvalidSettings, Object, ObjectEvaluator, Settings, Space, Spec,
+    Witness,
 };
 use gainsay_language::{Brackets, Program, Word};
 use gainsay_math::misere::quotient::AtomSource;
@@ -67,6 +68,19 @@ impl Domain for EndNim {
         Box::new(
             settings.method.evaluator(program, RowWorld::new(&take::of(settings), settings.method)),
         )
+    }
+
+    fn drawer(&self, settings: &Settings) -> Drawer {
+        let stacks = settings.allowed(&MIN_STACKS, &MAX_STACKS);
+        Box::new(move |choices| {
+            let heights =
+                (0..choices.count(stacks.clone())).map(|_| choices.size(1..=MAX_HEIGHT.most));
+            Some(Row::new(heights.collect()).normal().to_string())
+        })
+    }
+
+    fn bounds_on_parts(&self) -> &'static [Bound] {
+        &[MAX_STACKS]
     }
 
     fn space(

@@ -132,6 +132,7 @@ impl Row {
             for amount in
                 (1..=self.0.get(end).copied().unwrap_or(0)).filter(|&amount| take.allows(amount))
             {
+                gainsay_math::work::count(50);
                 let mut stacks = self.0.clone();
                 stacks[end] -= amount;
                 let mut option = Row::new(stacks);

@@ -384,6 +384,11 @@ impl Conjecture {
         self.claim.program.words.iter().any(|&(index, _)| words[index].reads == Reads::Solver)
     }
 
+    /// The settings of its theorem, which `prove` and `hunt` keep to.
+    pub fn for_every_size(&self) -> Settings {
+        self.settings.for_every_size(self.domain.spec().bounds)
+    }
+
     /// The same file under other bounds, if they make sense. It must not name its objects.
     pub fn within(&self, bounds: BTreeMap<&'static str, u32>) -> Option<Conjecture> {
         let settings = Settings { bounds, ..self.settings.clone() };

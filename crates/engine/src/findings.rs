@@ -70,6 +70,7 @@ pub fn describe(
     Ok(Description { certificates: evaluator.world.certificates(), ..description })
 }
 
+#[derive(Clone)]
 pub struct Found {
     pub listing: Arc<Listing>,
     /// Missing only in a run that has not finished.

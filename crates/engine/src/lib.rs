@@ -6,7 +6,7 @@
 //! the [`store`], from which [`output`] shows them and [`verify`] rechecks them. [`table`] lists
 //! values in place of verdicts, [`plot`] draws them, and [`guess`] proposes conjectures from them.
 //! [`prove`] takes
-//! one that holds to every size.
+//! one that holds to every size, and [`hunt`] looks there for a counterexample.
 //!
 //! ```no_run
 //! use gainsay_engine::conjecture::{self, Overrides};
@@ -46,6 +46,7 @@ pub mod conjecture;
 pub mod durable;
 pub mod findings;
 pub mod guess;
+pub mod hunt;
 pub mod output;
 pub mod plot;
 pub mod prove;

@@ -56,14 +56,9 @@ impl Answer {
     }
 }
 
-/// The settings of the theorem.
-fn for_every_size(conjecture: &Conjecture) -> Settings {
-    conjecture.settings.for_every_size(conjecture.domain.spec().bounds)
-}
-
 /// Whether some method reads the claim. This takes no time.
 pub fn has_method(conjecture: &Conjecture) -> bool {
-    let settings = for_every_size(conjecture);
+    let settings = conjecture.for_every_size();
     !conjecture.is_listed() && conjecture.domain.prover(&settings, &conjecture.claim).is_ok()
 }
 
@@ -73,7 +68,7 @@ pub fn attempt(conjecture: &Conjecture, watch: &Watch) -> Answer {
     if conjecture.is_listed() {
         return Answer::Unproved(NAMED_OBJECTS.into());
     }
-    let settings = for_every_size(conjecture);
+    let settings = conjecture.for_every_size();
     let prover = conjecture.domain.prover(&settings, &conjecture.claim);
     match prover.map_err(Unproved::from).and_then(|prover| prover(watch)) {
         Ok(proof) => {
@@ -103,7 +98,7 @@ pub fn recheck(
     certificate: &serde_json::Value,
     watch: &Watch,
 ) -> Result<Option<String>, String> {
-    let settings = Settings { method: Method::Single, ..for_every_size(conjecture) };
+    let settings = Settings { method: Method::Single, ..conjecture.for_every_size() };
     let mut plain = conjecture.domain.plain(&settings);
     Ok(plain.recheck_proof(&conjecture.claim, method, certificate, watch)?.mona)
 }

@@ -1,6 +1,8 @@
 //! What a results folder holds, and the formats that it is kept in.
 
+pub mod annex;
 mod history;
+pub mod hunted;
 mod kept;
 mod lock;
 mod progress;

@@ -10,6 +10,7 @@ mod sequences;
 use itertools::Itertools;
 
 use self::games::{measured, of_a_game};
+pub(super) use self::generators::progression;
 pub use self::numbers::significant;
 use self::numbers::{computed, mean, sum, total};
 use self::rules::{

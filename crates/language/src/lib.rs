@@ -40,6 +40,7 @@
 
 mod batch;
 mod check;
+mod choices;
 mod columns;
 mod compose;
 mod extent;
@@ -70,6 +71,7 @@ mod world;
 pub use self::print::{literal, tidy};
 pub use batch::{Batch, Obstacle};
 pub use check::{Compiler, Given};
+pub use choices::{Choices, Grain, Shape, Tape};
 pub use columns::{Cells, Column, ColumnCall, Packed, Wide};
 pub use compose::Input;
 pub use functions::{Function, Tail, periodic_tail, significant};
@@ -77,7 +79,7 @@ pub use gainsay_math::fault::{Atom, Eval, Fault, NoValue, Reason, Span};
 pub use lexer::texts_in;
 pub use mistake::{Mistake, suggestion};
 pub use operators::{Arithmetic, Comparison};
-pub use plain::Evaluator;
+pub use plain::{Edge, Evaluator};
 pub use program::{Node, Program};
 pub use syntax::{Clause, Expr, Form, parse};
 pub use trace::Trace;

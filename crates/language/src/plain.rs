@@ -5,12 +5,15 @@
 //!
 //! Another back end may set a `Hook` for a node, which then stands in for its meaning.
 
+mod draw;
+mod edges;
 mod loops;
 mod recurrence;
 mod stream;
 
 use smallvec::SmallVec;
 
+pub use self::edges::Edge;
 pub(super) use self::loops::Kleene;
 use self::recurrence::Recurrences;
 use super::extent::limited_sequence;

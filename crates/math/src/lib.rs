@@ -17,3 +17,4 @@ pub mod logic;
 pub mod misere;
 pub mod partizan;
 pub mod text;
+pub mod work;

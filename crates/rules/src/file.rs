@@ -33,8 +33,8 @@ use gainsay_domain::plain::PlainGame;
 use gainsay_domain::proof::Prover;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
-    Bound, Domain, GameText, InvalidSettings, Method, Object, ObjectEvaluator, Rules, Settings,
-    Space, Spec, Witness,
+    Bound, Domain, Drawer, GameText, InvalidSettings, Method, Object, ObjectEvaluator, Rules,
+    Settings, Space, Spec, Witness,
 };
 use gainsay_language::{Brackets, Compiler, Given, Input, NoValue, Program, Type, Value, Word};
 use gainsay_math::misere::quotient::AtomSource;
@@ -176,6 +176,18 @@ impl Domain for FileGame {
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
         Box::new(settings.method.evaluator(program, self.worlds.world(settings)))
+    }
+
+    fn solitary_evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
+        Box::new(settings.method.evaluator(program, Worlds::new(&self.definition).world(settings)))
+    }
+
+    fn drawer(&self, settings: &Settings) -> Drawer {
+        let mut rules = GameRules::new(&self.definition, settings);
+        let sizes = settings.allowed(&MIN_SIZE, &MAX_SIZE);
+        Box::new(move |choices| {
+            Some(spelling::spell(&rules.draw(choices.size(sizes.clone()), choices)?))
+        })
     }
 
     fn space(

@@ -79,8 +79,7 @@ impl GridReader {
 
     /// In a game of one heap, a measure of the work so far that is the same on every machine.
     pub fn splits_tried(&self) -> u64 {
-        let sides = &self.grid.solver.lock().unwrap().sides;
-        sides.iter().flat_map(|side| &side.line).map(|line| line.space.splits_tried).sum()
+        self.grid.solver.lock().unwrap().splits_tried()
     }
 
     #[cfg(test)]

@@ -25,8 +25,8 @@ use gainsay_domain::plain::PlainGame;
 use gainsay_domain::proof::Prover;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
-    ClosedForm, Clue, Domain, InvalidSettings, Object, ObjectEvaluator, Rules, Settings, Space,
-    Spec, Witness,
+    Bound, ClosedForm, Clue, Domain, Drawer, InvalidSettings, Object, ObjectEvaluator, Rules,
+    Settings, Space, Spec, Witness,
 };
 use gainsay_language::{Brackets, Program, Word};
 use gainsay_math::misere::quotient::AtomSource;
@@ -83,6 +83,20 @@ impl Domain for Heap {
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
         let nim_values = NimValues::source(&settings::game(settings), settings.method)();
         Box::new(settings.method.evaluator(program, HeapWorld::new(settings, nim_values)))
+    }
+
+    fn drawer(&self, settings: &Settings) -> Drawer {
+        let counts = settings.allowed(&MIN_HEAPS, &MAX_HEAPS);
+        let sizes = settings.allowed(&MIN_HEAP, &MAX_HEAP);
+        Box::new(move |choices| {
+            let (count, largest) = (choices.count(counts.clone()), choices.size(sizes.clone()));
+            let others = (1..count).map(|_| choices.number(1..=largest.max(1)));
+            Some(Heaps::new(others.chain([largest]).collect()).to_string())
+        })
+    }
+
+    fn bounds_on_parts(&self) -> &'static [Bound] {
+        &[MAX_HEAPS]
     }
 
     fn space(

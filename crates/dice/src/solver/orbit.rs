@@ -68,6 +68,10 @@ impl Orbit {
     /// Solves the piles up to `pile` with every die of the rack.
     #[inline]
     pub fn extend(&mut self, rack: &Rack, pile: usize) {
+        if let new @ 1.. = pile.saturating_sub(self.piles.len()) {
+            let terms = 4 * rack.len() + rack.largest_face() / 4;
+            gainsay_math::work::count(new * terms * (2 + pile / 64));
+        }
         while self.piles.len() < pile {
             match self.table {
                 None => self.solve_next(rack),

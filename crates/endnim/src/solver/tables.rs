@@ -9,8 +9,8 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use gainsay_domain::impartial::Take;
-use gainsay_math::limits;
 use gainsay_math::misere::{ClassId, Classes, Reach, TooManyStates};
+use gainsay_math::{limits, work};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -118,6 +118,9 @@ impl Tables {
         let table = match self.tables.get(middle) {
             Some(table) if table.covers(left, right) => *table,
             _ => {
+                let moves = self.take.listed().map_or(0, <[u32]>::len);
+                let steps = most_followers(stacks.iter().copied()) * (2 + moves / 2);
+                work::spend(steps + 50 * stacks.len().pow(2)).map_err(|_| TooManyStates)?;
                 self.make_room();
                 self.table(Middle::new(middle), left, right)
             }
@@ -247,6 +250,11 @@ fn grown(old: &EndClasses, left: u32, right: u32) -> (u32, u32) {
 /// A quick test that the followers of a row are within the limit on states. Some rows that fail it
 /// are within the limit too.
 pub fn is_surely_within_limit(stacks: impl Iterator<Item = u32>) -> bool {
+    most_followers(stacks) <= limits::STATES
+}
+
+#[inline]
+fn most_followers(stacks: impl Iterator<Item = u32>) -> usize {
     // A follower is part of one stack, or has an end in each of two.
     let mut boxes = 0;
     let mut followers = 0;
@@ -254,7 +262,7 @@ pub fn is_surely_within_limit(stacks: impl Iterator<Item = u32>) -> bool {
         followers += height * (boxes + 1);
         boxes += height;
     }
-    followers <= limits::STATES
+    followers
 }
 
 /// Whether more distinct rows than the limit can be left of this one, mirror images counted apart.
@@ -263,6 +271,7 @@ fn has_too_many_followers(stacks: &[u32]) -> bool {
         return false;
     }
     let boxes = stacks.iter().sum::<u32>() as usize;
+    work::count(100 * boxes);
     // A follower is a substring of the row's cuts, and sorted suffixes count the distinct ones.
     let cuts = stacks
         .iter()

@@ -17,7 +17,7 @@ use itertools::Itertools;
 
 use self::section::Section;
 use crate::durable;
-use crate::store::{proof, record, results};
+use crate::store::{hunted, proof, record, results};
 
 const FILE: &str = "report.html";
 
@@ -25,6 +25,8 @@ const FILE: &str = "report.html";
 #[template(path = "report.html")]
 struct Page {
     sections: Vec<Section>,
+    /// The name and counterexample of each hunt that has no sweep.
+    unswept: Vec<[String; 2]>,
     /// The versions of gainsay that made the results.
     versions: String,
 }
@@ -36,6 +38,7 @@ pub fn write(results: &Path) -> Result<PathBuf> {
         sweeps.chunk_by(|(_, a), (_, b)| a.summary.conjecture == b.summary.conjecture);
     let page = Page {
         sections: conjectures.map(Section::read).try_collect()?,
+        unswept: hunted::unswept(results, &sweeps),
         versions: sweeps.iter().map(|(_, record)| &record.program_version).unique().join(", "),
     };
     let path = results.join(FILE);
@@ -57,7 +60,8 @@ pub fn staleness(results: &Path) -> Option<String> {
         .unwrap_or_default()
         .into_iter()
         .flat_map(|folder| [folder.join(record::FILE), folder.join(proof::FILE)]);
-    let mut sources = std::iter::once(results.join(results::SUMMARY)).chain(records);
+    let hunts = hunted::folders(results).into_iter().map(|folder| folder.join(hunted::LIST));
+    let mut sources = std::iter::once(results.join(results::SUMMARY)).chain(records).chain(hunts);
     sources.any(|source| modified(&source) > Some(written)).then(|| {
         format!(
             "{} is older than the results; `gainsay report {}` writes it again",

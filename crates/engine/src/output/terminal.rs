@@ -64,6 +64,8 @@ pub struct Line {
     pub is_finished: bool,
     pub shard: Option<String>,
     pub is_proved: bool,
+    /// The least counterexample that a hunt has found.
+    pub hunted: Option<String>,
 }
 
 impl From<&RunRecord> for Line {
@@ -75,6 +77,7 @@ impl From<&RunRecord> for Line {
             is_finished: record.is_whole(),
             shard: record.shard.clone(),
             is_proved: record.proved_by.is_some(),
+            hunted: record.hunted.clone(),
         }
     }
 }
@@ -89,6 +92,11 @@ impl Line {
             (None, false, "") => self.row.verdict.clone(),
             (None, false, size) => format!("{} (done through size {size})", self.row.verdict),
         }
+    }
+
+    /// The hunted counterexample, unless the sweep has one of its own.
+    fn late(&self) -> Option<&str> {
+        self.hunted.as_deref().filter(|_| self.row.failed == "0")
     }
 
     fn scope(&self, with_rules: bool) -> String {
@@ -125,7 +133,8 @@ fn verdict_table(
             .take(counts)
             .map(|count| short_count(count));
         let proof = if line.is_proved { ", proved for every size" } else { "" };
-        [first, line.verdict() + proof]
+        let hunt = line.late().map(|object| format!(", but a hunt refuted it by {object}"));
+        [first, line.verdict() + proof + &hunt.unwrap_or_default()]
             .into_iter()
             .chain(counts)
             .chain([row.smallest_counterexample.clone()])
@@ -159,16 +168,18 @@ pub fn verdicts(lines: &[Line]) -> String {
             .map(|(count, verdict)| format!("{verdict} {count}"));
         let proved = Some(sweep.iter().filter(|line| line.is_proved).count()).filter(|&n| n > 0);
         let tally = tally.chain(proved.map(|count| format!("proved for every size {count}")));
+        let hunted = Some(sweep.iter().filter_map(|line| line.late()).count()).filter(|&n| n > 0);
+        let tally = tally.chain(hunted.map(|count| format!("refuted by a hunt {count}")));
         let title = format!(
             "{} within {}: {}",
             printable(&sweep[0].row.conjecture),
             sweep[0].scope(false),
             tally.format(", ")
         );
-        let mut seen = HashMap::<&str, usize>::new();
+        let mut seen = HashMap::<(&str, bool), usize>::new();
         let mut shown = sweep.to_vec();
         shown.retain(|&line| {
-            let seen = seen.entry(&line.row.verdict).or_default();
+            let seen = seen.entry((&line.row.verdict, line.late().is_some())).or_default();
             *seen += 1;
             *seen <= shown_per_verdict(sweep.len())
         });

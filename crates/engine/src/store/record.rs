@@ -12,6 +12,8 @@ use gainsay_domain::{Domain, registry};
 use gainsay_language::TypeName;
 use serde::{Deserialize, Serialize};
 
+use super::annex::Annex;
+use super::hunted::{self, StoredHunt};
 use super::proof::StoredProof;
 use crate::conjecture::{self, Stored, stored_game};
 
@@ -58,9 +60,12 @@ pub struct RunRecord {
     pub finished: bool,
     /// Time spent sweeping, summed over threads and over resumed runs.
     pub seconds: f64,
-    /// The method of the proof beside it, once `with_proof` has looked.
+    /// The method of the proof beside it, once `with_annexes` has looked.
     #[serde(skip)]
     pub proved_by: Option<String>,
+    /// Likewise the least counterexample that a hunt has found.
+    #[serde(skip)]
+    pub hunted: Option<String>,
 }
 
 /// The type of each record and tally by name, since a CSV spells the text "12" as it does 12.
@@ -135,13 +140,16 @@ impl RunRecord {
         }
     }
 
-    /// Notes the proof in its folder, if that is of its claim.
-    pub fn with_proof(self, folder: &Path) -> RunRecord {
-        let proof = StoredProof::read(folder).ok().flatten().filter(|proof| {
-            admits_proof(&self.summary.verdict)
-                && conjecture::restore(&self.stored()).is_ok_and(|own| proof.is_of(&own))
-        });
-        RunRecord { proved_by: proof.map(|proof| proof.method), ..self }
+    /// Notes the proof and the hunted counterexample that its claim has.
+    pub fn with_annexes(self, folder: &Path) -> RunRecord {
+        let root = folder.join(if self.one_of_many_rules { "../.." } else { ".." });
+        let proof = StoredProof::read(folder).ok().flatten();
+        let is_hunted = folder.join(hunted::FILE).exists() || StoredHunt::shelf(&root).exists();
+        let own = (proof.is_some() || is_hunted).then(|| conjecture::restore(&self.stored()));
+        let Some(Ok(own)) = own else { return self };
+        let proof = proof.filter(|proof| admits_proof(&self.summary.verdict) && proof.is_of(&own));
+        let hunted = hunted::objects(&root, &own).into_iter().next();
+        RunRecord { proved_by: proof.map(|proof| proof.method), hunted, ..self }
     }
 
     pub fn read(folder: &Path) -> Result<RunRecord> {
@@ -195,15 +203,16 @@ pub fn ruleset_folders(conjecture: &Path) -> Vec<PathBuf> {
     found
 }
 
-/// Every sweep under `results` with its folder, in the order of `summary.csv`.
+/// Every sweep under `results` with its folder, in the order of `summary.csv`. There is none
+/// only if it holds hunts alone.
 pub fn read_all(results: &Path) -> Result<Vec<(PathBuf, RunRecord)>> {
     let read = |folder: PathBuf| {
-        let record = RunRecord::read(&folder)?.with_proof(&folder);
+        let record = RunRecord::read(&folder)?.with_annexes(&folder);
         Ok((folder, record))
     };
     let mut records = folders(results)?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
     ensure!(
-        !records.is_empty(),
+        !records.is_empty() || !hunted::folders(results).is_empty(),
         "{} holds no results; `gainsay run` writes them",
         results.display()
     );
@@ -233,7 +242,7 @@ impl SummaryRow {
     }
 }
 
-fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder)
         .with_context(|| format!("cannot read the folder {}", folder.display()))?;
     let mut found: Vec<PathBuf> =

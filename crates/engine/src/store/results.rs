@@ -12,13 +12,15 @@ use gainsay_domain::spreadsheet::csv_writer;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-pub use self::tables::tables;
+pub use self::tables::{list_header, list_row, tables};
 
 use gainsay_domain::totals::List;
 use gainsay_domain::{certificate, smt};
 use gainsay_language::Node;
 
-use super::proof;
+use super::annex::Annex;
+use super::hunted::{self, StoredHunt};
+use super::proof::{self, StoredProof};
 use super::record::{self, RunRecord, SummaryRow, Types};
 use crate::conjecture::pairs;
 use crate::durable::{self, Contents};
@@ -123,6 +125,7 @@ fn run_record(findings: &Findings, plan: Plan) -> RunRecord {
         finished: findings.is_finished,
         seconds: (findings.seconds * 1000.0).round() / 1000.0,
         proved_by: None,
+        hunted: None,
     }
 }
 
@@ -263,9 +266,8 @@ impl Results {
                 .map(|(name, contents)| (folder.join(name), durable::hurried(contents, is_late)))
                 .collect_vec(),
         )?;
-        if proof::bring_back(&self.root, &findings.conjecture)? {
-            wanted.extend([proof::FILE, proof::MONA_FILE].map(String::from));
-        }
+        wanted.extend(StoredProof::bring_back(&self.root, &findings.conjecture)?);
+        wanted.extend(StoredHunt::bring_back(&self.root, &findings.conjecture)?);
         remove_results(&folder, &wanted)?;
         let reach = Reach::of(&record);
         Ok((folder, record.summary, reach))
@@ -323,6 +325,8 @@ pub fn is_own_file(name: &str) -> bool {
             certificate::FILE_NAME,
             proof::FILE,
             proof::MONA_FILE,
+            hunted::FILE,
+            hunted::LIST,
         ]
         .contains(&name)
 }

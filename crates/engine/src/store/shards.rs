@@ -32,7 +32,9 @@ pub fn join(dirs: &[PathBuf]) -> Result<Vec<Joined>> {
             "the shard in {} is unfinished: it is still running",
             dir.display()
         );
-        for (folder, record) in record::read_all(dir)? {
+        let records = record::read_all(dir)?;
+        ensure!(!records.is_empty(), "{} holds only hunts, and no shard", dir.display());
+        for (folder, record) in records {
             let shard = record.shard.as_deref().with_context(|| {
                 format!("{} is not a shard: it was run without --shard", folder.display())
             })?;

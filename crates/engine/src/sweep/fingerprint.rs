@@ -46,19 +46,23 @@ fn of(conjecture: &Conjecture, plan: &Plan, essence: &str, each: Option<String>)
     digest(all.to_string())[..32].into()
 }
 
-/// All that a proof for every size is about. Proofs are stored with it, so its form must stay.
+/// All that a proof or a hunt is about. They are stored with it, so its form must stay.
 pub fn theorem(conjecture: &Conjecture) -> Value {
     let (spec, essence) = (conjecture.domain.spec(), &conjecture.statement.tidy_essence);
     let mut bounds = bounds(conjecture);
     bounds.retain(|name, _| spec.bound(name).is_none_or(|bound| !bound.is_on_size));
-    json!({
+    let mut theorem = json!({
         "game": domain(conjecture).unwrap_or(&essence.game),
         "defines": essence.defines,
         "assume": essence.assume,
         "claim": essence.claim,
         "rules": conjecture.rules(),
         "bounds": bounds,
-    })
+    });
+    if let Some(each) = each(conjecture) {
+        theorem["each"] = tidy(each).into();
+    }
+    theorem
 }
 
 /// What keeps one sweep from using the progress of another, in the user's words.

@@ -2,6 +2,7 @@
 
 mod books;
 mod census;
+mod hunt;
 mod ledger;
 mod proof;
 mod recount;
@@ -14,6 +15,7 @@ use itertools::Itertools;
 
 use self::books::{Books, Row};
 use self::census::Census;
+pub use self::hunt::audit_hunt;
 use self::ledger::Stage;
 pub use self::ledger::{Audit, Ledger};
 
@@ -182,15 +184,6 @@ impl Auditor<'_> {
         }
     }
 
-    /// The outcome of an object as written; `line` is its place among the listed objects.
-    fn judge(&mut self, object: &str, line: Option<usize>) -> Result<Outcome, Fault> {
-        self.evaluator.given = self.conjecture.given(line);
-        let loaded = self.evaluator.change().load(object).map_err(NoValue::from);
-        loaded
-            .and_then(|()| self.conjecture.claim.outcome(&mut self.evaluator))
-            .map_err(NoValue::fault)
-    }
-
     fn check_list(&mut self, rows: &[Row], outcome: Outcome) {
         let listed =
             self.conjecture.listed.iter().flat_map(|listed| listed.objects.iter().enumerate());
@@ -204,13 +197,7 @@ impl Auditor<'_> {
             let mut check = || {
                 let text = &row.cells[0];
                 let is_swept = !self.conjecture.is_listed();
-                let object = self.conjecture.domain.read(text)?;
-                if object.text != *text || object.key[0].to_string() != row.cells[1] {
-                    return Err(format!(
-                        "it should be spelled {} and has size {}",
-                        object.text, object.key[0]
-                    ));
-                }
+                let object = row.object(self.conjecture)?;
                 if previous.replace(object.key.clone()).is_some_and(|previous| {
                     previous > object.key || is_swept && previous == object.key
                 }) {
@@ -249,61 +236,80 @@ impl Auditor<'_> {
         }
     }
 
-    /// Whether the row could be rechecked; an `Err` says what is wrong with it.
     fn check_row(
         &mut self,
         row: &Row,
         line: Option<usize>,
         expected: Outcome,
     ) -> Result<bool, String> {
-        let claim = &self.conjecture.claim;
-        let outcome = match self.judge(&row.cells[0], line) {
-            Err(fault) if fault.is_passing() => return Ok(false),
-            outcome => outcome.map_err(|fault| claim.describe(&fault))?,
-        };
-        // The lists of a stopped run may not have their witnesses, records or certificates yet.
         let may_be_bare = !self.record.finished || self.record.error.is_some();
-        if outcome != expected {
-            let is_excused = may_be_bare && self.evaluator.world.lacked_certificate;
-            return if is_excused {
-                Ok(false)
-            } else {
-                Err(format!("by the plain solver it is {}", format!("{outcome:?}").to_lowercase()))
-            };
-        }
-        let witness = if outcome == Outcome::Failed {
-            claim.witness(&mut self.evaluator)
-        } else {
-            Ok(String::new())
-        };
-        let evidence = self.evaluator.world.game.evidence_names();
-        let is_evidence =
-            |part: &str| part.split_once('=').is_some_and(|(name, _)| evidence.contains(&name));
-        let bindings =
-            |witness: &str| witness.split("; ").filter(|part| !is_evidence(part)).join("; ");
-        let mut cells =
-            vec![("witness", witness.map(|witness| bindings(&witness)), bindings(&row.cells[2]))];
-        for ((name, node), written) in claim.records.iter().zip(&row.cells[3..]) {
-            cells.push((
-                name,
-                claim
-                    .cell(&mut self.evaluator, node)
-                    .map(|value| gainsay_domain::spreadsheet::cell(&value)),
-                written.clone(),
-            ));
-        }
-        for (name, computed, written) in
-            cells.into_iter().filter(|(.., written)| !may_be_bare || !written.is_empty())
-        {
-            match computed.map_err(NoValue::fault) {
-                Err(fault) if fault.is_passing() => return Ok(false),
-                Err(fault) => return Err(claim.describe(&fault)),
-                Ok(computed) if computed != written => {
-                    return Err(format!("its {name} is `{computed}`, not `{written}`"));
-                }
-                Ok(_) => {}
-            }
-        }
-        Ok(true)
+        check_row(self.conjecture, &mut self.evaluator, row, line, expected, may_be_bare)
     }
+}
+
+/// The outcome of an object as written; `line` is its place among the listed objects.
+fn judge(
+    conjecture: &Conjecture,
+    evaluator: &mut Evaluator<PlainWorld>,
+    object: &str,
+    line: Option<usize>,
+) -> Result<Outcome, Fault> {
+    evaluator.given = conjecture.given(line);
+    evaluator.change().load(object)?;
+    conjecture.claim.outcome(evaluator).map_err(NoValue::fault)
+}
+
+/// Whether the row could be rechecked; an `Err` says what is wrong with it. A bare row
+/// lacks its witness, records or certificates.
+fn check_row(
+    conjecture: &Conjecture,
+    evaluator: &mut Evaluator<PlainWorld>,
+    row: &Row,
+    line: Option<usize>,
+    expected: Outcome,
+    may_be_bare: bool,
+) -> Result<bool, String> {
+    let claim = &conjecture.claim;
+    let outcome = match judge(conjecture, evaluator, &row.cells[0], line) {
+        Err(fault) if fault.is_passing() => return Ok(false),
+        outcome => outcome.map_err(|fault| claim.describe(&fault))?,
+    };
+    if outcome != expected {
+        let is_excused = may_be_bare && evaluator.world.lacked_certificate;
+        return if is_excused {
+            Ok(false)
+        } else {
+            Err(format!("by the plain solver it is {}", format!("{outcome:?}").to_lowercase()))
+        };
+    }
+    let witness =
+        if outcome == Outcome::Failed { claim.witness(&mut *evaluator) } else { Ok(String::new()) };
+    let evidence = evaluator.world.game.evidence_names();
+    let is_evidence =
+        |part: &str| part.split_once('=').is_some_and(|(name, _)| evidence.contains(&name));
+    let bindings = |witness: &str| witness.split("; ").filter(|part| !is_evidence(part)).join("; ");
+    let mut cells =
+        vec![("witness", witness.map(|witness| bindings(&witness)), bindings(&row.cells[2]))];
+    for ((name, node), written) in claim.records.iter().zip(&row.cells[3..]) {
+        cells.push((
+            name,
+            claim
+                .cell(&mut *evaluator, node)
+                .map(|value| gainsay_domain::spreadsheet::cell(&value)),
+            written.clone(),
+        ));
+    }
+    for (name, computed, written) in
+        cells.into_iter().filter(|(.., written)| !may_be_bare || !written.is_empty())
+    {
+        match computed.map_err(NoValue::fault) {
+            Err(fault) if fault.is_passing() => return Ok(false),
+            Err(fault) => return Err(claim.describe(&fault)),
+            Ok(computed) if computed != written => {
+                return Err(format!("its {name} is `{computed}`, not `{written}`"));
+            }
+            Ok(_) => {}
+        }
+    }
+    Ok(true)
 }

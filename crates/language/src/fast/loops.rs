@@ -1,6 +1,8 @@
 //! Loops of one variable over a stored sequence, and the questions that a world can answer for a
 //! whole run of such a loop.
 
+use gainsay_math::work;
+
 use crate::operators::{self, Comparison};
 use crate::plain::Kleene;
 use crate::program::{Clause, Kind, Loop, Node, Target};
@@ -76,6 +78,7 @@ impl Evaluator {
             }
             source => {
                 let items = source.into_items()?;
+                work::spend(8 * items.len())?;
                 let mut skipped = 0;
                 if let Some(Question { word, argument, item, is_equal }) = Question::of(&tests.body)
                     && argument == slot
@@ -103,6 +106,7 @@ impl Evaluator {
         {
             let mut count = 0;
             for item in self.known(source)?.into_items()?.iter() {
+                work::spend(8)?;
                 self.slots[slot].set(item);
                 let holds = self.truth(&terms.body)?.known();
                 count += i64::from(holds.map_err(|error| error.at(terms.body.span))?);

@@ -2,6 +2,8 @@
 
 use std::iter;
 
+use gainsay_math::exact::Number;
+use gainsay_math::work;
 use itertools::Itertools;
 
 use super::{Generated, Generator};
@@ -16,6 +18,7 @@ pub fn held(generator: Generator, arguments: &[Value]) -> Eval<Value> {
     let mut extent = Extent::default();
     for item in items.by_ref() {
         let item = item?;
+        work::spend(10)?;
         extent.add(&item)?;
         kept.push(item);
         if !extent.is_small() {
@@ -26,12 +29,14 @@ pub fn held(generator: Generator, arguments: &[Value]) -> Eval<Value> {
         return Ok(Value::Sequence(kept.into()));
     }
     for item in items {
+        work::spend(40)?;
         extent.add(&item?)?;
     }
     limited_sequence(generator(arguments)?)
 }
 
-pub fn range(arguments: &[Value]) -> Eval<Generated> {
+/// The start, the step and the length of a range.
+pub fn progression(arguments: &[Value]) -> Eval<(Number, Number, i64)> {
     let [zero, one] = [0, 1].map(Value::integer);
     let (start, stop, step) = match arguments {
         [start, stop, step] => (start, stop, step),
@@ -43,10 +48,15 @@ pub fn range(arguments: &[Value]) -> Eval<Generated> {
     if step.whole()? == 0 {
         return Err("the step of a range cannot be 0".into());
     }
-    let mut next = start.number()?.clone();
+    let start = start.number()?.clone();
     let step = step.number()?.clone();
-    let count = next.minus(stop.number()?)?.floor_over(&step)?.negated().clamped()?.max(0);
+    let count = start.minus(stop.number()?)?.floor_over(&step)?.negated().clamped()?.max(0);
     within_item_limit(count as usize)?;
+    Ok((start, step, count))
+}
+
+pub fn range(arguments: &[Value]) -> Eval<Generated> {
+    let (mut next, step, count) = progression(arguments)?;
     Ok(Box::new((0..count).map(move |_| {
         let following = next.plus(&step)?;
         Ok(Value::Number(std::mem::replace(&mut next, following)))

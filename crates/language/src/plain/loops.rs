@@ -1,6 +1,8 @@
 //! Comprehensions, `all` and `any`. Over a guarded sequence they try an item first, and ask whether
 //! it is there only if it could change the answer.
 
+use gainsay_math::work;
+
 use crate::extent::Extent;
 use crate::program::{Clause, Loop, Node, Target};
 use crate::value::Guarded;
@@ -103,6 +105,7 @@ impl Evaluator {
 
     #[inline(always)]
     pub(crate) fn bind(&mut self, target: &Target, item: &Value) -> Eval<()> {
+        work::spend(16)?;
         match target {
             Target::Variable(slot) => self.slots[*slot].set(item),
             Target::Unpack(parts, span) => {

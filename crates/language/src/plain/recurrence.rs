@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use gainsay_math::limits::{self, grouped};
 use gainsay_math::text::excerpt;
+use gainsay_math::work;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -105,6 +106,7 @@ impl Recurrences {
     }
 
     fn begin(&mut self, call: Call) -> Eval<usize> {
+        work::spend(100)?;
         self.items += Extent::of(&call.arguments);
         if self.calls.len() >= limits::REMEMBERED || self.items > limits::ITEMS {
             let message = format!(

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::walk::{Addends, Answers, Board, Step};
 use super::{ClassId, Classes, TooManyStates};
-use crate::limits;
+use crate::{limits, work};
 
 /// An impartial game, in which a move replaces one part of a sum by any number of parts.
 pub trait Ruleset {
@@ -217,6 +217,7 @@ impl<'a, R: Ruleset> Attempt<'a, R> {
 
     fn spend_moves(&mut self, moves: usize) -> Option<()> {
         self.met.spent.moves += moves;
+        work::spend(16 * moves).ok()?;
         (self.met.spent.moves <= self.allowed.moves).then_some(())
     }
 }

@@ -106,6 +106,7 @@ impl Store {
     #[inline]
     pub fn take_steps(&mut self, steps: usize) -> Eval<()> {
         self.steps += steps;
+        crate::work::spend(4 * steps)?;
         if self.steps > limits::GAME_STEPS { Err(too_long().into()) } else { Ok(()) }
     }
 

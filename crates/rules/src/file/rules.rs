@@ -6,11 +6,13 @@ use std::sync::Arc;
 use gainsay_domain::input::document::Complaint;
 use gainsay_domain::{Method, Settings};
 use gainsay_language::{
-    Entry, Eval, Evaluator, Fault, NoValue, Node, Program, Reads, Reason, Sort, Value, World,
+    Choices, Entry, Eval, Evaluator, Fault, NoValue, Node, Program, Reads, Reason, Sort, Value,
+    World,
 };
 use gainsay_math::exact::Number;
 use gainsay_math::limits::{LONGEST_PLAY, grouped};
 use gainsay_math::text::excerpt;
+use gainsay_math::work;
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
@@ -106,6 +108,14 @@ impl GameRules {
         Ok(std::rc::Rc::unwrap_or_clone(listed))
     }
 
+    /// One of the positions of a size.
+    pub fn draw(&mut self, size: u32, choices: &mut Choices) -> Option<Value> {
+        self.evaluator.change().size = size;
+        let evaluator: &mut Evaluator = &mut self.evaluator;
+        let position = evaluator.draw(&self.expressions.positions, choices).ok()??;
+        self.size(&position).is_ok_and(|own| own == size).then_some(position)
+    }
+
     /// In order and without repeats.
     pub fn positions(&mut self, size: u32) -> Eval<Vec<Value>> {
         let mut positions = self.listed(size)?;
@@ -188,6 +198,7 @@ impl GameRules {
     fn add_options(&mut self, side: usize, options: &mut Vec<SmallVec<[Value; 2]>>) -> Eval<()> {
         let evaluator: &mut Evaluator = &mut self.evaluator;
         let listed = evaluator.value(&self.expressions.moves[side])?.into_items()?;
+        work::spend(100 + 40 * listed.len())?;
         options.reserve(listed.len());
         for option in std::rc::Rc::unwrap_or_clone(listed) {
             options.push(match self.definition.splits {

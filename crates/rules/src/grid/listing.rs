@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use gainsay_language::symbolic::{Nest, Overflow};
 use gainsay_math::limits::ITEMS;
+use gainsay_math::work;
 
 use super::seen::{Seen, entry_of};
 use super::table::{Table, UNSOLVED, ZERO};
@@ -50,6 +51,7 @@ impl Listing {
                 false => ControlFlow::Continue(()),
             }
         })?;
+        work::count(2 * places[0].len());
         if flow.is_break() {
             width = starts.len() - 1;
         }
@@ -92,6 +94,7 @@ impl Listing {
                 false => ControlFlow::Continue(()),
             }
         });
+        work::count(4 * listed);
         flow == Ok(ControlFlow::Continue(()))
     }
 }

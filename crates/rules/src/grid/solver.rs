@@ -5,6 +5,7 @@ use std::sync::RwLock;
 
 use gainsay_language::symbolic::Overflow;
 use gainsay_math::limits::HEAP;
+use gainsay_math::work;
 use itertools::{Itertools, chain};
 use multiversion::multiversion;
 use smallvec::SmallVec;
@@ -59,6 +60,10 @@ impl Solver {
         }
     }
 
+    pub fn splits_tried(&self) -> u64 {
+        self.sides.iter().flat_map(|side| &side.line).map(|line| line.space.splits_tried).sum()
+    }
+
     /// Solves all heaps up to these, and a few more so that the next question finds its answer.
     fn ascend(&mut self, table: &RwLock<Table>, heaps: &[i64], codes: &mut Vec<u32>) -> bool {
         let highest = heaps.iter().copied().max().unwrap_or(0);
@@ -66,9 +71,14 @@ impl Solver {
             return false;
         }
         while let Some(next) = self.frontier.filter(|&next| next <= highest) {
+            if work::is_overspent() {
+                return false;
+            }
+            let splits = self.splits_tried();
             let batch = (next..).take(self.width).collect_vec();
             codes.clear();
             let obstacle = self.attempt(table, &[&batch], codes);
+            work::count((self.splits_tried() - splits) as usize / 4);
             self.frontier = Some(next + codes.len() as i64);
             if obstacle.is_some() {
                 // Play may never reach that heap, but a line reads all heaps as solved.
@@ -128,6 +138,9 @@ impl Solver {
             codes.clear();
             let batch: Columns = columns.iter().map(Vec::as_slice).collect();
             obstacle = self.attempt(table, &batch, &mut codes);
+            if work::is_overspent() {
+                return false;
+            }
             stack.truncate(stack.len() - codes.len() * cells);
         }
         let table = table.read().unwrap();
@@ -140,7 +153,7 @@ impl Solver {
     fn fill_below(&mut self, table: &RwLock<Table>, corner: &[i64]) {
         let (mut next, mut codes) = (vec![0; corner.len()], Vec::new());
         let mut columns = vec![Vec::new(); corner.len()];
-        while next != corner {
+        while next != corner && !work::is_overspent() {
             while next != corner && columns[0].len() < LANES {
                 columns.iter_mut().zip(&next).for_each(|(column, &cell)| column.push(cell));
                 let last = (0..next.len()).rfind(|&cell| next[cell] < corner[cell]).unwrap_or(0);
@@ -179,6 +192,7 @@ impl Solver {
         codes: &mut Vec<u32>,
     ) -> Option<Entry> {
         let (width, before) = (cells[0].len(), codes.len());
+        work::count(100 + 8 * width);
         let Some(obstacle) = self.try_batch(table, cells, codes) else {
             // The fault may be that of any lane.
             self.width = width.div_ceil(2);

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use gainsay_math::limits::GRID_POSITIONS;
+use gainsay_math::work;
 use itertools::Itertools;
 use multiversion::multiversion;
 
@@ -122,6 +123,9 @@ impl Table {
         let Some(extents) = [ample.collect(), tight.collect()].into_iter().find(fits) else {
             return false;
         };
+        if work::spend(extents.iter().product::<i64>() as usize).is_err() {
+            return false;
+        }
         let mut grown = Table::with_extents(extents, self.factors.clone(), self.pivot);
         let inner = (0..cells.len()).filter(|&cell| cell != self.pivot);
         let axes = std::iter::once(self.pivot).chain(inner);

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use gainsay_domain::totals::Key;
 use gainsay_language::Fault;
-use gainsay_math::limits;
 use gainsay_math::misere::quotient::{AtomSource, Layout, QuotientBuilder};
 use gainsay_math::misere::{Extent, Ruleset, shrinking_numbers};
+use gainsay_math::{limits, work};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -62,7 +62,7 @@ impl Heaps {
             let leave = move |left: SmallVec<[u32; 2]>| {
                 Heaps::new([&self.0[..place], &left, &self.0[place + 1..]].concat())
             };
-            rules.moves(heap).into_iter().map(leave)
+            rules.moves(heap).into_iter().inspect(|_| work::count(100)).map(leave)
         };
         let distinct_heaps = self.0.iter().enumerate().dedup_by(|a, b| a.1 == b.1);
         distinct_heaps.flat_map(after).sorted_by_cached_key(Heaps::order).dedup().collect()

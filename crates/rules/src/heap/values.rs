@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use gainsay_domain::Method;
-use gainsay_language::Fault;
 use gainsay_language::symbolic::{Operation, Run, Step, Symbolic, Term, Terms};
-use gainsay_math::limits;
+use gainsay_language::{Fault, NoValue};
 use gainsay_math::misere::mex;
+use gainsay_math::{limits, work};
 
 use super::period::Periodicity;
 use super::rules::HeapRules;
@@ -56,6 +56,7 @@ impl NimValues {
             }
             NimValues::Listed(values) => {
                 for next in values.len() as u32..=heap {
+                    work::spend(next as usize).map_err(NoValue::fault)?;
                     let sum =
                         |left: &[u32]| left.iter().fold(0, |sum, &n| sum ^ values[n as usize]);
                     values.push(mex(rules.moves(next).iter().map(|left| sum(left).into())));

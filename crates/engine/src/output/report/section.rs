@@ -103,6 +103,10 @@ impl Section {
         let undecided = read(UNDECIDED, "Undecided objects", &summary.undecided)?;
         let smallest = failed.iter().flat_map(|list| &list.table.rows).unique_by(|row| &row[0]);
         self.gallery = Gallery::draw(smallest.map(|row| (record, &*row[0], &*row[2])));
+        if let Some(object) = record.hunted.as_deref().filter(|_| summary.failed == "0") {
+            self.gallery =
+                Gallery { is_hunted: true, ..Gallery::draw([(record, object, "")].into_iter()) };
+        }
         self.lists =
             failed.into_iter().chain(undecided).map(List::without_blank_witnesses).collect();
 
@@ -125,7 +129,8 @@ impl Section {
         }
         .into();
         let stopped = records.iter().filter(|record| record.error.is_none());
-        self.cautions = stopped.flat_map(|record| verdict::cautions(record)).unique().collect();
+        let unhunted = stopped.map(|&record| RunRecord { hunted: None, ..record.clone() });
+        self.cautions = unhunted.flat_map(|record| verdict::cautions(&record)).unique().collect();
         self.rules = format!("{} rulesets", grouped(records.len()));
         (self.checked, self.smallest) = Default::default();
 
@@ -138,6 +143,7 @@ impl Section {
             ("rules", |record| record.summary.rules.clone()),
             ("verdict", |record| Badge::of(record).label),
             ("smallest counterexample", |record| record.summary.smallest_counterexample.clone()),
+            ("hunted counterexample", |record| record.hunted.clone().unwrap_or_default()),
             ("checked", |record| grouped(&record.summary.checked)),
             ("failed", |record| grouped(&record.summary.failed)),
             ("undecided", |record| grouped(&record.summary.undecided)),
@@ -200,6 +206,7 @@ fn game_entries(text: &str) -> Vec<(String, String)> {
 pub struct Gallery {
     pub figures: Vec<Figure>,
     pub is_wide: bool,
+    pub is_hunted: bool,
 }
 
 pub struct Figure {
@@ -216,7 +223,11 @@ impl Gallery {
         let domain = found.peek().and_then(|(record, ..)| record.domain());
         let is_wide = domain.is_some_and(|domain| domain.spec().has_wide_pictures);
         let room = if is_wide { 2 } else { 6 };
-        Gallery { figures: found.take(room).filter_map(figure).collect(), is_wide }
+        Gallery {
+            figures: found.take(room).filter_map(figure).collect(),
+            is_wide,
+            is_hunted: false,
+        }
     }
 }
 

@@ -20,6 +20,9 @@ impl Badge {
             (Some(shard), "refuted" | "error") => {
                 Badge::new(word, format!("{word} in shard {shard}"))
             }
+            _ if record.hunted.is_some() && !["refuted", "error"].contains(&word) => {
+                Badge::new("refuted", "refuted by a hunt".into())
+            }
             (Some(shard), _) => Badge::new("incomplete", format!("shard {shard} only")),
             (None, "refuted") if !record.finished => {
                 Badge::new(word, "refuted, stopped early".into())
@@ -98,6 +101,11 @@ pub fn meaning(record: &RunRecord) -> String {
 /// What a reader must know before quoting the counts.
 pub fn cautions(record: &RunRecord) -> Vec<String> {
     let mut cautions = Vec::from_iter(record.error.clone());
+    if let Some(object) = record.hunted.as_ref().filter(|_| record.summary.failed == "0") {
+        cautions.push(format!(
+            "A hunt found the claim false on {object}. gainsay verify rechecks it in hunted.csv."
+        ));
+    }
     if let Some(shard) = &record.shard {
         cautions.push(format!(
             "These are the results of shard {shard} alone. Join all shards with gainsay merge."

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use gainsay_domain::claim::Claim;
 use gainsay_domain::spreadsheet::{cell, guarded, guarded_unless_number, write_csv};
 use gainsay_domain::totals::List;
 use itertools::Itertools;
@@ -20,24 +21,26 @@ pub fn tables(findings: &Findings, keep: usize) -> [(&'static str, Contents<'_>)
     ]
 }
 
+pub fn list_header(claim: &Claim) -> Vec<&str> {
+    let records = claim.records.iter().map(|(name, _)| name.as_str());
+    ["object", "size", "witness"].into_iter().chain(records).collect()
+}
+
+pub fn list_row(claim: &Claim, Found { listing, description }: &Found) -> Vec<String> {
+    let mut cells = vec![guarded_unless_number(&listing.object).into(), listing.size().to_string()];
+    if let Some(description) = description {
+        cells.push(guarded(&description.witness).into());
+        let records = description.records.iter();
+        cells.extend(records.map(|value| value.as_ref().map_or(String::new(), cell)));
+    }
+    cells.resize(3 + claim.records.len(), String::new());
+    cells
+}
+
 fn write_list(out: impl Write, findings: &Findings, list: List, keep: usize) -> io::Result<()> {
-    let records = &findings.conjecture.claim.records;
-    let header = ["object", "size", "witness"]
-        .into_iter()
-        .chain(records.iter().map(|(name, _)| name.as_str()));
-    let row = |Found { listing, description }: &Found| {
-        let mut cells =
-            vec![guarded_unless_number(&listing.object).into(), listing.size().to_string()];
-        if let Some(description) = description {
-            cells.push(guarded(&description.witness).into());
-            cells.extend(
-                description.records.iter().map(|value| value.as_ref().map_or(String::new(), cell)),
-            );
-        }
-        cells.resize(3 + records.len(), String::new());
-        cells
-    };
-    write_csv(out, header, findings.list(list).iter().take(keep).map(row))
+    let claim = &findings.conjecture.claim;
+    let rows = findings.list(list).iter().take(keep).map(|found| list_row(claim, found));
+    write_csv(out, list_header(claim), rows)
 }
 
 fn write_statistics(out: impl Write, findings: &Findings) -> io::Result<()> {

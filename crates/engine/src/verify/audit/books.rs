@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use gainsay_domain::Object;
 use gainsay_domain::input::table::unguard;
 use gainsay_domain::spreadsheet::guarded;
 use itertools::Itertools;
 
 use crate::conjecture::{Conjecture, pairs};
 use crate::store::record::{self, RunRecord};
-use crate::store::results::{COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
+use crate::store::results::{COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED, list_header};
 
 pub struct Row {
     /// The file and the line.
@@ -54,7 +55,7 @@ fn rows(folder: &Path, name: &str, header: &[&str]) -> Result<Vec<Row>> {
 }
 
 /// The rows of a list, with their objects as the domain spells them.
-fn listed_rows(folder: &Path, name: &str, header: &[&str]) -> Result<Vec<Row>> {
+pub fn listed_rows(folder: &Path, name: &str, header: &[&str]) -> Result<Vec<Row>> {
     let mut rows = rows(folder, name, header)?;
     for row in &mut rows {
         row.cells[0] = unguard(&row.cells[0], true).into();
@@ -63,6 +64,16 @@ fn listed_rows(folder: &Path, name: &str, header: &[&str]) -> Result<Vec<Row>> {
 }
 
 impl Row {
+    /// An `Err` says what is wrong with its spelling or its size.
+    pub fn object(&self, conjecture: &Conjecture) -> Result<Object, String> {
+        let object = conjecture.domain.read(&self.cells[0])?;
+        let (text, size) = (&object.text, object.key[0]);
+        if *text != self.cells[0] || size.to_string() != self.cells[1] {
+            return Err(format!("it should be spelled {text} and has size {size}"));
+        }
+        Ok(object)
+    }
+
     fn number<N: std::str::FromStr>(&self, column: usize) -> Result<N> {
         self.cells[column]
             .parse()
@@ -77,8 +88,7 @@ fn total(counts: impl IntoIterator<Item = u128>) -> u128 {
 
 impl Books {
     pub fn read(folder: &Path, conjecture: &Conjecture) -> Result<Books> {
-        let records = conjecture.claim.records.iter().map(|(name, _)| name.as_str());
-        let listing = ["object", "size", "witness"].into_iter().chain(records).collect_vec();
+        let listing = list_header(&conjecture.claim);
         let mut statistics = BTreeMap::new();
         let mut tallies = BTreeMap::<_, BTreeMap<_, _>>::new();
         for row in rows(

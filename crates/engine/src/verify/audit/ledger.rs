@@ -41,12 +41,16 @@ pub struct Audit {
     pub(super) rows_listed: usize,
     pub(super) certificates: usize,
     pub(super) has_proof: bool,
+    pub(super) is_of_hunt: bool,
     pub(super) recounted: usize,
     pub(super) recounted_through: Option<u32>,
 }
 
 impl Audit {
     pub fn rechecked(&self) -> String {
+        if self.is_of_hunt {
+            return counted(self.rows, "hunted counterexample");
+        }
         let through =
             self.recounted_through.map_or(String::new(), |size| format!(" through size {size}"));
         let parts = [counted(self.rows, "listed row"), counted(self.certificates, "certificate")];

@@ -9,7 +9,8 @@ use gainsay_domain::proof::Watch;
 use super::{Effort, Ledger, Stopped};
 use crate::conjecture::Conjecture;
 use crate::prove;
-use crate::store::proof::{FILE, MONA_FILE, StoredProof, text_at};
+use crate::store::annex::{Annex, text_at};
+use crate::store::proof::{FILE, MONA_FILE, StoredProof};
 use crate::store::record::RunRecord;
 
 /// An `Err` says why the folder's proof, if it has one, is none.

@@ -117,13 +117,17 @@ impl Auditor<'_> {
                     claim.describe(&fault)
                 )),
             };
-            let outcomes: Vec<Outcome> =
-                ways.iter().map(|way| self.judge(way, *line)).try_collect().map_err(obstacle)?;
+            let outcomes: Vec<Outcome> = ways
+                .iter()
+                .map(|way| super::judge(self.conjecture, &mut self.evaluator, way, *line))
+                .try_collect()
+                .map_err(obstacle)?;
             let worst = outcomes.iter().position_min().unwrap_or(0);
             let object = &ways[worst];
             let outcome = outcomes[worst];
             if worst + 1 < ways.len() {
-                self.judge(object, *line).map_err(obstacle)?;
+                super::judge(self.conjecture, &mut self.evaluator, object, *line)
+                    .map_err(obstacle)?;
             }
             if outcome == Outcome::Undecided
                 && self.evaluator.world.lacked_certificate

@@ -171,7 +171,9 @@ impl Board for TableBoard<'_> {
             Step::Open { .. } => STEPS_TO_STORE,
             Step::Store => 0,
         };
-        self.steps += steps * (1 + sum.len() / PARTS_TO_A_STEP);
+        let steps = steps * (1 + sum.len() / PARTS_TO_A_STEP);
+        self.steps += steps;
+        gainsay_math::work::spend(8 * steps).ok()?;
         (self.steps <= limits::SEARCH_STEPS).then_some(())
     }
 

@@ -5,6 +5,7 @@
 
 use gainsay_language::{Eval, NoValue};
 use gainsay_math::limits::LONGEST_PLAY;
+use gainsay_math::work;
 use itertools::Itertools;
 
 use super::folds::{Folds, Rule};
@@ -121,6 +122,7 @@ impl Walk<'_> {
             table.fetch(keys[start..].iter().map(|key| key & !MORE));
             middle
         };
+        work::spend(60 + 6 * (keys.len() - start))?;
         if codes.len() < keys.len() {
             // A vector may have room for twice its items.
             lease.set(2 * keys.len() * (size_of::<Key>() + size_of::<u32>()))?;

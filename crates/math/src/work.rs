@@ -1,0 +1,44 @@
+//! A meter of each thread's work, which reads the same on every machine.
+//!
+//! Solvers count their steps, of some 4 ns each, and ask now and then whether to go on. The answer
+//! is always yes, except within [`metered`].
+
+use std::cell::Cell;
+
+use crate::fault::{Eval, NoValue};
+
+thread_local! {
+    static SPENT: Cell<u64> = const { Cell::new(0) };
+    static ALLOWED: Cell<u64> = const { Cell::new(u64::MAX) };
+}
+
+#[inline(always)]
+pub fn count(steps: usize) {
+    SPENT.set(SPENT.get().wrapping_add(steps as u64));
+}
+
+#[inline(always)]
+pub fn is_overspent() -> bool {
+    SPENT.get() > ALLOWED.get()
+}
+
+/// Counts steps, and stops work that has had too many.
+#[inline(always)]
+pub fn spend(steps: usize) -> Eval<()> {
+    count(steps);
+    if is_overspent() { Err(too_costly()) } else { Ok(()) }
+}
+
+#[cold]
+fn too_costly() -> NoValue {
+    NoValue::passing("it is too costly".into())
+}
+
+/// Gives the result unless the work took more steps than are allowed, and the steps that it took.
+pub fn metered<T>(allowed: u64, work: impl FnOnce() -> T) -> (Option<T>, u64) {
+    let outer = (SPENT.replace(0), ALLOWED.replace(allowed));
+    let result = work();
+    let spent = SPENT.replace(outer.0);
+    ALLOWED.set(outer.1);
+    ((spent <= allowed).then_some(result), spent)
+}
