@@ -213,6 +213,14 @@ measure_period() {
     agree "the period of $1" "$(grep -oE '"(from|period)":[0-9]+' "$scratch/output" | sort | xargs)" "from:$3 period:$2"
 }
 
+# A million points, and their table.
+measure_plot() {
+    local objects=(wythoff --set max_size=1413 --threads 1) values=('position[0]' 'position[1]' 'nim_value(position)')
+    measure plot-table U "$ours" table "${objects[@]}" "${values[@]}"
+    measure plot U "$ours" plot "${objects[@]}" --x "${values[0]}" --y "${values[1]}" --colour "${values[2]}" \
+        --out "$scratch/plot.png"
+}
+
 compare_games() {
     local impartial='nim_value(position)' partizan='birthday(value(position))'
     # The name, the size, what is tallied, the target, and the target for two threads.
@@ -241,6 +249,7 @@ compare_games() {
             read -r name period from _ <<<"$game"
             measure_period "$name" "$period" "$from"
         done
+        measure_plot
     done
 
     printf '%-46s %10s %10s %8s %8s\n' 'games in files, user time on one thread' gainsay baseline ratio target
@@ -265,6 +274,9 @@ compare_games() {
         read -r name _ _ target <<<"$game"
         row "$name" "period-$name" grundy-baseline "$target"
     done
+
+    printf '\n%-46s %10s %10s %8s %8s\n' 'a million points, user time on one thread' plot table ratio target
+    row 'nim-values of wythoff, as PNG' plot plot-table 0.5
 }
 
 # Runs a case from scratch, and notes its peak memory: run_case NAME PROGRAM CASE

@@ -18,6 +18,7 @@ mod lists;
 mod long_runs;
 mod partial_answers;
 mod plain;
+mod plot;
 mod prove;
 mod quotient;
 mod recurrence;

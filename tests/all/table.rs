@@ -430,3 +430,49 @@ fn eval_takes_a_files_defines_and_gives_types() {
     assert_eq!(value("eval [2,1] row --json"), "{\"type\":\"sequence\",\"value\":\"[2,1]\"}\n");
     desk.line("eval --file ends.toml [1] twise(1)").exits(2).says("did you mean `twice`?");
 }
+
+#[test]
+fn pairs_are_counted_as_the_listed_objects_have_them() {
+    let desk = Desk::new();
+    let records = |csv: String| -> Vec<Vec<String>> {
+        csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+    };
+    for (source, one, other) in [
+        ("endnim|--set|max_boxes=11", "size", "nim_value(row)"),
+        ("endnim|--set|max_boxes=7|--ordered", "row[:2]", "'a,' if row[0] > 1 else ',]' # why"),
+        ("endnim|--set|max_boxes=7", "outcome(row)", "genus(row)"),
+        ("dice|--set|max_face=3", "p(3)", "dice[0]"),
+        ("toppling|--set|max_size=4", "value(position)", "size > 2"),
+    ] {
+        let listed = records(table(&desk, &format!("{source}|{one}|{other}")));
+        let expected = listed.iter().map(|row| row[2..].to_vec()).counts();
+        let counted = records(table(&desk, &format!("{source}|--by|{one}|--by|{other}")));
+        assert_eq!(counted.len(), expected.len(), "{source}");
+        for row in counted {
+            assert_eq!(row[2], expected[&row[..2]].to_string(), "{source}: {row:?}");
+        }
+    }
+}
+
+#[test]
+fn pairs_have_every_format_and_the_outcomes_of_a_claim() {
+    let desk = Desk::new();
+    let pascal = |format: &str| {
+        let by = "--by|size|--by|k=stacks|--ordered";
+        table(&desk, &format!("endnim|--set|max_boxes=10|{by}|--format|{format}"))
+    };
+    assert!(pascal("csv").starts_with("size,k,objects\n1,1,1\n2,1,1\n"));
+    assert!(pascal("csv").ends_with("10,9,9\n10,10,1\n"));
+    assert!(pascal("bfile").starts_with("1 1\n2 1\n3 1\n4 1\n5 2\n6 1\n7 1\n8 3\n"));
+    assert!(pascal("latex").contains("{rrr}\nsize & k & objects"));
+    assert!(pascal("json").contains("[\"4\",\"2\",\"3\"]"));
+    let gaps = "endnim|--set|max_boxes=2|--by|2 * size|--by|2 * stacks|--format|bfile";
+    assert_eq!(table(&desk, gaps), "2 1\n3 0\n4 1\n5 0\n6 1\n");
+
+    desk.write("a.toml", "domain = 'endnim'\nclaim = 'row[0] < 2'\nbounds.max_boxes = 3");
+    let fared = table(&desk, "a.toml|--by|size|--by|stacks");
+    assert!(fared.ends_with("3,1,1,0,1,0\n3,2,1,0,1,0\n3,3,1,1,0,0\n"), "{fared}");
+    desk.line("table a.toml --by size --by row[0]<row[-1] --where max(row)<9 --set max_boxes=6")
+        .exits(2)
+        .says("--ordered");
+}

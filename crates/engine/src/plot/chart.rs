@@ -12,6 +12,8 @@ use super::raster::DENSITY;
 
 const LARGEST_FIELD: Point = (640.0, 520.0);
 const LARGEST_CELL: f64 = 80.0;
+/// Cells of this size have gaps between them, so that they can be counted.
+const PARTED_CELL: f64 = 12.0;
 const TOP: f64 = 64.0;
 const LINE: f64 = 20.0;
 const KEY_WIDTH: f64 = 14.0;
@@ -81,7 +83,10 @@ pub fn draw(points: &Points, title: &str, caption: &str) -> Figure {
     let mut groups = palette.iter().copied().zip(centres).collect_vec();
     let shown = keep_visible(&mut groups, (left + width, bottom));
     let dot = (400.0 / (shown as f64).sqrt()).clamp(2.0, 7.0);
-    let (size, is_round) = (cell.unwrap_or((dot, dot)), cell.is_none());
+    let parted = |cell: Point| {
+        if cell.0.min(cell.1) >= PARTED_CELL { (cell.0 - 1.0, cell.1 - 1.0) } else { cell }
+    };
+    let (size, is_round) = (cell.map_or((dot, dot), parted), cell.is_none());
     let marks =
         groups.into_iter().map(|(colour, centres)| Marks { colour, size, is_round, centres });
     figure.field.extend(marks);

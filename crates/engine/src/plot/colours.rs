@@ -61,7 +61,8 @@ impl Colouring {
         spots.iter().for_each(|spot| dimension.include(value(spot)));
         dimension.is_whole |= !dimension.names.is_empty();
         let axis = Axis::new(&dimension, 0.0);
-        let shade = |shade| colorous::VIRIDIS.eval_rational(shade, SHADES).into_array();
+        // The palest yellows are left out, as they hardly show on white.
+        let shade = |shade| colorous::VIRIDIS.eval_rational(shade, SHADES + 12).into_array();
         let of_spot = |spot| (axis.share(value(spot)) * SHADES as f64) as u8;
         Colouring {
             palette: (0..SHADES).map(shade).collect(),
@@ -81,7 +82,10 @@ impl Colouring {
         let mut names = shown.iter().map(|&name| label(&dimension.names[name])).collect_vec();
         let mut palette = COLOURS[..shown.len()].iter().map(|hex| from_hex(hex)).collect_vec();
         if seen.len() > shown.len() {
-            names.push(format!("({} more)", grouped(seen.len() - shown.len())));
+            names.push(match seen.iter().filter(|name| !shown.contains(name)).exactly_one() {
+                Ok(&name) => label(&dimension.names[name]),
+                Err(_) => format!("({} more)", grouped(seen.len() - shown.len())),
+            });
             palette.push(OTHER);
         }
         if spots.iter().any(|spot| spot.is_mixed) {
