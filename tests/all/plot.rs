@@ -69,6 +69,14 @@ fn objects_on_one_point_are_counted_averaged_or_mixed() {
 }
 
 #[test]
+fn rulesets_are_told_apart_by_colour() {
+    let desk = Desk::new();
+    desk.write("a.toml", "domain = 'heap'\nrules.take = [[1], [1, 2]]\nbounds.max_heap = 6");
+    plot(&desk, "a.toml|--x|size|--y|nim_value(heaps)|--out|a.svg").exits(0).prints("12 objects");
+    assert!(texts(&desk.read("a.svg")).join("|").contains("|rules|take=1|take=1,2|(mixed)|"));
+}
+
+#[test]
 fn an_axis_takes_fractions_huge_numbers_names_and_nothing() {
     let labels = |y: &str| {
         texts(&svg(&format!("heap|--x|size|--y|{y}|--set|max_heap=10"), "objects")).join("|")

@@ -8,7 +8,7 @@ use super::axis::Axis;
 use super::colours::{Colouring, Key, SHADES};
 use super::figure::{Colour, FAINT, Figure, INK, Marks};
 use super::points::{Dimension, Points};
-use super::raster::DENSITY;
+use super::raster::pixel;
 
 const LARGEST_FIELD: Point = (640.0, 520.0);
 const LARGEST_CELL: f64 = 80.0;
@@ -35,11 +35,11 @@ pub fn draw(points: &Points, title: &str, caption: &str) -> Figure {
     let cell = fills_grid(points).then(|| cell(slots(x), slots(y)));
     let (width, height) = cell
         .map_or(LARGEST_FIELD, |cell| ((cell.0 * slots(x)).round(), (cell.1 * slots(y)).round()));
+    let cell = cell.map(|_| (width / slots(x), height / slots(y)));
     let [across, up] = [x, y].map(|dimension| {
-        let has_slots = cell.is_some() || !dimension.names.is_empty();
         let margin = (dimension.high - dimension.low).max(0.0) * 0.025;
-        let margin = if cell.is_some() { 0.0 } else { margin };
-        Axis::new(dimension, if has_slots { margin.max(0.5) } else { margin })
+        let margin = if dimension.names.is_empty() { margin } else { margin.max(0.5) };
+        Axis::new(dimension, if cell.is_some() { 0.5 } else { margin })
     });
     let rows = up.ticks(height, |_| LINE);
     let left = (rows.iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max) + 44.0).ceil();
@@ -82,7 +82,7 @@ pub fn draw(points: &Points, title: &str, caption: &str) -> Figure {
     }
     let mut groups = palette.iter().copied().zip(centres).collect_vec();
     let shown = keep_visible(&mut groups, (left + width, bottom));
-    let dot = (400.0 / (shown as f64).sqrt()).clamp(2.0, 7.0);
+    let dot = (220.0 / (shown as f64).sqrt()).clamp(2.0, 7.0);
     let parted = |cell: Point| {
         if cell.0.min(cell.1) >= PARTED_CELL { (cell.0 - 1.0, cell.1 - 1.0) } else { cell }
     };
@@ -105,7 +105,7 @@ fn cell(columns: f64, rows: f64) -> Point {
 /// Puts rarer colours later, so that they lie on top, and keeps only the top mark on each pixel.
 /// Gives how many are left.
 fn keep_visible(groups: &mut [(Colour, Vec<Point>)], (right, bottom): Point) -> usize {
-    let pixel = |at: f64| (at * DENSITY) as usize;
+    let pixel = |at: f64| pixel(at) as usize;
     let row = pixel(right) + 1;
     let mut taken = FixedBitSet::with_capacity(row * (pixel(bottom) + 2));
     groups.sort_by_key(|(_, centres)| centres.len());

@@ -6,8 +6,13 @@ use itertools::{Itertools, iproduct};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 /// Pixels for each unit of a figure, so that it stays sharp in print.
-pub const DENSITY: f64 = 2.0;
+const DENSITY: f64 = 2.0;
 const LETTER_HEIGHT: RasterHeight = RasterHeight::Size32;
+
+/// The row or column that holds a place. One on an edge goes to the later, however it was rounded.
+pub fn pixel(at: f64) -> i64 {
+    (at * DENSITY + 1e-6) as i64
+}
 
 pub struct Raster {
     corner: Point,
@@ -25,8 +30,7 @@ impl Raster {
 
     /// The nearest corner of a pixel.
     fn nearest(&self, (x, y): Point) -> (i64, i64) {
-        // A little over a half, so that two boxes agree on the edge between them.
-        let round = |at: f64| (at * DENSITY + 0.500_001) as i64;
+        let round = |at: f64| pixel(at + 0.5 / DENSITY);
         (round(x - self.corner.0), round(y - self.corner.1))
     }
 
