@@ -71,11 +71,35 @@ def value(text: str, kind: str) -> Any:
     return _READERS[kind](text) if text else None
 
 
+def as_tuple(object: str | None) -> Any:
+    """An object as nested tuples: `"[4,4,1]"` is `(4, 4, 1)`, and `"{(1,2),(3)}"` is `((1, 2), (3,))`.
+
+    A position that is one number becomes that number, and one that is a text stays as it is, as does `None`.
+    """
+    if not isinstance(object, str):
+        return object
+    if object[:1] + object[-1:] in ("[]", "()") or (object.startswith("{(") and object.endswith(")}")):
+        try:
+            return _sequence(f"[{object[1:-1]}]")
+        except IndexError:
+            # A text may have brackets that do not pair up.
+            return object
+    return _number(object) if NUMBER.fullmatch(object) else object
+
+
 def frame(names: Sequence[str], rows: Sequence[Sequence[object]], kinds: Sequence[str | None] = ()) -> pd.DataFrame:
-    """Names may repeat. Only booleans leave the dtype `object`, as pandas's own numbers round and overflow."""
+    """Names may repeat. Only booleans and `size` leave the dtype `object`, as pandas's numbers round and overflow."""
     booleans = {place for place, kind in enumerate(kinds) if kind == "boolean"}
     columns = {place: _column([row[place] for row in rows], place in booleans) for place in range(len(names))}
+    for place, name in enumerate(names):
+        if name == "size" and all(row[place] is None or _is_size(row[place]) for row in rows):
+            columns[place] = columns[place].astype("Int64" if columns[place].hasnans else "int64")
     return pd.DataFrame(columns).set_axis(list(names), axis="columns")
+
+
+def _is_size(cell: object) -> bool:
+    """A define may have taken the name."""
+    return type(cell) is int and 0 <= cell < 2**32
 
 
 def _column(cells: list[object], is_boolean: bool) -> "pd.Series[Any]":

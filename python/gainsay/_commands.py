@@ -13,6 +13,7 @@ import pandas as pd
 import tomli_w
 
 from ._cells import frame, value
+from ._picture import Picture
 from ._program import STOPPED, UNEXPECTED_VERDICT, Error, Location, call, flags, located, spelled
 from ._results import Results, find_records, load, read_sweeps
 
@@ -20,7 +21,8 @@ Source = Location | Mapping[str, object]
 
 DEFAULT_FOLDER = Path("conjectures")
 DEFAULT_NAME = "conjecture"
-GUESS_COLUMNS = ("file", "kind", "expression", "target", "share", "bounds")
+GUESS_COLUMNS = ("file", "kind", "expression", "target", "share", "bounds", "proved")
+HUNT_COLUMNS = ("conjecture", "rules", "tried", "counterexample", "size")
 PROVE_COLUMNS = ("conjecture", "rules", "verdict", "method", "counterexample", "reason")
 # Those that an empty frame has, with their types.
 STATUS_COLUMNS = {
@@ -99,6 +101,38 @@ def prove(
     return frame(PROVE_COLUMNS, [[verdict[name] for name in PROVE_COLUMNS] for verdict in verdicts])
 
 
+def hunt(
+    *conjectures: Source | Iterable[Source],
+    out: Location = "results",
+    tries: int | None = None,
+    seed: int | None = None,
+    profile: str | None = None,
+    threads: int | None = None,
+    time_limit: str | None = None,
+    **settings: object,
+) -> pd.DataFrame:
+    """Looks for counterexamples past the bounds on size, for a minute or for `tries` objects, and shrinks them.
+
+    There is a row for each conjecture and ruleset, whose `counterexample` is `None` if none was found. That proves
+    nothing. What was found is saved in `out`, where `load` and `guess` find it.
+    """
+    options = flags(
+        settings, out=located(out), tries=tries, seed=seed, profile=profile, threads=threads, time_limit=time_limit
+    )
+    with _scratch() as scratch:
+        paths = [_as_path(source, scratch) for source in _sources(conjectures) or [_default_folder(scratch)]]
+        with call("hunt", "--json", *options, "--", *paths, accept=(0, UNEXPECTED_VERDICT)) as (_, output):
+            hunts = json.load(output)
+    names = list(dict.fromkeys([*HUNT_COLUMNS, *(hunts[0] if hunts else ())]))
+    return frame(names, [[each[name] for name in names] for each in hunts])
+
+
+def report(folder: Location = "results") -> Path:
+    """Writes one page that shows the results in a folder, and returns its path."""
+    with call("report", "--", located(folder)) as (_, output):
+        return Path(output.read().removesuffix("\n"))
+
+
 def status(folder: Location = "results") -> pd.DataFrame:
     """Every run that a results folder keeps, newest first. `resume` takes its `id`."""
     with call("status", "--all", "--json", "--", located(folder)) as (_, output):
@@ -129,7 +163,7 @@ def table(
     source: Source,
     *columns: str,
     where: str | Iterable[str] = (),
-    by: str | None = None,
+    by: str | Iterable[str] | None = None,
     ordered: bool = False,
     profile: str | None = None,
     threads: int | None = None,
@@ -137,15 +171,41 @@ def table(
 ) -> pd.DataFrame:
     """The values of `columns` on every object that meets `where`, smallest first; or with `by`, a count for each value.
 
-    `source` is a domain, a game file, a conjecture file or a dict. A column is `"EXPR"` or `"NAME=EXPR"`.
+    `source` is a domain, a game file, a conjecture file or a dict. A column is `"EXPR"` or `"NAME=EXPR"`. With two
+    expressions in `by`, there is a count for each pair of values.
     """
-    options = flags(settings, by=by, ordered=ordered, profile=profile, threads=threads, format="json")
-    options += _repeated("where", where)
+    options = flags(settings, ordered=ordered, profile=profile, threads=threads, format="json")
+    options += _repeated("where", where) + _repeated("by", () if by is None else by)
     with _scratch() as scratch, call("table", *options, "--", _as_path(source, scratch), *columns) as (_, output):
         header = json.loads(next(output))["columns"]
         kinds = [column["type"] for column in header]
         rows = [list(map(value, json.loads(line), kinds)) for line in output]
     return frame([column["name"] for column in header], rows, kinds)
+
+
+def plot(
+    source: Source,
+    x: str,
+    y: str,
+    colour: str | None = None,
+    *,
+    where: str | Iterable[str] = (),
+    ordered: bool = False,
+    out: Location | None = None,
+    profile: str | None = None,
+    threads: int | None = None,
+    **settings: object,
+) -> Picture:
+    """A point for each object that `table` would list, or a heat map if they fill a grid. A notebook shows it.
+
+    With `out`, whose name ends in `.svg` or `.png`, the picture is also saved.
+    """
+    options = flags(settings, x=x, y=y, colour=colour, ordered=ordered, profile=profile, threads=threads)
+    options += _repeated("where", where)
+    with _scratch() as scratch:
+        path = scratch / "plot.png" if out is None else Path(located(out))
+        with call("plot", *options, f"--out={path}", "--", _as_path(source, scratch)):
+            return Picture(path.suffix[1:].lower(), path.read_bytes())
 
 
 def guess(
@@ -154,6 +214,7 @@ def guess(
     *,
     where: str | Iterable[str] = (),
     using: str | Iterable[str] = (),
+    from_: Location | None = None,
     out: Location = "guesses",
     effort: int | None = None,
     profile: str | None = None,
@@ -163,9 +224,11 @@ def guess(
     """Conjectures about `target`, or repairs of the source's claim, best first. Each is also a file in `out`.
 
     The frame is empty if no guess survived. `using` offers expressions beside those that only look at the object.
+    `from_` is the results folder with the source's known counterexamples, by default `results`.
     """
     options = flags(settings, out=located(out), effort=effort, profile=profile, threads=threads, json=True)
     options += _repeated("where", where) + _repeated("using", using)
+    options += _repeated("from", () if from_ is None else located(from_))
     with _scratch() as scratch:
         operands = [_as_path(source, scratch), *([] if target is None else [target])]
         with call("guess", *options, "--", *operands, accept=(0, UNEXPECTED_VERDICT)) as (_, output):

@@ -39,6 +39,8 @@ class _Sweep:
     tables: dict[str, _Table]
     # That of its proof for every size.
     method: str | None
+    # The least counterexample that a hunt found.
+    hunted: str | None
 
 
 class Results:
@@ -73,11 +75,19 @@ class Results:
         shown = self.summary[["conjecture", "rules", "verdict", "checked", "failed", "complete_through"]]
         if len(self.proofs):
             shown = shown.assign(proved=[sweep.method is not None for sweep in self._sweeps])
+        if any(sweep.hunted is not None for sweep in self._sweeps):
+            shown = shown.assign(hunted=[sweep.hunted or "" for sweep in self._sweeps])
         return "\n".join([shown.to_string(index=False), *filter(None, map(self._note_on_cut, COUNT_OF_LIST))])
 
     @property
     def verdict(self) -> str:
-        """The worst of the verdicts, so `"holds"` only if all hold."""
+        """The worst of the verdicts, so `"holds"` only if all hold within their bounds.
+
+        If a hunt has refuted a claim that held there, reading it gives a warning.
+        """
+        for sweep in self._sweeps:
+            if sweep.hunted is not None and sweep.verdict != "refuted":
+                warnings.warn(f"a hunt has refuted {sweep.conjecture} by {sweep.hunted}; see `hunted`", stacklevel=2)
         verdicts = [sweep.verdict for sweep in self._sweeps] + ["incomplete"] * self._was_stopped
         return min(verdicts, key=WORST_FIRST.index)
 
@@ -106,8 +116,13 @@ class Results:
         return self._list("counterexamples")
 
     @property
+    def hunted(self) -> pd.DataFrame:
+        """The counterexamples that `hunt` found for these claims, which need not be the smallest."""
+        return self._joined("hunted")
+
+    @property
     def undecided(self) -> pd.DataFrame:
-        """The same for undecided objects."""
+        """As `counterexamples`, for undecided objects."""
         return self._list("undecided")
 
     @property
@@ -160,15 +175,15 @@ def find_records(folder: Path) -> list[Path]:
 
 def read_sweeps(folder: Path, records: Sequence[Path]) -> list[_Sweep]:
     """`records` are some of those in `folder`."""
-    methods = {}
-    if any(record.with_name("proof.json").exists() for record in records):
-        # Only the program can tell whether a proof is of the claim beside it.
+    statuses = {}
+    if any(record.with_name(name).exists() for record in records for name in ("proof.json", "hunted.csv")):
+        # Only the program can tell whether a proof or a hunt is of the claim beside it.
         with call("status", "--json", "--", str(folder)) as (_, output):
-            methods = {(each["conjecture"], each["rules"]): each["method"] for each in json.load(output)}
-    return [_read_sweep(record, methods) for record in records]
+            statuses = {(each["conjecture"], each["rules"]): each for each in json.load(output)}
+    return [_read_sweep(record, statuses) for record in records]
 
 
-def _read_sweep(path: Path, methods: Mapping[tuple[str, str], str | None]) -> _Sweep:
+def _read_sweep(path: Path, statuses: Mapping[tuple[str, str], Row]) -> _Sweep:
     try:
         record = json.loads(path.read_bytes())
         if record["format"] > FORMAT:
@@ -187,7 +202,10 @@ def _read_sweep(path: Path, methods: Mapping[tuple[str, str], str | None]) -> _S
             "tally": _read_tallies(path.with_name("tally.csv"), types.get("tally", {})),
         }
         name, rules = summary["conjecture"], summary["rules"]
-        return _Sweep(name, rules, verdict, summary, tables, methods.get((name, rules)))
+        status = statuses.get((name, rules), {})
+        hunted = status.get("hunted")
+        tables["hunted"] = _Table(listed, []) if hunted is None else _read_table(path.with_name("hunted.csv"), listed)
+        return _Sweep(name, rules, verdict, summary, tables, status.get("method"), hunted)
     except (OSError, ValueError, LookupError, TypeError) as cause:
         raise Error(f"{path.parent} is not as `gainsay run` wrote it: {cause}") from cause
 

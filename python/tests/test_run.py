@@ -110,7 +110,7 @@ def test_an_empty_boolean_column_is_boolean():
     named = {"one": "stacks == 1"}
     results = gainsay.run(SMALL | {"assume": "boxes > 9", "record": named, "tally": named})
     assert results.counterexamples["one"].dtype == results.tally["value"].dtype == bool
-    assert results.counterexamples["size"].dtype == object
+    assert results.counterexamples["size"].dtype == results.statistics["size"].dtype == "int64"
 
 
 def test_a_replaced_run_is_listed_and_comes_back(home):
@@ -262,3 +262,25 @@ def test_prove_gives_each_ruleset_its_verdict_and_the_results_show_the_proofs():
     assert gainsay.load("results/tame/take=1,2").proved
     assert gainsay.run(tame, take=[1, 2], max_boxes=12).proved
     assert not gainsay.run(tame | {"claim": "boxes < 11"}, take=[1, 2]).proved
+
+
+def test_a_hunt_finds_what_lies_past_the_bounds_and_the_results_show_it():
+    late = {"domain": "endnim", "claim": "max(row) < 9", "bounds": {"max_boxes": 5}}
+    assert gainsay.run(late).hunted.empty
+    found = gainsay.hunt(late, tries=2000, seed=1, threads=1).iloc[0]
+    assert (gainsay.as_tuple(found["counterexample"]), found["size"]) == ((9,), 9)
+    results = gainsay.load()
+    assert results.hunted["object"][0] == "[9]"
+    assert "[9]" in repr(results)
+    with pytest.warns(UserWarning, match="a hunt has refuted"):
+        assert results.verdict == "holds"
+
+    true = late | {"claim": "max(row) > 0"}
+    assert gainsay.run(true).hunted.empty
+    nothing = gainsay.hunt(true, tries=50, threads=1)
+    assert (nothing["counterexample"][0], nothing["size"].dtype) == (None, "Int64")
+
+
+def test_the_report_is_written():
+    gainsay.run(SMALL, out="some where")
+    assert "nim_value(row)" in gainsay.report("some where").read_text(encoding="utf-8")

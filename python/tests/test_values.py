@@ -59,8 +59,9 @@ def test_a_formula_gives_the_period_or_says_that_it_has_none():
 
 def test_a_guess_is_a_file_that_runs():
     source = {"domain": "heap", "claim": "nim_value(heaps) == 0", "rules": {"take": [1, 2]}}
-    best = gainsay.guess(source, effort=1, max_heap=20).iloc[0]
+    best = gainsay.guess(source, effort=1, max_heap=20, from_=Path()).iloc[0]
     assert (best["kind"], best["expression"], best["share"]) == ("iff", "heap % 3 == 0", 1)
+    assert best["proved"]
     assert gainsay.run(best["file"]).verdict == "holds"
     assert gainsay.guess("endnim", "tame(row)", effort=1, max_boxes=5).empty
     with pytest.raises(gainsay.Error, match="unknown name"):
@@ -75,7 +76,42 @@ def test_a_table_has_a_row_for_each_object_or_value():
     counts = gainsay.table("endnim", by="stacks", ordered=True, max_boxes=3)
     assert counts.to_numpy().tolist() == [[1, 3], [2, 3], [3, 1]]
     empty = gainsay.table("endnim", "one=stacks == 1", where=["boxes > 1", "boxes < 2"], max_boxes=3)
-    assert (empty.shape, list(empty.dtypes)) == ((0, 3), [object, object, bool])
+    assert (empty.shape, list(empty.dtypes)) == ((0, 3), [object, "int64", bool])
+
+
+def test_a_table_counts_pairs():
+    counts = gainsay.table("endnim", by=["size=boxes", "one=stacks == 1"], ordered=True, max_boxes=3)
+    assert list(counts) == ["size", "one", "objects"]
+    assert counts.to_numpy().tolist() == [[1, True, 1], [2, False, 1], [2, True, 1], [3, False, 3], [3, True, 1]]
+
+
+@pytest.mark.parametrize(
+    ("spelled", "expected"),
+    [
+        ("[4,4,1]", (4, 4, 1)),
+        ("[]", ()),
+        ("{(3),(1,2)}", ((3,), (1, 2))),
+        ("[[2,0],[-1/2]]", ((2, 0), (Fraction(-1, 2),))),
+        ("7", 7),
+        ("LRL", "LRL"),
+        (None, None),
+    ],
+)
+def test_an_object_can_be_had_as_a_tuple(spelled, expected):
+    assert gainsay.as_tuple(spelled) == expected
+
+
+def test_a_plot_shows_in_a_notebook_and_can_be_saved():
+    shown = gainsay.plot("wythoff", "position[0]", "position[1]", "nim_value(position)", max_size=8)
+    data, size = shown._repr_png_()
+    assert data.startswith(b"\x89PNG")
+    assert 400 < size["width"] < 1200
+    assert shown._repr_svg_() is None
+    assert not list(Path().iterdir())
+    saved = gainsay.plot({"domain": "endnim"}, "-boxes", "stacks", where="stacks < 3", out="a.SVG", max_boxes=4)
+    assert saved._repr_svg_() == Path("a.SVG").read_text(encoding="utf-8")
+    with pytest.raises(gainsay.Error, match="must end in"):
+        gainsay.plot("endnim", "boxes", "stacks", out="a.pdf", max_boxes=4)
 
 
 def test_a_failing_expression_raises_the_programs_message():
