@@ -69,6 +69,86 @@ fn a_number_gets_a_formula_in_one_piece_or_two_or_else_bounds() {
     assert!(negated.iter().any(|it| it.starts_with("at_least")), "{negated:?}");
 }
 
+/// The one proposal about the P-positions, which `prove` must prove too.
+fn p_positions(game: &str) -> String {
+    let desk = Desk::new();
+    desk.write("game.toml", game);
+    let found =
+        proposals(&desk, "game.toml; outcome(position) == 'P'; --set=max_size=9; --effort=1");
+    assert_eq!((found.len(), &found[0]["proved"]), (1, &Value::Bool(true)), "{found:?}");
+    desk.run(&["prove", found[0]["file"].as_str().unwrap()]).exits(0);
+    told(&found[0])
+}
+
+#[test]
+fn textbook_games_are_solved_and_proved_from_their_rules() {
+    assert_eq!(
+        p_positions("domain = 'wythoff'"),
+        "iff: min(position) == golden_floor(max(position) - min(position))"
+    );
+    let half = "[game]\npositions = '[size]'\nsize = 'position'
+        moves = '[position - k for k in range(1, position // 2 + 1)]'";
+    assert_eq!(p_positions(half), "iff: position & (position + 1) == 0");
+    let chomp = "[game]\npositions = '[[size, b] for b in range(size + 1)]'\nsize = 'position[0]'
+        moves = '''[o for a, b in [position]
+            for o in [[x, min(x, b)] for x in range(1, a)] + [[a, x] for x in range(b)]]'''";
+    assert_eq!(p_positions(chomp), "iff: position[0] == position[1] + 1");
+    let named = format!("define = {{ a = 'position[0]', b = 'position[1]' }}\n{chomp}");
+    assert_eq!(p_positions(&named), "iff: a == b + 1");
+}
+
+#[test]
+fn remainders_and_rotations_are_known() {
+    let found = all_told("heap; nim_value(heaps) == 0; --set=take=1,3,4; --set=max_heap=20");
+    assert!(found.contains(&"iff: heap % 7 in [0, 2]".into()), "{found:?}");
+    let repeats = "any(row == row[:n] * (stacks // n) for n in range(1, stacks))";
+    let found = all_told(&format!("endnim; tame(row) and {repeats}; --set=max_boxes=8"));
+    assert_eq!(found, ["iff: row in [row[i:] + row[:i] for i in range(1, len(row))]"]);
+}
+
+#[test]
+fn counterexamples_past_the_census_are_hunted_or_read_from_results() {
+    let desk = Desk::new();
+    desk.write(
+        "late.toml",
+        "domain = 'endnim'\nclaim = 'tame(row)'\nrules.take = [6, 7]\nbounds.max_boxes = 9",
+    );
+    let found = proposals(&desk, "late.toml; --effort=1");
+    let repair = found.iter().find(|it| it["kind"] == "if").unwrap();
+    desk.run(&[
+        "run",
+        repair["file"].as_str().unwrap(),
+        "--set=max_boxes=27",
+        "--set=max_stacks=4",
+    ])
+    .exits(0);
+
+    // No hunt is likely to meet this one.
+    let claim = "claim = 'nim_value(heaps) + heap != 12346'";
+    desk.write(
+        "far.toml",
+        format!("domain = 'heap'\n{claim}\nrules.take = [1]\nbounds.max_heap = 9"),
+    );
+    desk.line("run far.toml --set max_heap=13000 --out old").exits(1);
+    ask(&desk, "far.toml").says("is constant");
+    assert!(!ask(&desk, "far.toml; --from=old").stderr.contains("is constant"));
+}
+
+#[test]
+fn what_the_type_or_an_assumption_gives_is_not_proposed() {
+    let desk = Desk::new();
+    let proposes = |arguments: &str, bound: &str| {
+        let found: Vec<Value> = serde_json::from_str(&ask(&desk, arguments).stdout).unwrap();
+        found.iter().map(told).contains(bound)
+    };
+    let dice = "--set=max_face=4; --set=max_dice=2; --effort=1";
+    assert!(!proposes(&format!("dice; p(3); {dice}"), "at_most: 1"));
+    assert!(proposes(&format!("dice; p(3) + 1; {dice}"), "at_most: 2"));
+    let rows = "endnim; nim_value(row); --set=max_boxes=8; --effort=1";
+    assert!(!proposes(&format!("{rows}; --where=nim_value(row) < 3"), "at_most: 2"));
+    assert!(proposes(&format!("{rows}; --where=nim_value(row) // 3 == 0"), "at_most: 2"));
+}
+
 #[test]
 fn each_value_of_a_text_gets_its_condition() {
     let found = proposals(&Desk::new(), "toppling; outcome(position); --set=max_size=5");

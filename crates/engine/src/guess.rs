@@ -103,12 +103,11 @@ pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
     let using = request.using.iter().map(written).try_collect()?;
     let roots = Roots::new(&reader, &expr, using);
     let mut answer = Answer::default();
-    let mut strays: Vec<Stray> = Vec::new();
-    let _ = &request.results;
+    let mut strays = challenge::known(&request.question, &reader.rulesets, &request.results);
     let stages = Effort::stages(request.effort);
     for (stage, &effort) in stages.iter().enumerate() {
         let (rulesets, threads) = (&reader.rulesets[..], reader.threads());
-        let challenger = Challenger { question: &request.question, rulesets, effort, threads };
+        let challenger = Challenger { question: &request.question, rulesets, effort };
         let counted = |objects: usize| {
             let mut interim = progress.now();
             (interim.solved, interim.activity) = (interim.solved.max(objects), "solving more");
@@ -118,11 +117,7 @@ pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
         let mut target = Target::new(expr.clone(), kind, census, &reader);
         progress.now().activity = "hunting";
         target.learn(&strays);
-        if let Some(constancy) = constancy(&target) {
-            let exceptions = challenger.hunt(&constancy)?;
-            target.learn(&exceptions);
-            strays.extend(exceptions);
-        }
+        look_past_the_census(&mut target, &challenger, &mut strays)?;
         answer = Answer { proposals: Vec::new(), notes, obstacle: obstacle(&target) };
         if answer.obstacle.is_none() {
             let search = Search::new(target, &roots, effort);
@@ -179,12 +174,32 @@ fn survivors(
     }
 }
 
-/// That the target has one value only, if it has so far.
-fn constancy(target: &Target) -> Option<Derived> {
-    let example = target.census.within_bounds().first().filter(|_| target.is_constant())?;
-    let claim = target.expr.compare(Comparison::Equal, target.literals(&[example])?.pop()?);
-    let (title, notes, assumptions) = Default::default();
-    Some(Derived { title, notes, assumptions, claim, bounds: target.census.bounds.clone() })
+/// Adds some large objects, and hunts for a second value if the target has only one so far.
+fn look_past_the_census(
+    target: &mut Target,
+    challenger: &Challenger,
+    strays: &mut Vec<Stray>,
+) -> Result<()> {
+    let Some(past) = target.census.within_bounds().last().map(|last| last.size) else {
+        return Ok(());
+    };
+    let (expr, bounds) = (target.expr.clone(), target.census.bounds.clone());
+    let equals = |value: &Expr| Derived {
+        title: "A hunt".into(),
+        claim: expr.compare(Comparison::Equal, value),
+        bounds: bounds.clone(),
+        notes: String::new(),
+        assumptions: Vec::new(),
+    };
+    target.learn(&challenger.scout(&equals(&expr), past)?);
+    if target.is_constant()
+        && let Some(value) = target.literals(&[&target.census.examples[0]])
+    {
+        let exceptions = challenger.hunt(&equals(&value[0]), true)?;
+        target.learn(&exceptions);
+        strays.extend(exceptions);
+    }
+    Ok(())
 }
 
 fn obstacle(target: &Target) -> Option<String> {

@@ -8,19 +8,25 @@ use std::time::Instant;
 use anyhow::Result;
 use gainsay_domain::Method;
 use gainsay_domain::proof::Watch;
+use itertools::Itertools;
 
 use super::census::Stray;
 use super::effort::Effort;
 use super::proposal::{Kind, Proposal};
 use crate::background::Background;
 use crate::conjecture::{self, Conjecture, Derived, Overrides, Question, pairs};
+use crate::hunt;
 use crate::prove::{self, Answer};
+use crate::store::hunted;
+use crate::store::results::COUNTEREXAMPLES;
+
+/// Of the objects that a scout meets.
+const SPECIMENS: usize = 200;
 
 pub struct Challenger<'a> {
     pub question: &'a Question,
     pub rulesets: &'a [Arc<Conjecture>],
     pub effort: Effort,
-    pub threads: usize,
 }
 
 pub enum Verdict {
@@ -38,22 +44,39 @@ impl Challenger<'_> {
         proves: bool,
         doing: &dyn Fn(&'static str),
     ) -> Result<Verdict> {
+        let is_exact = proposal.guess.kind.is_exact() || proposal.guess.kind == Kind::Period;
         doing("hunting");
-        let counterexamples = self.hunt(&proposal.conjecture)?;
+        let counterexamples = self.hunt(&proposal.conjecture, is_exact)?;
         if !counterexamples.is_empty() {
             return Ok(Verdict::Refuted(counterexamples));
         }
         doing("proving");
-        let kind = proposal.guess.kind;
-        match proves {
-            true => self.prove(&proposal.conjecture, kind.is_exact() || kind == Kind::Period),
-            false => Ok(Verdict::Open),
-        }
+        if proves { self.prove(&proposal.conjecture, is_exact) } else { Ok(Verdict::Open) }
     }
 
-    pub fn hunt(&self, derived: &Derived) -> Result<Vec<Stray>> {
-        let _ = (derived, self.threads, self.effort.tries());
+    /// The counterexamples of the first ruleset that has any.
+    pub fn hunt(&self, derived: &Derived, is_exact: bool) -> Result<Vec<Stray>> {
+        let steps = self.effort.steps_to_hunt(is_exact) / self.rulesets.len() as u64;
+        for conjecture in self.load(derived)? {
+            let found = hunt::briefly(&conjecture, steps).0.found;
+            if !found.is_empty() {
+                let objects = found.iter().map(|found| found.listing.object.to_string());
+                return Ok(strays(self.rulesets, &conjecture, objects));
+            }
+        }
         Ok(Vec::new())
+    }
+
+    /// Objects past a size, on which the claim is cheap to judge.
+    pub fn scout(&self, derived: &Derived, past: u32) -> Result<Vec<Stray>> {
+        let steps = self.effort.steps_to_hunt(false) / self.rulesets.len() as u64;
+        let mut all = Vec::new();
+        for conjecture in self.load(derived)? {
+            let met = hunt::briefly(&conjecture, steps).1.into_iter();
+            let large = met.filter(|(size, _)| *size > past).map(|(_, object)| object);
+            all.extend(strays(self.rulesets, &conjecture, large));
+        }
+        Ok(fastrand::Rng::with_seed(0).choose_multiple(all, SPECIMENS))
     }
 
     /// It is proved if each ruleset has a proof, which `prove` gives only after its recheck.
@@ -67,12 +90,11 @@ impl Challenger<'_> {
                 Background::start(move || prove::attempt(&own, &Watch::until(Some(deadline))))?;
             match attempt.wait(deadline.saturating_duration_since(Instant::now()))? {
                 Some(Answer::Proved(_)) => {
-                    let settings =
-                        conjecture.settings.for_every_size(conjecture.domain.spec().bounds);
+                    let settings = conjecture.for_every_size();
                     verdict = Verdict::Proved(pairs(&settings.bounds));
                 }
                 Some(Answer::Refuted(object)) => {
-                    return Ok(Verdict::Refuted(self.strays(&conjecture, object)));
+                    return Ok(Verdict::Refuted(strays(self.rulesets, &conjecture, [object])));
                 }
                 _ => return Ok(Verdict::Open),
             }
@@ -80,21 +102,53 @@ impl Challenger<'_> {
         Ok(verdict)
     }
 
-    /// None if the file names its objects, since there is then nothing past them.
+    /// None if the file lists its objects, since there is then nothing past them.
     fn load(&self, derived: &Derived) -> Result<Vec<Arc<Conjecture>>> {
-        if self.rulesets[0].is_listed() {
+        if self.rulesets[0].listed.is_some() {
             return Ok(Vec::new());
         }
         let text = derived.text(self.question, &self.rulesets[0], Path::new("."))?;
         let path = Path::new("proposal.toml");
         Ok(conjecture::from_text(path, &text, &Overrides::default(), Method::Auto)?.conjectures)
     }
+}
 
-    /// An object and its mirror.
-    fn strays(&self, found_by: &Conjecture, object: String) -> Vec<Stray> {
-        let has_rules = |each: &Arc<Conjecture>| each.settings.rules == found_by.settings.rules;
-        let ruleset = self.rulesets.iter().position(has_rules).unwrap_or(0) as u32;
-        let mirror = found_by.domain.mirror(&object);
-        [object].into_iter().chain(mirror).map(|object| (ruleset, object)).collect()
-    }
+/// The counterexamples of a conjecture file that a sweep or a hunt has left among the results. The
+/// file may have changed since, so they are only objects worth a look.
+pub fn known(question: &Question, rulesets: &[Arc<Conjecture>], results: &Path) -> Vec<Stray> {
+    let loaded = conjecture::load(Path::new(&question.source), &question.overrides, Method::Auto);
+    let all = loaded.into_iter().flat_map(|loaded| loaded.conjectures);
+    let of_ruleset = |conjecture: Arc<Conjecture>| {
+        let Conjecture { domain, settings, .. } = &*conjecture;
+        let plain = domain.plain(&conjecture.for_every_size());
+        let swept = hunted::objects_of(&results.join(conjecture.folder()).join(COUNTEREXAMPLES));
+        let objects = hunted::objects(results, &conjecture)
+            .into_iter()
+            .chain(swept.into_iter().take(SPECIMENS));
+        let objects = objects.filter_map(|text| Some(domain.read(&text).ok()?.text));
+        let is_one = |object: &String| {
+            domain.admit_object(object, &settings.rules).is_ok()
+                && (conjecture.generated.is_some() || plain.is_within_bounds(object))
+        };
+        strays(rulesets, &conjecture, objects.filter(is_one))
+    };
+    all.filter(|conjecture| conjecture.listed.is_none()).flat_map(of_ruleset).collect()
+}
+
+/// The objects and their mirrors, under the ruleset that has the finder's rules.
+fn strays(
+    rulesets: &[Arc<Conjecture>],
+    finder: &Conjecture,
+    objects: impl IntoIterator<Item = String>,
+) -> Vec<Stray> {
+    let ruleset = rulesets.iter().position(|each| each.settings.rules == finder.settings.rules);
+    let spellings = |object: String| {
+        let mirror = finder.domain.mirror(&object).filter(|_| !finder.is_listed());
+        [object].into_iter().chain(mirror).dedup()
+    };
+    objects
+        .into_iter()
+        .flat_map(spellings)
+        .filter_map(|object| Some((ruleset? as u32, object)))
+        .collect()
 }

@@ -36,12 +36,12 @@ impl Effort {
         Duration::from_secs_f64(15.0 * self.0)
     }
 
-    /// The objects that one hunt draws.
-    pub fn tries(self) -> u64 {
-        self.linear(1_000, 100_000) as u64
+    /// For one hunt. A guess that leaves nothing to explain deserves more.
+    pub fn steps_to_hunt(self, is_exact: bool) -> u64 {
+        self.linear(40_000_000, 400_000_000) as u64 * if is_exact { 6 } else { 1 }
     }
 
-    /// For a proof. A guess that leaves nothing to explain deserves more.
+    /// The same for a proof.
     pub fn time_to_prove(self, is_exact: bool) -> Duration {
         Duration::from_secs_f64(if is_exact { 10.0 } else { 0.3 } * self.0.max(1.0))
     }

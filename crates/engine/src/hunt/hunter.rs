@@ -26,6 +26,7 @@ const LEAST_ALLOWANCE: u64 = 1 << 22;
 const MOST_ALLOWANCE: u64 = 1 << 27;
 /// An object that takes longer may be spending time where no steps are counted.
 const LONG: Duration = Duration::from_millis(50);
+const MOST_MET: usize = 50_000;
 const MOST_REMEMBERED: usize = 3 << 20;
 
 /// A counterexample, with the choices that made it.
@@ -52,6 +53,9 @@ pub struct Hunter<'a> {
     pub random: Rng,
     /// In steps.
     pub work: u64,
+    pub most_work: Option<u64>,
+    /// Under a limit on work, the first objects that met the assumptions, after their sizes.
+    pub met: Vec<(u32, String)>,
     draw: Drawer,
     /// It tells what is within the bounds. Generated objects have none.
     plain: Option<Box<dyn PlainGame>>,
@@ -87,6 +91,8 @@ impl<'a> Hunter<'a> {
             conjecture,
             random: Rng::with_seed(seed),
             work: 0,
+            most_work: None,
+            met: Vec::new(),
             draw: drawer(conjecture, &settings),
             plain: conjecture.generated.is_none().then(|| domain.plain(&settings)),
             evaluator: domain.solitary_evaluator(&conjecture.claim.program, &settings),
@@ -99,7 +105,9 @@ impl<'a> Hunter<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.tries.is_some_and(|tries| self.bag.open().tried >= tries) || self.watch.is_over()
+        self.most_work.is_some_and(|most| self.work >= most)
+            || self.tries.is_some_and(|tries| self.bag.open().tried >= tries)
+            || self.watch.is_over()
     }
 
     /// The least counterexample so far.
@@ -174,6 +182,9 @@ impl<'a> Hunter<'a> {
             }
         };
         bag.note_size(size);
+        if self.most_work.is_some() && outcome != Outcome::Skipped && self.met.len() < MOST_MET {
+            self.met.push((size, object.into()));
+        }
         bag.met += u64::from(outcome != Outcome::Skipped);
         bag.undecided += u64::from(outcome == Outcome::Undecided);
         drop(bag);

@@ -55,15 +55,20 @@ impl StoredHunt {
 }
 
 /// The rows that can be read. `verify` names any damage.
-fn rows(folder: &Path) -> Vec<Vec<String>> {
-    let reader = csv::Reader::from_path(folder.join(LIST)).into_iter();
+fn rows(list: &Path) -> Vec<Vec<String>> {
+    let reader = csv::Reader::from_path(list).into_iter();
     let rows = reader.flat_map(|reader| reader.into_records().map_while(Result::ok));
     rows.map(|row| row.iter().map(String::from).collect()).collect()
 }
 
 /// The objects of the list in a folder, whatever they refute.
 pub fn objects_in(folder: &Path) -> Vec<String> {
-    rows(folder).iter().map(|row| unguard(&row[0], true).into()).collect()
+    objects_of(&folder.join(LIST))
+}
+
+/// Those of any list of counterexamples.
+pub fn objects_of(list: &Path) -> Vec<String> {
+    rows(list).iter().map(|row| unguard(&row[0], true).into()).collect()
 }
 
 /// The hunted counterexamples of this conjecture, the least first.
@@ -77,7 +82,7 @@ pub fn save(root: &Path, conjecture: &Conjecture, found: &[Found]) -> Result<()>
     let header = list_header(claim);
     let mut earlier = Vec::new();
     if let Some((hunt, folder)) = StoredHunt::find(root, conjecture) {
-        earlier = rows(&folder);
+        earlier = rows(&folder.join(LIST));
         for row in &mut earlier {
             // An edited file may record other things.
             row.truncate(if hunt.text == statement.text { header.len() } else { 3 });
