@@ -114,7 +114,7 @@ def hunt(
     """Looks for counterexamples past the bounds on size, for a minute or for `tries` objects, and shrinks them.
 
     There is a row for each conjecture and ruleset, whose `counterexample` is `None` if none was found. That proves
-    nothing. What was found is saved in `out`, where `load` and `guess` find it.
+    nothing. What was found is saved in `out`, for `guess`, and for the `Results` of a run of the same claim.
     """
     options = flags(
         settings, out=located(out), tries=tries, seed=seed, profile=profile, threads=threads, time_limit=time_limit
