@@ -136,11 +136,13 @@ struct Plan {
 }
 
 impl Plan {
-    /// Hunts side by side, and saves each hunt as soon as it ends.
+    /// Hunts side by side, and saves what each has found as soon as it ends.
     fn hunt_all(&self, all: &[Arc<Conjecture>], cancel: &Cancel, out: &Path) -> Result<Vec<Bag>> {
         let start = Instant::now();
         let mut bags = vec![Bag::default(); all.len()];
         let (mut waiting, mut parties) = (0..all.len(), Vec::<Party>::new());
+        // Writing these would take from the time of the next.
+        let mut fruitless: Vec<&Arc<Conjecture>> = Vec::new();
         let mut pauses = stop::Pauses::seconds(2, 10);
         loop {
             let is_stopped = cancel.reason().is_some();
@@ -155,7 +157,8 @@ impl Plan {
                 parties.push(Party { place, lanes: lanes.try_collect()?, deadline });
             }
             if parties.is_empty() {
-                return Ok(bags);
+                let saved = durable::side_by_side(&fruitless, |each| hunted::save(out, each, &[]));
+                return saved.into_iter().collect::<Result<()>>().map(|()| bags);
             }
             std::thread::sleep(TICK);
             let seconds = pauses.ended();
@@ -163,7 +166,10 @@ impl Plan {
                 let conjecture = &all[party.place];
                 if party.has_ended()? || is_stopped {
                     bags[party.place] = party.bag();
-                    hunted::save(out, conjecture, &bags[party.place].found)?;
+                    match &bags[party.place].found[..] {
+                        [] => fruitless.push(conjecture),
+                        found => hunted::save(out, conjecture, found)?,
+                    }
                     continue;
                 } else if let Some(seconds) = seconds {
                     say!("[{seconds} s] {}: {}", conjecture.label(), progress(&party.bag()));
@@ -183,14 +189,10 @@ impl Plan {
     }
 }
 
-fn sizes(bag: &Bag) -> String {
-    bag.sizes.map_or(String::new(), |(least, most)| format!("{least} to {most}"))
-}
-
 fn progress(bag: &Bag) -> String {
     let reach = match bag.found.first() {
         Some(found) => format!("shrinking a counterexample of size {}", found.listing.size()),
-        None => format!("up to size {}", bag.sizes.map_or(0, |(_, most)| most)),
+        None => format!("checked up to size {}", bag.largest_met.unwrap_or(0)),
     };
     format!("tried {}; {reach}", counted(bag.tried, "object"))
 }
@@ -214,14 +216,24 @@ fn object(&(conjecture, bag): &(&Conjecture, &Bag), seed: u64) -> serde_json::Va
 
 fn account(hunts: &[(&Conjecture, &Bag)]) -> String {
     let row = |&(conjecture, bag): &(&Conjecture, &Bag)| {
-        let size = bag.found.first().map(|found| found.listing.size().to_string());
+        let shown = |size: Option<u32>| size.map_or(String::new(), |size| size.to_string());
+        let size = shown(bag.found.first().map(|found| found.listing.size()));
+        let sizes = bag.sizes.map_or(String::new(), |(least, most)| format!("{least} to {most}"));
         let [tried, met, costly] = [bag.tried, bag.met, bag.costly].map(grouped);
         let least = bag.least().unwrap_or("none found").into();
-        vec![conjecture.label(), least, size.unwrap_or_default(), tried, met, costly, sizes(bag)]
+        vec![conjecture.label(), least, size, tried, sizes, met, shown(bag.largest_met), costly]
     };
-    let header =
-        ["conjecture", "counterexample", "size", "tried", "checked", "too costly", "sizes judged"];
-    table(&header, &[2, 3, 4, 5], hunts.iter().map(row))
+    let header = [
+        "conjecture",
+        "counterexample",
+        "size",
+        "tried",
+        "of sizes",
+        "checked",
+        "up to",
+        "too costly",
+    ];
+    table(&header, &[2, 3, 5, 6, 7], hunts.iter().map(row))
 }
 
 /// Says what the table does not show of one file, and gives the exit status that it calls for.

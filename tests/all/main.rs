@@ -10,6 +10,7 @@ mod formula;
 mod games;
 mod guess;
 mod help;
+mod hunt;
 mod induction;
 mod known_sums;
 mod layers;

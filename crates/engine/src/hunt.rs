@@ -36,6 +36,8 @@ pub struct Bag {
     pub first_error: Option<String>,
     /// The least and the largest size that was judged.
     pub sizes: Option<(u32, u32)>,
+    /// The largest size among those that met the assumptions.
+    pub largest_met: Option<u32>,
     /// The least first.
     pub found: Vec<Found>,
     /// Whether shrinking got no further, and was not cut short.
@@ -55,6 +57,7 @@ impl Bag {
         self.costly += other.costly;
         self.errors += other.errors;
         self.first_error = self.first_error.or(other.first_error);
+        self.largest_met = self.largest_met.max(other.largest_met);
         self.is_shrunk |= other.is_shrunk;
         other.sizes.into_iter().flat_map(<[u32; 2]>::from).for_each(|size| self.note_size(size));
         other.found.into_iter().for_each(|found| self.keep(found));

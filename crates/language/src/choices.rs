@@ -61,6 +61,10 @@ impl Tape {
         Tape { shape, numbers: Vec::new() }
     }
 
+    pub fn at_scale(&self, scale: u32) -> Tape {
+        Tape { shape: Shape { scale, ..self.shape }, numbers: self.numbers.clone() }
+    }
+
     /// One that differs by a few changes.
     pub fn varied(&self, random: &mut Rng) -> Tape {
         let mut numbers = self.numbers.clone();

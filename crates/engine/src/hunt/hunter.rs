@@ -185,7 +185,10 @@ impl<'a> Hunter<'a> {
         if self.most_work.is_some() && outcome != Outcome::Skipped && self.met.len() < MOST_MET {
             self.met.push((size, object.into()));
         }
-        bag.met += u64::from(outcome != Outcome::Skipped);
+        if outcome != Outcome::Skipped {
+            bag.met += 1;
+            bag.largest_met = bag.largest_met.max(Some(size));
+        }
         bag.undecided += u64::from(outcome == Outcome::Undecided);
         drop(bag);
         match outcome {

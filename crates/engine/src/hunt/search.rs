@@ -5,7 +5,7 @@
 //! cheap shapes get many tries. The next scale opens only once objects of this one were solved.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::RangeInclusive;
 
 use gainsay_language::{Edge, Grain, Node, Shape, Tape};
@@ -20,6 +20,8 @@ const CLIMBING_PARTS: [RangeInclusive<u32>; 2] = [1..=4, 2..=10];
 const FIRST_SCALE: u32 = 3;
 const DRAWS_TO_RISE: u64 = 4;
 const MOST_PENALTY: u64 = 16;
+/// Sizes that agree in about so many leading bits share their last tape.
+const BITS_OF_A_SIZE: u32 = 4;
 /// A climb ends after so many steps that get no nearer.
 const IDLE_STEPS: u32 = 40;
 /// After so many draws without a new object, there is taken to be none.
@@ -39,7 +41,7 @@ struct Arm {
 
 /// A walk towards the edge of one comparison, among objects that meet the assumptions.
 struct Climb {
-    edge: Option<usize>,
+    edge: usize,
     tape: Tape,
     /// Whether it misses the assumptions, and its gap.
     distance: (bool, f64),
@@ -52,8 +54,9 @@ pub struct Search {
     debts: BinaryHeap<Reverse<(u64, usize)>>,
     largest_scale: u32,
     edges: Vec<Edge>,
-    /// The last tape that met the assumptions, if there are any.
-    last_met: Option<Tape>,
+    /// By size, the last tape that met the assumptions, if there are any. Where few objects do,
+    /// those near these are the likeliest.
+    last_met: BTreeMap<u32, Tape>,
 }
 
 impl Search {
@@ -64,9 +67,9 @@ impl Search {
             debts: BinaryHeap::new(),
             largest_scale: spec.bound(spec.size_bound).map_or(FIRST_SCALE, |bound| bound.most),
             edges: chain([&claim.statement], &claim.assumptions).flat_map(Node::edges).collect(),
-            last_met: None,
+            last_met: BTreeMap::new(),
         };
-        let climbs = !search.edges.is_empty() || !claim.assumptions.is_empty();
+        let climbs = !search.edges.is_empty();
         PARTS.into_iter().for_each(|parts| search.open(FIRST_SCALE, parts, false, 0));
         for parts in CLIMBING_PARTS.into_iter().filter(|_| climbs) {
             search.open(FIRST_SCALE, parts, true, 0);
@@ -115,9 +118,12 @@ impl Search {
         let grain = arm.grain.filter(|_| random.u8(..4) > 0);
         let grain = grain.unwrap_or_else(|| Grain::random(random));
         arm.climb.take_if(|climb| climb.idle >= IDLE_STEPS);
-        let tape = match (&arm.climb, &self.last_met) {
+        let borrows = (arm.climbs || arm.met * MOST_PENALTY < arm.draws) && random.bool();
+        let model =
+            self.last_met.range(..=random.u32(..=arm.scale)).next_back().filter(|_| borrows);
+        let tape = match (&arm.climb, model) {
             (Some(climb), _) => climb.tape.varied(random),
-            (None, Some(tape)) if arm.climbs && random.bool() => tape.varied(random),
+            (None, Some((&size, tape))) => tape.at_scale(arm.scale.min(size + 1)).varied(random),
             _ => {
                 Tape::blank(Shape { scale: arm.scale, parts: random.u32(arm.parts.clone()), grain })
             }
@@ -126,17 +132,19 @@ impl Search {
         let is_met = sighting == Sighting::Met;
         arm.grain = is_met.then_some(grain);
         if is_met && !hunter.conjecture.claim.assumptions.is_empty() {
-            self.last_met = Some(catch.tape.clone());
+            let size = catch.key[0];
+            let dropped_bits = size.checked_ilog2().unwrap_or(0).saturating_sub(BITS_OF_A_SIZE);
+            self.last_met.insert(size >> dropped_bits << dropped_bits, catch.tape.clone());
         }
         arm.climb.iter_mut().for_each(|climb| climb.idle += 1);
         if arm.climbs && (is_met || sighting == Sighting::Missed) {
             let climb = arm.climb.get_or_insert_with(|| Climb {
-                edge: (hunter.random.u32(..) as usize).checked_rem(self.edges.len()),
+                edge: hunter.random.u32(..self.edges.len() as u32) as usize,
                 tape: catch.tape.clone(),
                 distance: (true, f64::INFINITY),
                 idle: 0,
             });
-            let distance = (!is_met, climb.edge.map_or(0.0, |edge| hunter.gap(&self.edges[edge])));
+            let distance = (!is_met, hunter.gap(&self.edges[climb.edge]));
             if distance < climb.distance {
                 climb.idle = 0;
             }

@@ -89,6 +89,7 @@ pub fn save(root: &Path, conjecture: &Conjecture, found: &[Found]) -> Result<()>
             row.resize(header.len(), String::new());
         }
     }
+    let is_fruitless = found.is_empty() && earlier.is_empty();
     let rows = chain(found.iter().map(|found| list_row(claim, found)), earlier)
         .filter_map(|row| Some((domain.read(unguard(&row[0], true)).ok()?.key, row)))
         .sorted_by(|a, b| a.0.cmp(&b.0))
@@ -103,7 +104,10 @@ pub fn save(root: &Path, conjecture: &Conjecture, found: &[Found]) -> Result<()>
         bounds: conjecture.bounds(),
         rules: conjecture.rules(),
     };
-    hunt.save(root, conjecture, Some(&list))
+    match is_fruitless {
+        true => hunt.write(&root.join(conjecture.folder()), Some(&list)),
+        false => hunt.save(root, conjecture, Some(&list)),
+    }
 }
 
 /// The same for a counterexample that was found in another way, and has no witness.
