@@ -57,6 +57,7 @@ impl Offsets {
             }
             self.ranks.push((self.amounts.len() as u32, least));
         }
+        gainsay_math::work::count(self.amounts.len() * heaps.len() / 4);
         Ok(())
     }
 
