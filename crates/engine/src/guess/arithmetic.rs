@@ -147,8 +147,11 @@ impl<'a> Terms<'a> {
         for cost in 0..=MOST_COST {
             let start = terms.all.len();
             for &(recipe, _) in leaves.iter().filter(|leaf| leaf.1 == cost) {
-                let probed = terms.probed(&terms.column_of(recipe));
-                terms.push(Term { recipe, cost, probed });
+                let column = terms.column_of(recipe);
+                let probed = terms.probed(&column);
+                if terms.find(&probed).is_none_or(|plainer| terms.column(plainer) != column) {
+                    terms.push(Term { recipe, cost, probed });
+                }
             }
             for operator in Operator::ALL.into_iter().filter(|&it| with_fractions || it != Over) {
                 terms.combine(operator, cost, &of_cost, most);
@@ -231,6 +234,10 @@ impl<'a> Terms<'a> {
         }
     }
 
+    fn is_rare(&self, term: &Term) -> bool {
+        matches!(term.recipe, Recipe::Feature(place) if self.sample.features[place].0.is_rare)
+    }
+
     fn push(&mut self, term: Term) {
         self.by_print.entry(print(&term.probed)).or_insert(self.all.len());
         self.all.push(term);
@@ -253,7 +260,13 @@ impl<'a> Terms<'a> {
                 let divides_constant =
                     first.is_constant() && matches!(operator, Remainder | Quotient);
                 let is_repeat = operator.commutes() && a > b || a == b && operator != Times;
-                if constants != usize::from(has_constant) || divides_constant || is_repeat {
+                let is_step = has_constant && matches!(operator, Plus | Minus);
+                let is_far_fetched = !is_step && (self.is_rare(first) || self.is_rare(second));
+                if constants != usize::from(has_constant)
+                    || divides_constant
+                    || is_repeat
+                    || is_far_fetched
+                {
                     continue;
                 }
                 let probed =

@@ -57,7 +57,7 @@ impl Effort {
 
     /// Those that conditions compare.
     pub fn compared_terms(self) -> usize {
-        self.root(4_000, 12_000)
+        self.root(4_500, 12_000)
     }
 
     /// The comparisons that conditions combine.

@@ -97,7 +97,8 @@ fn number_theory(number: &Feature) -> Vec<Feature> {
     let is_square = Feature::test(&n.of("isqrt").operate(Power, 2), EQUALITY, n, cost + 4);
     let is_prime = Feature::new(n.of("is_prime"), cost + 4, Type::Truth);
     let tests = [shares_no_bit(Minus), shares_no_bit(Plus), is_square, is_prime];
-    chain(FUNCTIONS.map(|function| number.number(function)), tests).collect()
+    chain(FUNCTIONS.map(|function| Feature { is_rare: true, ..number.number(function) }), tests)
+        .collect()
 }
 
 pub struct Constants {
@@ -118,6 +119,8 @@ pub struct Feature {
     opposite: Option<Comparison>,
     /// Whether it is a text of one letter.
     is_letter: bool,
+    /// Whether it is too seldom wanted to be worth combining with other numbers.
+    pub is_rare: bool,
 }
 
 impl Feature {
@@ -142,7 +145,7 @@ impl Feature {
     }
 
     pub fn new(expr: Expr, cost: u32, kind: Type) -> Feature {
-        Feature { expr, cost, kind, opposite: None, is_letter: false }
+        Feature { expr, cost, kind, opposite: None, is_letter: false, is_rare: false }
     }
 
     fn test(
