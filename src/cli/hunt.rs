@@ -24,6 +24,7 @@ use super::files::Files;
 use super::{ERROR, STOPPED, Threads, UNEXPECTED, run, stop, within};
 
 const USUAL_TIME: Duration = Duration::from_secs(60);
+const MOST_REMARKS: usize = 6;
 const TICK: Duration = Duration::from_millis(2);
 /// A hunt that is still at one object so long after its time is left behind.
 const GRACE: Duration = Duration::from_millis(300);
@@ -238,26 +239,41 @@ fn account(hunts: &[(&Conjecture, &Bag)]) -> String {
 
 /// Says what the table does not show of one file, and gives the exit status that it calls for.
 fn remark_on(rulesets: &[(&Conjecture, &Bag)], out: &Path) -> u8 {
-    let mut status = 0;
+    let (mut status, mut remarks) = (0, Vec::new());
     for (conjecture, bag) in rulesets {
         let label = conjecture.label();
         if let Some(error) = &bag.first_error {
             let kind = if bag.met == 0 { "error" } else { "warning" };
             let objects = counted(bag.errors, "object");
-            say!("{kind}: {label}: the claim has no value on {objects}, first {error}");
+            remarks.push(format!(
+                "{kind}: {label}: the claim has no value on {objects}, first {error}"
+            ));
             status = status.max(if bag.met == 0 { ERROR } else { 0 });
         } else if bag.met == 0 {
-            say!("warning: {label}: no object that was judged meets the assumptions");
+            remarks.push(format!(
+                "warning: {label}: nothing was checked; no affordable object met the assumptions"
+            ));
         }
         if bag.undecided > 0 {
-            say!("note: {label}: the claim is unknown on {}", counted(bag.undecided, "object"));
+            remarks.push(format!(
+                "note: {label}: the claim is unknown on {}",
+                counted(bag.undecided, "object")
+            ));
         }
         if bag.least().is_some() && !bag.is_shrunk {
-            say!("note: {label}: shrinking was cut short, so a longer hunt may get further");
+            remarks.push(format!(
+                "note: {label}: shrinking was cut short, so a longer hunt may get further"
+            ));
         } else if let (None, Some(known)) = (bag.least(), hunted::objects(out, conjecture).first())
         {
-            say!("note: {label}: an earlier hunt refuted it by {known}, which is kept");
+            remarks.push(format!(
+                "note: {label}: an earlier hunt refuted it by {known}, which is kept"
+            ));
         }
+    }
+    remarks.iter().take(MOST_REMARKS).for_each(|remark| say!("{remark}"));
+    if let more @ 1.. = remarks.len().saturating_sub(MOST_REMARKS) {
+        say!("and {} on its other rulesets; --json has their counts", counted(more, "more remark"));
     }
     let statement = &rulesets[0].0.statement;
     let is_found = rulesets.iter().any(|(_, bag)| bag.least().is_some());

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Desk, shipped};
+use crate::common::{Desk, Ran, shipped};
 
 const LATE: &str =
     "domain = 'endnim'\nclaim = 'tame(row)'\nrules.take = [6, 7]\nbounds.max_boxes = 8\n";
@@ -109,6 +109,20 @@ fn costly_failing_and_undecided_objects_are_counted_and_refute_nothing() {
     {
         assert!(found["counterexample"].is_null() && found[count].as_u64() > Some(0), "{found}");
     }
+}
+
+#[test]
+fn full_tables_are_emptied_and_the_hunt_goes_on() {
+    let desk = Desk::new();
+    let moves = "[position[1:], position[:-1]] if len(position) > 0 else []";
+    desk.write(
+        "t.toml",
+        game("nim_value(position) < 3", "words(\"ab\", size)", "len(position)", moves),
+    );
+    let mut hunt = desk.command(&["hunt", "t.toml", "--tries", "3000", "--json"]);
+    let ran = Ran::from(hunt.env("GAINSAY_TABLES_MB", "1").output().unwrap()).exits(0);
+    let found = first(&ran.stdout);
+    assert!(found["costly"].as_u64() > Some(0) && found["met"].as_u64() > Some(2_500), "{found}");
 }
 
 #[test]

@@ -10,6 +10,8 @@ use crate::fault::{Eval, NoValue};
 thread_local! {
     static SPENT: Cell<u64> = const { Cell::new(0) };
     static ALLOWED: Cell<u64> = const { Cell::new(u64::MAX) };
+    /// Whether some work was told to stop, and so may have given anything.
+    static WAS_STOPPED: Cell<bool> = const { Cell::new(false) };
 }
 
 #[inline(always)]
@@ -17,9 +19,14 @@ pub fn count(steps: usize) {
     SPENT.set(SPENT.get().wrapping_add(steps as u64));
 }
 
+/// Work that is told so may end at once, with any result.
 #[inline(always)]
 pub fn is_overspent() -> bool {
-    SPENT.get() > ALLOWED.get()
+    let is_overspent = SPENT.get() > ALLOWED.get();
+    if is_overspent {
+        WAS_STOPPED.set(true);
+    }
+    is_overspent
 }
 
 /// Counts steps, and stops work that has had too many.
@@ -34,11 +41,11 @@ fn too_costly() -> NoValue {
     NoValue::passing("it is too costly".into())
 }
 
-/// Gives the result unless the work took more steps than are allowed, and the steps that it took.
+/// Gives the result unless the work was stopped for taking too many steps, and how many it took.
 pub fn metered<T>(allowed: u64, work: impl FnOnce() -> T) -> (Option<T>, u64) {
-    let outer = (SPENT.replace(0), ALLOWED.replace(allowed));
+    let outer = (SPENT.replace(0), ALLOWED.replace(allowed), WAS_STOPPED.replace(false));
     let result = work();
     let spent = SPENT.replace(outer.0);
     ALLOWED.set(outer.1);
-    ((spent <= allowed).then_some(result), spent)
+    ((!WAS_STOPPED.replace(outer.2)).then_some(result), spent)
 }

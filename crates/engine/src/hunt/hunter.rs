@@ -118,11 +118,16 @@ impl<'a> Hunter<'a> {
     /// `None` if it is too costly.
     fn metered<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         // Under some settings, even the least object is dear.
-        let most = if self.bag.open().met > 0 { MOST_ALLOWANCE } else { 8 * MOST_ALLOWANCE };
-        let (allowed, start) = ((self.work / SHARE).clamp(LEAST_ALLOWANCE, most), Instant::now());
+        let boost = if self.bag.open().met > 0 { 1 } else { 8 };
+        let (allowed, start) = (
+            (boost * self.work / SHARE).clamp(LEAST_ALLOWANCE, boost * MOST_ALLOWANCE),
+            Instant::now(),
+        );
         let (result, steps) = work::metered(allowed, || work(self));
         let time = Some(start.elapsed()).filter(|&time| self.tries.is_none() && time > LONG);
-        self.work += steps.min(allowed).max(time.map_or(0, |time| time.as_nanos() as u64 / 4));
+        // Work that was refused beforehand has not taken what it asked for.
+        let steps = if result.is_some() { steps } else { allowed };
+        self.work += steps.max(time.map_or(0, |time| time.as_nanos() as u64 / 4));
         result
     }
 
