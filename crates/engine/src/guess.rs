@@ -107,13 +107,14 @@ pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
     let stages = Effort::stages(request.effort);
     for (stage, &effort) in stages.iter().enumerate() {
         let (rulesets, threads) = (&reader.rulesets[..], reader.threads());
-        let challenger = Challenger { question: &request.question, rulesets, effort };
         let counted = |objects: usize| {
             let mut interim = progress.now();
             (interim.solved, interim.activity) = (interim.solved.max(objects), "solving more");
         };
         let census = Census::take(rulesets, effort, threads, &counted)?;
         let notes = roots.notes.iter().chain(&census.notes).cloned().collect();
+        let is_only_test = census.within_bounds().iter().map(|it| it.value).all_equal();
+        let challenger = Challenger { question: &request.question, rulesets, effort, is_only_test };
         let mut target = Target::new(expr.clone(), kind, census, &reader);
         progress.now().activity = "hunting";
         target.learn(&strays);
@@ -174,7 +175,7 @@ fn survivors(
     }
 }
 
-/// Adds some large objects, and hunts for a second value if the target has only one so far.
+/// Adds some large objects, and hunts for other values if the target has only one within the bounds.
 fn look_past_the_census(
     target: &mut Target,
     challenger: &Challenger,
@@ -192,7 +193,7 @@ fn look_past_the_census(
         assumptions: Vec::new(),
     };
     target.learn(&challenger.scout(&equals(&expr), past)?);
-    if target.is_constant()
+    if challenger.is_only_test
         && let Some(value) = target.literals(&[&target.census.examples[0]])
     {
         let exceptions = challenger.hunt(&equals(&value[0]), true)?;

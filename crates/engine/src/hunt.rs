@@ -107,9 +107,16 @@ pub fn hunt(conjecture: &Conjecture, seed: u64, tries: Option<u64>, watch: &Watc
     Ok(std::mem::take(&mut *bag.open()))
 }
 
-/// A hunt of so many steps of work, which always goes the same way. It also gives objects that met
-/// the assumptions, after their sizes.
-pub fn briefly(conjecture: &Conjecture, steps: u64) -> (Bag, Vec<(u32, String)>) {
+/// An object that met the assumptions.
+pub struct Met {
+    pub object: String,
+    pub size: u32,
+    /// It or its mirror.
+    pub has_failed: bool,
+}
+
+/// A hunt of so many steps of work, which always goes the same way.
+pub fn briefly(conjecture: &Conjecture, steps: u64) -> Vec<Met> {
     let (bag, watch) = (OpenBag::default(), Watch::default());
     let mut hunter = Hunter::new(conjecture, 0, Some(u64::MAX), &watch, &bag);
     hunter.most_work = Some(steps);
@@ -117,8 +124,7 @@ pub fn briefly(conjecture: &Conjecture, steps: u64) -> (Bag, Vec<(u32, String)>)
     if let Some(catch) = search.next_catch(&mut hunter, u32::MAX, u64::MAX) {
         shrink::shrink(&mut hunter, &mut search, catch);
     }
-    let found = std::mem::take(&mut *bag.open());
-    (found, hunter.met)
+    hunter.met
 }
 
 pub fn hunt_into(

@@ -22,11 +22,14 @@ use crate::store::results::COUNTEREXAMPLES;
 
 /// Of the objects that a scout meets.
 const SPECIMENS: usize = 200;
+const COUNTEREXAMPLES_KEPT: usize = 60;
 
 pub struct Challenger<'a> {
     pub question: &'a Question,
     pub rulesets: &'a [Arc<Conjecture>],
     pub effort: Effort,
+    /// If the target is constant within the bounds, only hunts can test a guess, so all are long.
+    pub is_only_test: bool,
 }
 
 pub enum Verdict {
@@ -56,11 +59,13 @@ impl Challenger<'_> {
 
     /// The counterexamples of the first ruleset that has any.
     pub fn hunt(&self, derived: &Derived, is_exact: bool) -> Result<Vec<Stray>> {
-        let steps = self.effort.steps_to_hunt(is_exact) / self.rulesets.len() as u64;
+        let steps =
+            self.effort.steps_to_hunt(is_exact || self.is_only_test) / self.rulesets.len() as u64;
         for conjecture in self.load(derived)? {
-            let found = hunt::briefly(&conjecture, steps).0.found;
+            let met = hunt::briefly(&conjecture, steps).into_iter();
+            let found = met.filter(|it| it.has_failed).sorted_by_key(|it| it.size).collect_vec();
             if !found.is_empty() {
-                let objects = found.iter().map(|found| found.listing.object.to_string());
+                let objects = found.into_iter().take(COUNTEREXAMPLES_KEPT).map(|it| it.object);
                 return Ok(strays(self.rulesets, &conjecture, objects));
             }
         }
@@ -72,8 +77,8 @@ impl Challenger<'_> {
         let steps = self.effort.steps_to_hunt(false) / self.rulesets.len() as u64;
         let mut all = Vec::new();
         for conjecture in self.load(derived)? {
-            let met = hunt::briefly(&conjecture, steps).1.into_iter();
-            let large = met.filter(|(size, _)| *size > past).map(|(_, object)| object);
+            let met = hunt::briefly(&conjecture, steps).into_iter();
+            let large = met.filter(|it| it.size > past).map(|it| it.object);
             all.extend(strays(self.rulesets, &conjecture, large));
         }
         Ok(fastrand::Rng::with_seed(0).choose_multiple(all, SPECIMENS))

@@ -14,7 +14,7 @@ use gainsay_math::work;
 use itertools::chain;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{KEPT, OpenBag};
+use super::{KEPT, Met, OpenBag};
 use crate::conjecture::Conjecture;
 use crate::findings::{self, Found};
 
@@ -54,8 +54,8 @@ pub struct Hunter<'a> {
     /// In steps.
     pub work: u64,
     pub most_work: Option<u64>,
-    /// Under a limit on work, the first objects that met the assumptions, after their sizes.
-    pub met: Vec<(u32, String)>,
+    /// Under a limit on work, the first objects that met the assumptions, and all that failed.
+    pub met: Vec<Met>,
     draw: Drawer,
     /// It tells what is within the bounds. Generated objects have none.
     plain: Option<Box<dyn PlainGame>>,
@@ -187,8 +187,15 @@ impl<'a> Hunter<'a> {
             }
         };
         bag.note_size(size);
-        if self.most_work.is_some() && outcome != Outcome::Skipped && self.met.len() < MOST_MET {
-            self.met.push((size, object.into()));
+        if self.most_work.is_some()
+            && outcome != Outcome::Skipped
+            && (self.met.len() < MOST_MET || outcome == Outcome::Failed)
+        {
+            self.met.push(Met {
+                object: object.into(),
+                size,
+                has_failed: outcome == Outcome::Failed,
+            });
         }
         if outcome != Outcome::Skipped {
             bag.met += 1;
