@@ -95,6 +95,7 @@ fn descend(
                 next = starts.get(lane).copied().unwrap_or(0);
             }
         }
+        gainsay_math::work::count(filled);
         let columns = columns.iter().map(Vec::as_slice).collect_vec();
         if filled == 0 {
             return Ok(ControlFlow::Continue(()));

@@ -122,6 +122,7 @@ impl SparseSpace {
                 mex += 1;
             }
             if mex >= bound || cuts.iter().all(|cut| cut.least > cut.most) {
+                gainsay_math::work::count(mex);
                 return mex;
             }
             for Cut { total, least, most } in cuts.iter_mut().filter(|cut| cut.least <= cut.most) {
