@@ -107,12 +107,13 @@ fn remainders_and_rotations_are_known() {
 }
 
 #[test]
-fn counterexamples_past_the_census_are_hunted_or_read_from_results() {
+fn counterexamples_past_the_census_are_read_from_results() {
     let desk = Desk::new();
     desk.write(
         "late.toml",
         "domain = 'endnim'\nclaim = 'tame(row)'\nrules.take = [6, 7]\nbounds.max_boxes = 9",
     );
+    desk.line("run late.toml --set max_boxes=27 --set max_stacks=5").exits(1);
     let found = proposals(&desk, "late.toml; --effort=1");
     let repair = found.iter().find(|it| it["kind"] == "if").unwrap();
     desk.run(&[
