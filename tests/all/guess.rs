@@ -125,12 +125,12 @@ fn counterexamples_past_the_census_are_read_from_results() {
     .exits(0);
 
     // No hunt is likely to meet this one.
-    let claim = "claim = '[heap, nim_value(heaps)] != [12346, 0]'";
+    let claim = "claim = '[heap, nim_value(heaps)] != [76542, 0]'";
     desk.write(
         "far.toml",
         format!("domain = 'heap'\n{claim}\nrules.take = [1]\nbounds.max_heap = 9"),
     );
-    desk.line("run far.toml --set max_heap=13000 --out old").exits(1);
+    desk.line("run far.toml --set max_heap=77000 --out old").exits(1);
     ask(&desk, "far.toml; --effort=1").says("is constant");
     assert!(!ask(&desk, "far.toml; --from=old; --effort=1").stderr.contains("is constant"));
 }
