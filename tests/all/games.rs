@@ -1,5 +1,6 @@
 //! Games in files, as a user meets them.
 
+mod cooling;
 mod limits;
 mod loading;
 mod rules;

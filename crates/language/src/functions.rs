@@ -417,6 +417,42 @@ functions! {
         rule: of_a_game,
         code: Code::OfArguments(|a| measured(a, |game| Ok(game.birthday().clone()))),
     }
+    IsNimber {
+        usage: "is_nimber(g)",
+        meaning: "Whether the game equals a Nim heap: 0, *, *2 and so on.",
+        rule: |types| of_a_game(types).map(|_| Type::Truth),
+        code: Code::OfArguments(|a| Ok(Value::truth(a[0].game()?.is_nimber()))),
+    }
+    IsInfinitesimal {
+        usage: "is_infinitesimal(g)",
+        meaning: "Whether both its stops are 0, as those of 0 itself are.",
+        rule: |types| of_a_game(types).map(|_| Type::Truth),
+        code: Code::OfArguments(|a| Ok(Value::truth(a[0].game()?.is_infinitesimal()))),
+    }
+    AtomicWeight {
+        usage: "atomic_weight(g)",
+        meaning: "How many ups an all-small game is worth. The answer is a game.",
+        rule: |types| of_a_game(types).map(|_| Type::Game),
+        code: Code::OfArguments(|a| a[0].game()?.atomic_weight().map(Value::Game)),
+    }
+    Cool {
+        usage: "cool(g, t)",
+        meaning: "The game with a tax of t on each move; past its temperature, its mean value.",
+        rule: games::of_a_game_and_tax,
+        code: Code::OfArguments(|a| a[0].game()?.cooled(a[1].number()?).map(Value::Game)),
+    }
+    LeftOptions {
+        usage: "left_options(g)",
+        meaning: "Left's options in the canonical form of a game.",
+        rule: |types| of_a_game(types).map(|_| Type::sequence(Type::Game)),
+        code: Code::OfArguments(|a| Ok(games::listed(&a[0].game()?.left_options()?))),
+    }
+    RightOptions {
+        usage: "right_options(g)",
+        meaning: "The same for Right.",
+        rule: |types| of_a_game(types).map(|_| Type::sequence(Type::Game)),
+        code: Code::OfArguments(|a| Ok(games::listed(&a[0].game()?.right_options()?))),
+    }
 }
 
 impl Function {

@@ -1,12 +1,13 @@
 //! The values of partizan games in normal play, as canonical forms.
 //!
 //! Each thread keeps one copy of each form in its `store`, so equal games are the same pointer.
-//! `comparison`, `reduction` and `arithmetic` work there. Sums of a number, ups and a nimber are
-//! kept in `closed` form, and have their options made only if they meet another kind of game.
+//! `comparison`, `reduction`, `arithmetic` and `images` work there. Sums of a number, ups and a
+//! nimber are kept in `closed` form, and have their options made only if they are needed.
 
 mod arithmetic;
 mod closed;
 mod comparison;
+mod images;
 mod numbers;
 mod reading;
 mod reduction;
@@ -23,6 +24,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use self::closed::Closed;
+use self::images::Map;
 pub use self::shared::{Forms, SharedForms};
 use self::store::with_store;
 use self::thermograph::Thermograph;
@@ -115,6 +117,33 @@ impl Game {
 
     pub fn as_number(&self) -> Option<&Number> {
         self.as_closed()?.as_number()
+    }
+
+    pub fn is_nimber(&self) -> bool {
+        self.as_closed().is_some_and(|closed| closed.number == Number::ZERO && closed.ups == 0)
+    }
+
+    pub fn is_infinitesimal(&self) -> bool {
+        self.0.stops.iter().all(|stop| *stop == Number::ZERO)
+    }
+
+    /// Those of the canonical form, in the order of its spelling.
+    pub fn left_options(&self) -> Eval<Rc<[Game]>> {
+        with_store(|store| store.options(self, LEFT))
+    }
+
+    pub fn right_options(&self) -> Eval<Rc<[Game]>> {
+        with_store(|store| store.options(self, RIGHT))
+    }
+
+    /// It must be all small.
+    pub fn atomic_weight(&self) -> Eval<Game> {
+        with_store(|store| store.image(&Map::AtomicWeight, self))
+    }
+
+    /// With a tax on each move, which must be dyadic and above -1.
+    pub fn cooled(&self, tax: &Number) -> Eval<Game> {
+        with_store(|store| store.cooled(self, tax))
     }
 
     pub fn left_stop(&self) -> &Number {

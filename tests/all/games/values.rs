@@ -66,6 +66,49 @@ fn games_have_arithmetic_and_a_number_serves_as_one() {
 }
 
 #[test]
+fn weights_and_cooled_games_have_their_textbook_values() {
+    let of = |body: &str, games: &str| format!("[{body} for g in [game(t) for t in {games}]]");
+    let kinds = "['0', '*5', '^', 'Tiny(2)', '1*', '{1|0}']";
+    assert_values(&[
+        (&of("is_nimber(g)", kinds), "[true,true,false,false,false,false]"),
+        (&of("is_infinitesimal(g)", kinds), "[true,true,true,true,false,false]"),
+        (&of("atomic_weight(g)", "['0', '*7', '^*', 'v3*2', '^<2>', '^[3]']"), "[0,0,1,-3,0,1]"),
+        (&of("atomic_weight(g)", "['{^2|v2}', '{^2|v*}', '{^3|v3}']"), "[*,1/2,{1|-1}]"),
+        ("[cool(game('{4|1}'), t) for t in (0, 1, 3/2, 2)]", "[{4|1},{3|2},5/2*,5/2]"),
+        (&of("cool(g, 1)", "['{2||1|-1}', '^*', '3/4', '+-1']"), "[1^,0,3/4,*]"),
+        (&of("cool(g, -1/2)", "['3', '1/2', '*']"), "[3,1/2*,{1/2|-1/2}]"),
+    ]);
+}
+
+#[test]
+fn options_are_those_of_a_game_or_of_a_position_by_the_type() {
+    assert_values(&[
+        ("[left_options(game('{0,-1,*|0}')), right_options(value('LERE'))]", "[[0,*],[0,{0|-1}]]"),
+        ("[left_options(3/4), right_options(2), left_options(game('*3'))]", "[[1/2],[],[0,*,*2]]"),
+        ("left_options('LL')", "[,L]"),
+    ]);
+    let desk = Desk::new();
+    let game = "[game]\npositions = '[size]'\nsize = 'position'\n";
+    desk.write("same.toml", format!("{game}moves = 'range(position)'"));
+    desk.write(
+        "a.toml",
+        format!(
+            r#"claim = """left_options(3) == own(3) == [0, 1, 2] and own(game(3)) == [2]
+                and depth(value(position)) == birthday(value(position)) == size"""
+            bounds.max_size = 4
+            define."own(x)" = "left_options(x)"
+            recurrence."depth(g)" = "max([0] + [1 + depth(h) for h in left_options(g)])"
+            {game}left = 'range(position)'
+            right = '[]'"#
+        ),
+    );
+    desk.line("run a.toml").exits(0);
+    desk.line("verify").exits(0);
+    desk.line("eval 3 left_options(position) --domain same.toml").exits(2).says("`options(n)`");
+    desk.line("eval 2 left_options(value(position)) --domain same.toml").exits(0).prints("[0,*]");
+}
+
+#[test]
 fn what_games_cannot_do_is_refused() {
     for (expression, message) in [
         ("max(value(x) for x in left_options(position))", "only partly ordered"),
@@ -79,6 +122,10 @@ fn what_games_cannot_do_is_refused() {
         ("value(position) * value(position)", "`*` cannot take a game"),
         ("value(position) * (1/2)", "1/2 is not a whole number"),
         ("value(position) < 1/3", "1/3 is not a game"),
+        ("atomic_weight(game('Tiny(2)'))", "play in this one can reach the number -2"),
+        ("atomic_weight(1)", "only an all-small game"),
+        ("cool(value(position), 1/3)", "cannot be cooled by 1/3"),
+        ("cool(1/2, -1)", "a number above -1"),
         ("game('{1|0')", "expected `,` or `}` at the end"),
     ] {
         eval(expression).exits(2).says(message);

@@ -1,5 +1,5 @@
 //! What a name means: a variable, else a define, else a word of the domain, else a built-in
-//! function.
+//! function. A word leaves to a function of its name the arguments that only that one takes.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -183,13 +183,30 @@ impl Compiler {
                 Err(not_a_function().help("leave out the brackets"))
             }
             (Some(_), ..) => self.use_word(&senses, arguments.unwrap_or_default(), span),
-            (None, Some(function), Some(arguments)) => self.function(function, arguments, span),
+            (None, Some(function), Some(arguments)) => {
+                let call = self.function(function, arguments, span)?;
+                self.refuse_position_as_game(&call.0, span).map(|()| call)
+            }
             (None, Some(function), None) => {
                 Err(Mistake::new(span, format!("`{name}` is a function"))
                     .help(format!("write `{}`", function.usage())))
             }
             (None, None, _) => Err(self.unknown(name, span)),
         }
+    }
+
+    /// Where positions are numbers, the options of the number would pass for the position's.
+    fn refuse_position_as_game(&self, call: &Kind, span: Span) -> Checked<()> {
+        if let Kind::Function(function @ (Function::LeftOptions | Function::RightOptions), a) = call
+            && a[0].type_.is_number()
+            && self.named_types.get("position").is_some_and(Type::is_number)
+        {
+            let name = function.name();
+            let message = format!("a number is a position here, and `{name}` needs a game");
+            let help = format!("write `options(n)` for its moves, or `{name}(game(n))`");
+            return Err(Mistake::new(span, message).help(help));
+        }
+        Ok(())
     }
 
     fn use_define(
@@ -240,7 +257,12 @@ impl Compiler {
                     .zip(&types)
                     .all(|((_, sort), found)| sort.accepts(found, &self.named_types))
         };
+        let function = Function::named(senses[0].1.name);
+        let function = function.and_then(|function| Some((function, function.result(&types)?)));
         let Some(&(index, word)) = senses.iter().find(|(_, word)| fits(word)) else {
+            if let Some((function, result)) = function {
+                return Ok((Kind::Function(function, nodes), result));
+            }
             let message = match types.is_empty() {
                 true => format!("`{}` is a function", senses[0].1.name),
                 false => {
@@ -257,7 +279,9 @@ impl Compiler {
             Reads::Subject => Kind::Subject,
             reads => Kind::Word { index, arguments: nodes, reads, offers: word.offers },
         };
-        Ok((kind, word.result.to_type(&self.named_types)))
+        // Until a define is called, its parameter may be for either.
+        let is_open = function.is_some() && types.contains(&Type::Any);
+        Ok((kind, if is_open { Type::Any } else { word.result.to_type(&self.named_types) }))
     }
 
     /// The cure for the first argument that does not fit a word, if it is a column of text or a

@@ -20,6 +20,11 @@ pub fn of_a_spelling_or_options(types: &[Type]) -> Option<Type> {
     fits.then_some(Type::Game)
 }
 
+pub fn of_a_game_and_tax(types: &[Type]) -> Option<Type> {
+    let [game, tax] = types else { return None };
+    (game.fits(&Type::Game) && tax.fits(&Type::Number)).then_some(Type::Game)
+}
+
 pub fn of_terms(types: &[Type]) -> Option<Type> {
     if item(types)? == Type::Game { Some(Type::Game) } else { of_counts(types) }
 }
@@ -38,6 +43,10 @@ pub fn sum(terms: &[Value]) -> Eval<Value> {
         return numbers::sum(terms).map(Value::Number);
     }
     terms.iter().try_fold(Game::zero(), |sum, term| sum.plus(&term.game()?)).map(Value::Game)
+}
+
+pub fn listed(games: &[Game]) -> Value {
+    Value::sequence(games.iter().cloned().map(Value::Game))
 }
 
 pub fn measured(arguments: &[Value], measure: fn(&Game) -> Eval<Number>) -> Eval<Value> {

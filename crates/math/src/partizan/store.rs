@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Closed, Form, Game, LEFT, Options, RIGHT, Shape, Side, numbers};
+use super::{Closed, Form, Game, LEFT, Map, Options, RIGHT, Shape, Side, numbers};
 use crate::exact::Number;
 use crate::fault::{Eval, Fault};
 use crate::limits::{self, grouped};
@@ -34,6 +34,7 @@ pub struct Store {
     pub draft_comparisons: FxHashMap<Pair, bool>,
     pub sums: FxHashMap<Pair, Game>,
     pub negatives: FxHashMap<u32, Game>,
+    pub images: FxHashMap<(Map, u32), Game>,
     bytes: usize,
     bytes_after_clearing: usize,
     /// Of the operation in hand.
