@@ -1,6 +1,6 @@
 //! The mathematics that every layer shares, with its faults and limits: `exact` numbers, canonical
-//! forms of `partizan` games, and the genus, sums and quotients of `misere` play. It knows no
-//! particular game, and nothing of the claim language.
+//! forms of `partizan` games, the genus, sums and quotients of `misere` play, and the `graph`. It
+//! knows no particular game, and nothing of the claim language.
 //!
 //! ```
 //! use gainsay_math::partizan::Game;
@@ -12,6 +12,7 @@
 
 pub mod exact;
 pub mod fault;
+pub mod graph;
 pub mod limits;
 pub mod logic;
 pub mod misere;

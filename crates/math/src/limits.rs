@@ -31,6 +31,10 @@ pub const GAME_NESTING: usize = 10_000;
 pub const GAME_STEPS: usize = 100_000_000;
 /// The games within one that is spelled out, with repeats.
 pub const GAME_PARTS_SPELLED: usize = 1_000_000;
+pub const VERTICES: usize = 64;
+/// The `n` of `graphs(n)`, which makes 12 million, and of `trees(n)`.
+pub const VERTICES_OF_ALL_GRAPHS: usize = 10;
+pub const VERTICES_OF_ALL_TREES: usize = 20;
 /// The sizes of a run, which keeps counts for each.
 pub const SIZES: u32 = 1_000_000;
 pub const KEEP: usize = 1_000_000;

@@ -1,0 +1,130 @@
+//! One graph of each isomorphism class: the one with the greatest graph6, in ascending order.
+//! Results store these spellings, so nothing but that definition may decide them.
+//!
+//! Without its last vertex such a graph is still the greatest of its class, and such a tree is still
+//! a tree. So each comes just once from adding a vertex to a smaller one: Read's orderly generation.
+
+use std::iter;
+
+use itertools::Itertools;
+
+use super::{Graph, Vertices, are_twins, below};
+use crate::fault::Fault;
+use crate::{limits, work};
+
+type Graphs = Box<dyn Iterator<Item = Graph>>;
+
+pub fn graphs(order: usize) -> Result<Graphs, Fault> {
+    within("graphs", order, limits::VERTICES_OF_ALL_GRAPHS)?;
+    Ok(grown(order, |order| {
+        (0..1 << order).map(|bits: u64| bits.reverse_bits().rotate_left(order as u32)).collect()
+    }))
+}
+
+pub fn trees(order: usize) -> Result<Graphs, Fault> {
+    within("trees", order, limits::VERTICES_OF_ALL_TREES)?;
+    if order == 0 {
+        return Ok(Box::new(iter::empty()));
+    }
+    Ok(grown(order, |order| match order {
+        0 => vec![0],
+        _ => (0..order).rev().map(|parent| 1 << parent).collect(),
+    }))
+}
+
+impl Graph {
+    /// The member of its class that `graphs` or `trees` gives, or itself if they give none.
+    pub fn as_listed(&self) -> Graph {
+        let is_tree = self.edges().count() + 1 == self.order() && self.parts(!0).count() == 1;
+        let most = if is_tree { MOST } else { limits::VERTICES_OF_ALL_GRAPHS };
+        let mut best = self.clone();
+        while self.order() <= most && self.labels.is_empty() {
+            let mut search = Renumbering::of(&best.rows);
+            let Some(length) = search.better(0, self.vertices()) else { break };
+            let order = search.placed[..length].iter().copied().chain(0..self.order()).unique();
+            best = best.renumbered(&order.collect_vec());
+        }
+        best
+    }
+}
+
+fn within(name: &str, order: usize, most: usize) -> Result<(), Fault> {
+    if order > most {
+        return Err(Fault::limit(format!(
+            "this is past the limit of {most} vertices for `{name}`"
+        )));
+    }
+    Ok(())
+}
+
+/// `choices` gives the sets of neighbours that a vertex may have among so many earlier ones, in
+/// ascending order of their spellings.
+fn grown(order: usize, choices: fn(usize) -> Vec<Vertices>) -> Graphs {
+    let Some(earlier) = order.checked_sub(1) else { return Box::new(iter::once(Graph::default())) };
+    let sets = choices(earlier);
+    Box::new(grown(earlier, choices).flat_map(move |parent| {
+        // Past this column, the last two vertices would do better in each other's places.
+        let last = parent.columns().last().unwrap_or(0);
+        let fits =
+            |set: &&Vertices| (**set & below(earlier.saturating_sub(1))).reverse_bits() <= last;
+        let mut child = Graph::default();
+        let extended = |&set: &Vertices| {
+            child.rows.clone_from(&parent.rows);
+            child.push(set);
+            Renumbering::of(&child.rows)
+                .better(0, child.vertices())
+                .is_none()
+                .then(|| child.clone())
+        };
+        sets.iter().take_while(fits).filter_map(extended).collect::<Vec<_>>()
+    }))
+}
+
+const MOST: usize = limits::VERTICES_OF_ALL_TREES;
+
+/// A search for a numbering with a greater spelling.
+struct Renumbering<'a> {
+    rows: &'a [Vertices],
+    /// For each vertex its earlier twins, which need no trial of their own.
+    twins: [Vertices; MOST],
+    /// The vertex in each place so far.
+    placed: [usize; MOST],
+}
+
+impl Renumbering<'_> {
+    fn of(rows: &[Vertices]) -> Renumbering<'_> {
+        let mut twins = [0; MOST];
+        for v in 0..rows.len() {
+            for u in 0..v {
+                twins[v] |= Vertices::from(are_twins(rows, u, v)) << u;
+            }
+        }
+        Renumbering { rows, twins, placed: [0; MOST] }
+    }
+
+    /// Goes on from places that spell the same as the graph's own. If it finds a greater start, it
+    /// leaves that in `placed` and gives its length.
+    fn better(&mut self, place: usize, unplaced: Vertices) -> Option<usize> {
+        let own = *self.rows.get(place)?;
+        work::count(place);
+        let (mut tied, mut greater) = (unplaced, 0);
+        for (earlier, &u) in self.placed[..place].iter().enumerate() {
+            let wanted = (own >> earlier & 1).wrapping_neg();
+            greater |= tied & self.rows[u] & !wanted;
+            tied &= !(self.rows[u] ^ wanted);
+        }
+        if greater != 0 {
+            self.placed[place] = greater.trailing_zeros() as usize;
+            return Some(place + 1);
+        }
+        // A new vertex is the likeliest to do better in an early place.
+        while let Some(v) = tied.checked_ilog2().map(|v| v as usize) {
+            tied &= !(1 << v | self.twins[v]);
+            self.placed[place] = v;
+            if let Some(length) = self.better(place + 1, unplaced ^ 1 << v) {
+                return Some(length);
+            }
+        }
+        None
+    }
+}
