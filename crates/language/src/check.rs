@@ -371,6 +371,9 @@ impl Compiler {
             None if clashing.contains(&Type::Game) && clashing.contains(&Type::Text) => {
                 mistake.help("`game(...)` makes a game of its spelling")
             }
+            None if clashing.contains(&Type::Graph) && clashing.contains(&Type::Text) => {
+                mistake.help("`graph(...)` makes a graph of its spelling")
+            }
             None if clashing == [Type::Number, Type::Game] => {
                 mistake.help("`mean_value(g)` is the number that g equals, if `is_number(g)`")
             }
@@ -392,6 +395,8 @@ impl Compiler {
                 let mistake = Mistake::new(clause.source.span, format!("cannot loop over {found}"));
                 if found.is_number() {
                     mistake.help("`range(1, n + 1)` has the numbers from 1 to n")
+                } else if *found == Type::Graph {
+                    mistake.help("loop over `vertices(g)` or `edges(g)`")
                 } else {
                     mistake
                 }
@@ -471,6 +476,7 @@ impl Compiler {
         let hint =
             arguments.iter().find_map(|argument| self.column_hint(argument, fitting.as_ref()?));
         let hint = hint.or_else(|| signatures::hint_on_games(function, &types));
+        let hint = hint.or_else(|| signatures::hint_on_graphs(function, &types));
         let message = format!("`{}` cannot take {}", function.name(), signatures::listed(&types));
         Err(Mistake::new(span, message)
             .help(hint.unwrap_or(format!("write `{}`", function.usage()))))

@@ -60,6 +60,7 @@ impl Expr {
             Value::Truth(truth) => return Some(Form::Truth(truth.known().ok()?).into()),
             Value::Text(text) => return Some(Expr::text(text)),
             Value::Nimber(heap) => return Some(Expr::from(i64::try_from(*heap).ok()?).of("nim")),
+            Value::Graph(graph) => return Some(Expr::text(&graph.to_string()).of("graph")),
             Value::Game(game) => match game.as_number() {
                 Some(number) => (Form::Number(number.clone()), number.to_string()),
                 None => return Some(Expr::text(&game.to_string()).of("game")),

@@ -9,6 +9,7 @@ use super::{Eval, Fault, Value};
 const MOST_IN_A_TUPLE: usize = 16;
 const BITS_IN_AN_ITEM: usize = 1_024;
 const ITEMS_IN_A_GAME: usize = 4;
+const VERTICES_IN_AN_ITEM: usize = 4;
 /// So many take a few megabytes at most.
 const FEW_ITEMS: usize = 20_000;
 
@@ -48,6 +49,7 @@ pub fn inside(value: &Value) -> usize {
         Value::Text(text) => text.len() * 8 / BITS_IN_AN_ITEM,
         Value::Sequence(items) => items.len() + items.iter().map(inside).sum::<usize>(),
         Value::Game(_) => ITEMS_IN_A_GAME,
+        Value::Graph(graph) => 2 + graph.order() / VERTICES_IN_AN_ITEM,
         Value::Truth(_) | Value::Nimber(_) | Value::Guarded(_) | Value::Subject => 0,
     }
 }

@@ -3,6 +3,7 @@
 
 mod games;
 mod generators;
+mod graphs;
 mod numbers;
 mod rules;
 mod sequences;
@@ -11,6 +12,7 @@ use itertools::Itertools;
 
 use self::games::{measured, of_a_game};
 pub(super) use self::generators::progression;
+use self::graphs::{of_a_graph, of_vertices};
 pub use self::numbers::significant;
 use self::numbers::{computed, mean, sum, total};
 use self::rules::{
@@ -20,6 +22,7 @@ use self::rules::{
 pub use self::sequences::{Tail, periodic_tail};
 
 use gainsay_math::exact::Number;
+use gainsay_math::graph::Graph;
 use gainsay_math::misere::spelling;
 use gainsay_math::partizan::Game;
 
@@ -368,6 +371,90 @@ functions! {
         meaning: "How many items come before the longest such tail; all of them if there is none.",
         rule: of_any_items,
         code: Code::OfItems(|items| Ok(Value::integer(periodic_tail(items).start as i64))),
+    }
+    Graph {
+        usage: "graph(n, edges)",
+        meaning: "The graph on 0 to n - 1 with these pairs joined; also graph(text), from graph6.",
+        rule: graphs::of_a_spelling_or_edges,
+        code: Code::OfArguments(graphs::graph),
+    }
+    Path {
+        usage: "path(n)",
+        meaning: "The graph of n vertices in a line.",
+        rule: |types| of_a_number(types).map(|_| Type::Graph),
+        code: Code::OfArguments(|a| graphs::of_order(a, Graph::path)),
+    }
+    Cycle {
+        usage: "cycle(n)",
+        meaning: "The graph of n vertices in a ring; n is at least 3.",
+        rule: |types| of_a_number(types).map(|_| Type::Graph),
+        code: Code::OfArguments(|a| graphs::of_order(a, Graph::cycle)),
+    }
+    Grid {
+        usage: "grid(m, n)",
+        meaning: "The graph of m rows of n vertices, numbered row by row.",
+        rule: |types| takes(types, 2..=2, Type::Number).then_some(Type::Graph),
+        code: Code::OfArguments(graphs::grid),
+    }
+    Graphs {
+        usage: "graphs(n)",
+        meaning: "One graph of each isomorphism class with n vertices.",
+        rule: |types| of_a_number(types).map(|_| Type::sequence(Type::Graph)),
+        code: Code::Generator(graphs::graphs),
+    }
+    Trees {
+        usage: "trees(n)",
+        meaning: "The trees among them.",
+        rule: |types| of_a_number(types).map(|_| Type::sequence(Type::Graph)),
+        code: Code::Generator(graphs::trees),
+    }
+    Vertices {
+        usage: "vertices(g)",
+        meaning: "0, 1, ..., one for each vertex of the graph.",
+        rule: |types| of_a_graph(types, &[], Type::sequence(Type::Whole)),
+        code: Code::OfArguments(graphs::vertices),
+    }
+    Edges {
+        usage: "edges(g)",
+        meaning: "The joined pairs (u, v) with u < v, in ascending order.",
+        rule: |types| of_a_graph(types, &[], lists_of(Type::Whole)),
+        code: Code::OfArguments(graphs::edges),
+    }
+    Neighbours {
+        usage: "neighbours(g, v)",
+        meaning: "The vertices joined to v, in ascending order.",
+        rule: |types| of_a_graph(types, &[Type::Number], Type::sequence(Type::Whole)),
+        code: Code::OfArguments(graphs::neighbours),
+    }
+    Label {
+        usage: "label(g, v)",
+        meaning: "The letter on v, which is \".\" unless it is set.",
+        rule: |types| of_a_graph(types, &[Type::Number], Type::Text),
+        code: Code::OfArguments(graphs::label),
+    }
+    Relabel {
+        usage: "relabel(g, vs, letter)",
+        meaning: "The graph with that letter on those vertices, or on that one.",
+        rule: |types| of_vertices(types, &[Type::Text]),
+        code: Code::OfArguments(graphs::relabel),
+    }
+    Remove {
+        usage: "remove(g, vs)",
+        meaning: "The graph without those vertices, or that one; the rest are numbered in order.",
+        rule: |types| of_vertices(types, &[]),
+        code: Code::OfArguments(graphs::remove),
+    }
+    Components {
+        usage: "components(g)",
+        meaning: "The connected parts as graphs, in the order of their least vertices.",
+        rule: |types| of_a_graph(types, &[], Type::sequence(Type::Graph)),
+        code: Code::OfArguments(graphs::components),
+    }
+    Isomorphic {
+        usage: "isomorphic(g, h)",
+        meaning: "Whether they are the same, labels and all, but for the numbering.",
+        rule: |types| of_a_graph(types, &[Type::Graph], Type::Truth),
+        code: Code::OfArguments(|a| Ok(Value::truth(a[0].graph()?.is_isomorphic(a[1].graph()?)))),
     }
     Nim {
         usage: "nim(n)",

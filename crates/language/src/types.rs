@@ -21,6 +21,7 @@ pub enum Type {
     Nimber,
     /// The value of a partizan game. A number fits where one is wanted.
     Game,
+    Graph,
     Sequence(Arc<Type>),
     /// A sequence of fixed length whose items differ in type, such as a pair from `enumerate`. If
     /// they differ only as numbers and games do, it serves as a sequence of games too.
@@ -137,7 +138,7 @@ impl Type {
         match self {
             Type::Sequence(item) => item.has_text(),
             Type::Mixed(items) => items.iter().any(Type::has_text),
-            _ => *self == Type::Text,
+            _ => matches!(self, Type::Text | Type::Graph),
         }
     }
 
@@ -149,6 +150,7 @@ impl Type {
             Type::Text => "texts".into(),
             Type::Nimber => "Nim heaps".into(),
             Type::Game => "games".into(),
+            Type::Graph => "graphs".into(),
             Type::Sequence(item) => format!("sequences of {}", item.plural()),
             Type::Mixed(items) => format!("({})", items.iter().format(", ")),
         }
@@ -164,6 +166,7 @@ impl fmt::Display for Type {
             Type::Text => write!(f, "text"),
             Type::Nimber => write!(f, "a Nim heap"),
             Type::Game => write!(f, "a game"),
+            Type::Graph => write!(f, "a graph"),
             Type::Sequence(item) => write!(f, "a sequence of {}", item.plural()),
             Type::Mixed(items) => {
                 write!(f, "a mixed sequence ({})", items.iter().take(8).format(", "))

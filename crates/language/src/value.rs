@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use gainsay_math::exact::Number;
+use gainsay_math::graph::Graph;
 use gainsay_math::partizan::Game;
 
 use super::{Atom, Eval, NoValue};
@@ -78,6 +79,7 @@ pub enum Value {
     Nimber(u64),
     /// Where the type is a game, the value may also be a `Number`.
     Game(Game),
+    Graph(Rc<Graph>),
     Guarded(Rc<Guarded>),
     /// The object under test, not yet looked at.
     Subject,
@@ -88,6 +90,13 @@ pub enum Value {
 pub enum Brackets {
     Round,
     Square,
+}
+
+impl From<Graph> for Value {
+    #[inline]
+    fn from(graph: Graph) -> Value {
+        Value::Graph(Rc::new(graph))
+    }
 }
 
 impl Value {
@@ -171,6 +180,14 @@ impl Value {
         }
     }
 
+    #[inline]
+    pub fn graph(&self) -> Eval<&Graph> {
+        match self {
+            Value::Graph(graph) => Ok(graph),
+            _ => Err("a graph is needed here".into()),
+        }
+    }
+
     pub fn as_text(&self) -> Eval<&str> {
         match self {
             Value::Text(text) => Ok(text),
@@ -231,6 +248,7 @@ impl Value {
             Value::Text(text) => out.push_str(text),
             Value::Nimber(counters) => drop(write!(out, "nim({counters})")),
             Value::Game(game) => drop(write!(out, "{game}")),
+            Value::Graph(graph) => drop(write!(out, "{graph}")),
             Value::Sequence(items) => {
                 let round =
                     matches!((brackets, items.first()), (Brackets::Round, Some(Value::Number(_))));
@@ -263,6 +281,7 @@ impl Value {
             (Value::Sequence(left), Value::Sequence(right)) => order_items(left, right),
             (Value::Text(left), Value::Text(right)) => left.cmp(right),
             (Value::Nimber(left), Value::Nimber(right)) => left.cmp(right),
+            (Value::Graph(left), Value::Graph(right)) => left.cmp(right),
             (Value::Game(left), Value::Game(right)) => left.listing_order(right),
             (Value::Game(left), Value::Number(right)) => left.listing_order_with(right),
             (Value::Number(left), Value::Game(right)) => right.listing_order_with(left).reverse(),
@@ -278,6 +297,7 @@ impl Value {
             Value::Number(number) => number.hash(state),
             Value::Text(text) => text.hash(state),
             Value::Nimber(counters) => counters.hash(state),
+            Value::Graph(graph) => graph.hash(state),
             Value::Game(game) => match game.as_number() {
                 Some(number) => number.hash(state),
                 None => game.hash(state),

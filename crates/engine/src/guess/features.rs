@@ -212,7 +212,7 @@ impl Constants {
                 let measure = |name| Feature::new(term.expr.of(name), term.cost + 1, Type::Number);
                 tests.chain(OF_GAMES.map(measure)).collect()
             }
-            Type::Any | Type::Nimber => Vec::new(),
+            Type::Any | Type::Nimber | Type::Graph => Vec::new(),
         };
         features.into_iter().filter(|feature| feature.cost <= MOST_COST).collect()
     }

@@ -73,6 +73,19 @@ pub fn hint_on_games(function: Function, arguments: &[Type]) -> Option<String> {
         .then(|| advice.into())
 }
 
+/// Advice for a function that is given a graph for its vertices, or a spelling for its graph.
+pub fn hint_on_graphs(function: Function, arguments: &[Type]) -> Option<String> {
+    let fits_with = |from: Type, to: Type| {
+        let swapped = |found: &Type| if *found == from { to.clone() } else { found.clone() };
+        function.result(&arguments.iter().map(swapped).collect_vec()).is_some()
+    };
+    if fits_with(Type::Graph, Type::sequence(Type::Whole)) {
+        return Some("a graph is no sequence: write `vertices(g)` or `edges(g)`".into());
+    }
+    (fits_with(Type::Text, Type::Graph) && !fits_with(Type::Text, Type::Whole))
+        .then(|| "`graph(...)` makes a graph of its spelling".into())
+}
+
 pub fn listed(arguments: &[Type]) -> String {
     if arguments.is_empty() {
         "no arguments".into()

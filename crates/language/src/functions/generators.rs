@@ -163,7 +163,7 @@ fn sequences(lists: impl Iterator<Item = Vec<Value>> + 'static) -> Generated {
     Box::new(lists.map(|items| Ok(Value::Sequence(items.into()))))
 }
 
-fn count(value: &Value) -> Eval<usize> {
+pub fn count(value: &Value) -> Eval<usize> {
     match value.whole()? {
         ..0 => Err(format!("n must be at least 0, not {}", value.number()?.abridged()).into()),
         count => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
