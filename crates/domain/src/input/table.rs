@@ -13,6 +13,7 @@ use itertools::Itertools;
 use self::cells::{NO_DELIMITER, open_brackets};
 use self::header::OBJECT;
 use self::number::Style;
+use gainsay_math::graph::Graph;
 use gainsay_math::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,6 +92,17 @@ pub fn read(text: &str, layout: &Layout, has_object: HasObject) -> Result<Object
     }
     clean_numbers(&mut table, &layout.numbers, delimiter == ';')?;
     Ok(table)
+}
+
+/// A file of graphs as nauty writes it: one on each line, and perhaps `>>graph6<<` before the first.
+pub fn read_graphs(text: &str) -> Result<ObjectTable, String> {
+    let lines = (1..).zip(text.lines().map(|line| line.trim().trim_start_matches(Graph::HEADER)));
+    let row = |(line, content): (usize, &str)| match Graph::read(content) {
+        Ok(_) => Ok(TableRow { line, cells: vec![content.into()] }),
+        Err(cause) => Err(format!("line {line}, `{}`: {cause}", excerpt(content))),
+    };
+    let rows = lines.filter(|(_, content)| !content.is_empty()).map(row).try_collect()?;
+    Ok(ObjectTable { columns: vec![OBJECT.into()], rows })
 }
 
 /// How many columns a file seems to have, if no line of it could be a header.

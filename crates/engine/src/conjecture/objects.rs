@@ -1,4 +1,4 @@
-//! The objects that a file lists, itself or in a CSV.
+//! The objects that a file lists, itself, in a CSV or in a file of graphs.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -90,7 +90,7 @@ fn read_table(
             rulesets.iter().chain([const { &Rules::new() }]).cartesian_product(&objects);
         pairs.any(|(rules, object)| file.domain.admit_object(&object.text, rules).is_ok())
     };
-    let table = table::read(&text, &layout, &has_object).map_err(|cause| {
+    let with_advice = |cause| {
         let width = layout
             .names
             .is_none()
@@ -100,7 +100,11 @@ fn read_table(
             help: width.map(|width| advice_on_columns(file, written, width)).or(warning.clone()),
             ..complain(cause)
         }
-    })?;
+    };
+    let table = match layout.names.is_none() && holds_graphs(&path) {
+        true => table::read_graphs(&text).map_err(complain)?,
+        false => table::read(&text, &layout, &has_object).map_err(with_advice)?,
+    };
     for (name, _) in &file.given {
         if !table.columns.iter().any(|column| column.to_lowercase() == name.value.to_lowercase()) {
             let help = suggestion(&name.value, table.columns.iter().map(String::as_str));
@@ -111,6 +115,12 @@ fn read_table(
     let listed = from_table(file, table)
         .map_err(|cause| Complaint { help: warning.clone(), ..complain(cause) })?;
     Ok(Source { listed: Some(listed), path: Some(path), warning })
+}
+
+/// nauty's other formats count, so that they are refused by name.
+fn holds_graphs(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ["g6", "graph6", "s6", "d6"].iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 fn advice_on_columns(file: &File, path: &Text, width: usize) -> String {

@@ -1,5 +1,6 @@
 //! Cuts text into records and cells.
 
+use gainsay_math::graph::Graph;
 use gainsay_math::text::excerpt;
 use itertools::Itertools;
 
@@ -44,9 +45,11 @@ fn without_empty_cells(cell: &str) -> &str {
     if bare == cell.trim_end_matches(' ') { cell } else { bare }
 }
 
-/// How many more brackets a cell opens than it closes.
+/// How many more brackets a cell opens than it closes. In graph6 they are letters like any other.
 pub fn open_brackets(cell: &str) -> isize {
-    cell.matches(['(', '[', '{']).count() as isize - cell.matches([')', ']', '}']).count() as isize
+    let count = |brackets: [char; 3]| cell.matches(brackets).count() as isize;
+    let open = count(['(', '[', '{']) - count([')', ']', '}']);
+    if open == 0 || Graph::read(cell).is_ok() { 0 } else { open }
 }
 
 fn joined_within_brackets<'a>(pieces: impl Iterator<Item = &'a str>) -> Vec<String> {
