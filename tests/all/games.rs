@@ -3,6 +3,7 @@
 mod cooling;
 mod limits;
 mod loading;
+mod pictures;
 mod rules;
 mod showing;
 mod solving;

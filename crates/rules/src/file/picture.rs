@@ -1,7 +1,9 @@
-//! The kinds of picture that a game's file can name.
+//! The kinds of picture that a game's file can name. A graph needs no name.
 
 mod board;
 mod dominoes;
+mod graph;
+mod layout;
 mod maze;
 
 use gainsay_domain::picture::canvas::{Canvas, Label, text_width};
@@ -15,6 +17,9 @@ pub const KINDS: [&str; 5] = ["board", "dominoes", "maze", "stacks", "heaps"];
 
 /// `None` if the game names no picture, or the position is not of the shape that it draws.
 pub fn draw(definition: &Definition, position: &Value) -> Option<String> {
+    if let Value::Graph(graph) = position {
+        return Some(graph::draw(graph));
+    }
     let piles = || match position {
         Value::Number(_) => numbers(&Value::sequence([position.clone()]), 0..=u32::MAX).ok(),
         _ => numbers(position, 0..=u32::MAX).ok(),
