@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use gainsay_math::work;
+use itertools::Itertools;
 
 /// What is chosen before the object is.
 #[derive(Clone, Copy)]
@@ -54,27 +55,62 @@ fn mostly_small(random: &mut Rng, most: u32) -> u32 {
 pub struct Tape {
     shape: Shape,
     numbers: Vec<u32>,
+    graphs: Vec<Triangle>,
+}
+
+/// A graph on a tape: for each vertex, a 0 or a 1 for each one before it.
+#[derive(Clone, Copy)]
+struct Triangle {
+    start: usize,
+    vertices: usize,
+}
+
+impl Triangle {
+    /// Takes away an edge, or a vertex along with 1 from a number that may have counted it.
+    fn shrink(self, numbers: &mut Vec<u32>, random: &mut Rng) {
+        let pairs =
+            (1..self.vertices).flat_map(|later| (0..later).map(move |other| [other, later]));
+        let pairs = (self.start..).zip(pairs).collect_vec();
+        if random.bool() {
+            let edges = pairs.iter().filter(|(place, _)| numbers[*place] > 0).collect_vec();
+            if let Some(&(place, _)) = random.choice(edges) {
+                numbers[place] = 0;
+            }
+            return;
+        }
+        let counts = [0, if random.bool() { self.start.saturating_sub(1) } else { 0 }];
+        counts
+            .into_iter()
+            .dedup()
+            .for_each(|place| numbers[place] = numbers[place].saturating_sub(1));
+        let vertex = random.u32(..self.vertices as u32) as usize;
+        for (place, _) in pairs.iter().rev().filter(|(_, ends)| ends.contains(&vertex)) {
+            numbers.remove(*place);
+        }
+    }
 }
 
 impl Tape {
     pub fn blank(shape: Shape) -> Tape {
-        Tape { shape, numbers: Vec::new() }
+        Tape { shape, numbers: Vec::new(), graphs: Vec::new() }
     }
 
     pub fn at_scale(&self, scale: u32) -> Tape {
-        Tape { shape: Shape { scale, ..self.shape }, numbers: self.numbers.clone() }
+        Tape { shape: Shape { scale, ..self.shape }, ..self.clone() }
     }
 
     /// One that differs by a few changes.
     pub fn varied(&self, random: &mut Rng) -> Tape {
         let mut numbers = self.numbers.clone();
-        while !numbers.is_empty() {
+        let graph = random.choice(&self.graphs).filter(|_| random.bool());
+        graph.inspect(|graph| graph.shrink(&mut numbers, random));
+        while graph.is_none() && !numbers.is_empty() {
             change(&mut numbers, random);
             if random.u8(..3) > 0 {
                 break;
             }
         }
-        Tape { shape: self.shape, numbers }
+        Tape { numbers, ..Tape::blank(self.shape) }
     }
 }
 
@@ -119,7 +155,8 @@ pub struct Choices {
 }
 
 impl Choices {
-    pub fn new(tape: Tape, random: Rng) -> Choices {
+    pub fn new(mut tape: Tape, random: Rng) -> Choices {
+        tape.graphs.clear();
         Choices { tape, made: 0, has_counted: false, random }
     }
 
@@ -156,6 +193,42 @@ impl Choices {
         self.up_to(total.saturating_mul(2).div_ceil(self.tape.shape.parts), 1..=left)
     }
 
+    /// Those of a graph or a tree. Most new graphs are a tree with a few more edges.
+    pub(crate) fn edges(&mut self, vertices: u32, is_tree: bool) -> Vec<(usize, usize)> {
+        let sparse = f64::from(self.tape.shape.parts) / f64::from(vertices * vertices + 1);
+        let density = self.random.f64()
+            * [0.0, 2.0 * sparse, 4.0 * sparse, 1.0][usize::from(self.random.u8(..4))];
+        let is_joined = is_tree || self.random.u8(..4) > 0;
+        // A parent is among the first few vertices or the last few, which makes hubs or long paths.
+        let (reach, to_first) = (mostly_small(&mut self.random, vertices), self.random.f64());
+        if vertices > 1 {
+            self.tape.graphs.push(Triangle { start: self.made, vertices: vertices as usize });
+        }
+        let mut edges = Vec::new();
+        for vertex in 1..vertices {
+            let offset = self.random.u32(..reach.min(vertex));
+            let parent = if self.random.f64() < to_first { offset } else { vertex - 1 - offset };
+            let start = self.made;
+            for other in 0..vertex {
+                self.choose(0..=1, |this| {
+                    u32::from(
+                        is_joined && other == parent || !is_tree && this.random.f64() < density,
+                    )
+                });
+            }
+            let row = &mut self.tape.numbers[start..self.made];
+            if is_tree {
+                let parent = row.iter().position(|&bit| bit == 1).unwrap_or(parent as usize);
+                row.fill(0);
+                row[parent] = 1;
+            }
+            edges.extend(
+                row.iter().positions(|&bit| bit == 1).map(|other| (other, vertex as usize)),
+            );
+        }
+        edges
+    }
+
     /// The first of a few attempts that gives something. The others leave nothing on the tape.
     pub(crate) fn retry<T, E>(
         &mut self,
@@ -169,6 +242,7 @@ impl Choices {
             }
             self.made = start;
             self.tape.numbers.truncate(start);
+            self.tape.graphs.retain(|graph| graph.start < start);
         }
         Ok(None)
     }

@@ -1,5 +1,6 @@
 //! Takes one random item of a sequence without making the others: each loop takes one item.
 
+use gainsay_math::graph::Graph;
 use gainsay_math::work;
 use itertools::{Itertools, chain};
 
@@ -89,6 +90,15 @@ impl Evaluator {
                     parts.sort_unstable_by(|a, b| b.cmp(a));
                 }
                 return Ok(Some(Value::integers(&parts)));
+            }
+            Function::Graphs | Function::Trees => {
+                let (vertices, is_tree) =
+                    (self.count_of(&arguments[0])?, generator == Function::Trees);
+                // Counted first, so that a hunt finds sizes past the limit dear and leaves them.
+                work::spend((vertices as usize).saturating_pow(3))?;
+                Graph::new(vertices as usize, [])?;
+                let graph = Graph::new(vertices as usize, choices.edges(vertices, is_tree))?;
+                return Ok((vertices > 0 || !is_tree).then(|| graph.as_listed().into()));
             }
             _ => {
                 let whole = generator.apply(&self.known_all(arguments)?)?;
