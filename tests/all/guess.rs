@@ -69,6 +69,32 @@ fn a_number_gets_a_formula_in_one_piece_or_two_or_else_bounds() {
     assert!(negated.iter().any(|it| it.starts_with("at_least")), "{negated:?}");
 }
 
+#[test]
+fn a_graph_is_read_for_its_sizes_degrees_and_parts() {
+    let desk = Desk::new();
+    for (moves, target, wanted) in [
+        (
+            "[] if len(edges(position)) == 0 else [graph(size, edges(position)[1:])]",
+            "nim_value(position)",
+            "len(edges(position)) % 2",
+        ),
+        (
+            "[remove(position, [v]) for v in vertices(position) if len(neighbours(position, v)) == 1]",
+            "len(options(position)) > 0",
+            "len(neighbours(position, v)) == 1",
+        ),
+        (
+            "[path(0) for c in components(position) if len(vertices(c)) == 3]",
+            "outcome(position) == 'N'",
+            "len(vertices(part)) == 3",
+        ),
+    ] {
+        desk.write("g.toml", format!("[game]\npositions = 'graphs(size)'\nsize = 'len(vertices(position))'\nmoves = '{moves}'"));
+        let found = proposals(&desk, &format!("g.toml; {target}; --set=max_size=6; --effort=1"));
+        assert!(told(&found[0]).contains(wanted), "{found:?}");
+    }
+}
+
 /// The one proposal about the P-positions, which `prove` must prove too.
 fn p_positions(game: &str) -> String {
     let desk = Desk::new();

@@ -173,6 +173,15 @@ struct Loop {
     is_flattening: bool,
 }
 
+impl Loop {
+    /// There are none unless its items are numbers.
+    fn reductions(&self) -> Vec<Feature> {
+        let items = Feature::new(self.item.expr.for_each(&self.clauses), self.item.cost, Type::Any);
+        let reductions = REDUCTIONS.into_iter().filter(|_| self.item.kind == Type::Number);
+        reductions.map(|reduction| items.number(reduction)).collect()
+    }
+}
+
 /// The cheapest numbers and booleans that can be read off the roots.
 pub fn features(roots: &[Feature], constants: &Constants, most: usize) -> Vec<Feature> {
     let cheapest = |all: Vec<Feature>| {
@@ -212,7 +221,8 @@ impl Constants {
                 let measure = |name| Feature::new(term.expr.of(name), term.cost + 1, Type::Number);
                 tests.chain(OF_GAMES.map(measure)).collect()
             }
-            Type::Any | Type::Nimber | Type::Graph => Vec::new(),
+            Type::Graph => self.of_graph(term),
+            Type::Any | Type::Nimber => Vec::new(),
         };
         features.into_iter().filter(|feature| feature.cost <= MOST_COST).collect()
     }
@@ -254,11 +264,7 @@ impl Constants {
         };
         features.extend(self.over(&each, Some(expr)));
         for derived in self.loops_from(&each, expr, is_whole) {
-            if derived.item.kind == Type::Number {
-                let items = derived.item.expr.for_each(&derived.clauses);
-                let items = Feature::new(items, derived.item.cost, Type::Any);
-                features.extend(REDUCTIONS.map(|reduction| items.number(reduction)));
-            }
+            features.extend(derived.reductions());
             if derived.is_flattening {
                 features.extend(self.over(&derived, None));
             }
@@ -275,6 +281,32 @@ impl Constants {
             let slices = SLICES
                 .map(|(bounds, own)| Feature::new(expr.slice(bounds), cost + own, kind.clone()));
             features.extend(slices.iter().flat_map(|slice| self.features_of(slice, false)));
+        }
+        features
+    }
+
+    /// Its sizes, degrees, parts and labels, none of which depends on how it is numbered.
+    fn of_graph(&self, graph: &Feature) -> Vec<Feature> {
+        let (g, [v, part]) = (&graph.expr, ["v", "part"].map(Expr::name));
+        let count = |g: &Expr, what| g.of(what).of("len");
+        let number = |expr, own| Feature::new(expr, graph.cost + own, Type::Number);
+        let each = |item, name, what| Loop {
+            item,
+            clauses: vec![Clause::over(&[name], g.of(what))],
+            is_flattening: false,
+        };
+        let label = Feature::new(Expr::call("label", &[g, &v]), graph.cost, Type::Text);
+        let loops = [
+            each(number(Expr::call("neighbours", &[g, &v]).of("len"), 0), "v", "vertices"),
+            each(number(count(&part, "vertices"), 1), "part", "components"),
+            each(number(count(&part, "edges"), 2), "part", "components"),
+            each(Feature { is_letter: true, ..label }, "v", "vertices"),
+        ];
+        let mut features =
+            Vec::from(["vertices", "edges", "components"].map(|it| number(count(g, it), 1)));
+        for each in &loops {
+            features.extend(each.reductions());
+            features.extend(self.over(each, None));
         }
         features
     }

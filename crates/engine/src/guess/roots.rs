@@ -147,6 +147,7 @@ fn needs_solver(conjecture: &Conjecture, target: &Expr, offers: &[Expr]) -> bool
 fn texts_in(value: &Value) -> Vec<String> {
     match value {
         Value::Text(text) => vec![text.to_string()],
+        Value::Graph(graph) => vec![String::from_utf8_lossy(graph.labels()).into()],
         Value::Sequence(items) => items.iter().flat_map(texts_in).collect(),
         _ => Vec::new(),
     }
