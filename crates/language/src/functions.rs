@@ -1,6 +1,7 @@
 //! The functions that every domain has. Each is declared here, once; a back end that has a form
 //! of its own for one matches its variant of `Function`.
 
+mod boards;
 mod games;
 mod generators;
 mod graphs;
@@ -316,6 +317,13 @@ functions! {
         meaning: "Text for people, to that many significant digits: 0.406, 2.83e-24.",
         rule: |types| takes(types, 2..=2, Type::Number).then_some(Type::Text),
         code: Code::OfArguments(numbers::decimal),
+    }
+    Regions {
+        usage: "regions(cells)",
+        meaning: "The edge-connected parts of a board of (row, column) pairs, each sorted and moved \
+                  to touch row 0 and column 0.",
+        rule: boards::of_a_board,
+        code: Code::OfArguments(boards::regions),
     }
     Runs {
         usage: "runs(xs)",

@@ -37,6 +37,9 @@ pub const VERTICES_OF_ALL_GRAPHS: usize = 10;
 pub const VERTICES_OF_ALL_TREES: usize = 20;
 /// The sizes of a run, which keeps counts for each.
 pub const SIZES: u32 = 1_000_000;
+/// The cells that `regions` takes, and how far from 0 their rows and columns may be.
+pub const BOARD_CELLS: usize = 1_024;
+pub const BOARD_REACH: u64 = 1_000_000_000;
 pub const KEEP: usize = 1_000_000;
 pub const TALLY_VALUES: usize = 100_000;
 /// The lines of one `tally.csv`.
