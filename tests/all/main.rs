@@ -8,6 +8,7 @@ mod dice_shards;
 mod docs;
 mod formula;
 mod games;
+mod graphs;
 mod guess;
 mod help;
 mod hunt;

@@ -85,7 +85,8 @@ fn a_constant_generator_is_refused_before_the_sweep_only_if_it_is_held() {
 fn a_file_keeps_its_own_meaning_for_a_name_that_became_a_word() {
     let names = "size play code outcome misere_outcome nim product combinations tuples words subsets \
                  compositions partitions sign floor numerator denominator decimal runs index first \
-                 join period preperiod";
+                 join period preperiod graph path cycle grid graphs trees vertices edges neighbours \
+                 label relabel remove components isomorphic";
     let names: Vec<_> = names.split(' ').collect();
     let each = |shape: &str, between: &str| {
         names.iter().map(|name| shape.replace('@', name)).collect::<Vec<_>>().join(between)
