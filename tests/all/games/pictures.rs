@@ -43,7 +43,7 @@ fn a_graph_has_each_edge_and_room_for_each_number_and_label() {
 #[test]
 fn a_board_is_the_same_as_cells_and_as_rows_of_letters() {
     let board = |positions, object| picture(positions, "picture = 'board'", object);
-    let rows = board("[\"xo\"]", "xo/o");
+    let rows = board("[\"x/o\"]", "xo/o");
     assert_eq!(rows, board("[[\"xo\"]]", "[xo,o]"));
     assert_eq!(rows, board("[[(0, 0, \"xo\")]]", "[[0,0,x],[0,1,o],[1,0,o]]"));
     let cells = board("[[(0, 0)]]", "[[2,5],[2,6],[3,5]]");
