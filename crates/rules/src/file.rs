@@ -8,6 +8,7 @@ mod grid;
 mod induction;
 mod key;
 mod letters;
+mod normal;
 mod packed;
 mod parameter;
 mod picture;
@@ -69,6 +70,7 @@ impl FileGame {
         let text = GameText { whole: text.into(), essence: source.essence() };
         let rules = source.parameters.iter().map(|parameter| parameter.rule.clone()).collect();
         let definition = Arc::new(Definition::new(name, source)?);
+        refuse_wrong_normal_forms(&definition)?;
         let spec = Spec {
             name: name.into(),
             brackets: Brackets::Square,
@@ -113,6 +115,15 @@ impl FileGame {
             work(game)
         })
     }
+}
+
+fn refuse_wrong_normal_forms(definition: &Arc<Definition>) -> Result<(), Complaint> {
+    let settings = Settings { method: Method::Single, ..Settings::default() };
+    let test = || normal::among_small_positions(&mut GameRules::new(definition, &settings));
+    let Source { normal, moves, .. } = &definition.source;
+    let place = normal.as_ref().unwrap_or(&moves[0].1).place.clone();
+    let difference = definition.has_normal_forms.then(test).flatten();
+    difference.map_or(Ok(()), |difference| Err(Complaint::at(place, difference)))
 }
 
 impl Domain for FileGame {

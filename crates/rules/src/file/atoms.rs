@@ -7,6 +7,7 @@ use anyhow::anyhow;
 use gainsay_domain::Settings;
 use gainsay_language::NoValue;
 use gainsay_math::misere::quotient::{AtomSource, Layout, Limit, QuotientBuilder};
+use rustc_hash::FxHashSet;
 
 use super::definition::Definition;
 use super::graph::{Graph, Id, Notes, Obstacle};
@@ -20,6 +21,8 @@ struct FileAtoms {
     numbers: Notes<Option<u32>>,
     /// By those numbers.
     added: Vec<Id>,
+    /// Those of them that have no moves.
+    ended: FxHashSet<Id>,
     has_one_to_a_size: bool,
 }
 
@@ -40,13 +43,14 @@ pub fn of(
         table: Graph::default(),
         numbers: Notes::default(),
         added: Vec::new(),
+        ended: FxHashSet::default(),
         has_one_to_a_size: true,
     }))
 }
 
 impl AtomSource for FileAtoms {
     fn add_size(&mut self, size: u32, builder: &mut QuotientBuilder) -> anyhow::Result<()> {
-        let FileAtoms { rules, table, numbers, added, .. } = self;
+        let FileAtoms { rules, table, numbers, added, ended, .. } = self;
         let failure = |stop: NoValue| anyhow!("on size {size}: {}", stop.fault());
         let positions = rules.positions(size).map_err(failure)?;
         self.has_one_to_a_size &= positions.len() <= 1;
@@ -68,7 +72,7 @@ impl AtomSource for FileAtoms {
                     true => add(id, numbers),
                     false => Ok(None),
                 })?;
-            } else {
+            } else if ended.insert(root) {
                 // It is listed, so it is shown with the others.
                 add(root, numbers)?;
             }

@@ -1,11 +1,13 @@
 //! A `[game]` table, checked. A mistake in an expression is led back to its place in the file.
 
+use std::sync::OnceLock;
+
 use gainsay_domain::Rules;
 use gainsay_domain::input::document::{Complaint, Text};
 use gainsay_language::{
     Comparison, Compiler, Expr, Input, Mistake, NamedTypes, Node, Program, Span, Type,
 };
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
 use super::letters::Letters;
 use super::parameter::sets_impartial;
@@ -21,6 +23,10 @@ pub struct Definition {
     pub(super) source: Source,
     /// Whether a space is among its letters by default, and so is no padding.
     pub(super) keeps_spaces: bool,
+    /// Whether the solver takes several positions for one.
+    pub(super) has_normal_forms: bool,
+    /// Why it must not, once a test has shown that on any thread.
+    pub(super) refusal: OnceLock<String>,
 }
 
 /// The expressions of a game under one ruleset.
@@ -31,16 +37,21 @@ pub(super) struct Expressions {
     /// In the order of `Source::moves`.
     pub moves: Vec<Node>,
     pub moves_read_size: bool,
+    pub normal: Option<Node>,
+    pub normal_reads_size: bool,
 }
 
 impl Definition {
     pub(super) fn new(name: &str, source: Source) -> Result<Definition, Complaint> {
+        let position_type = position_type(&source)?;
         let definition = Definition {
             name: name.into(),
             is_partizan: source.moves.len() > 1,
             splits: source.splits,
             picture: source.picture.as_ref().map(|picture| picture.value.clone()),
-            position_type: position_type(&source)?,
+            has_normal_forms: source.normal.is_some() || position_type == Type::Graph,
+            refusal: OnceLock::new(),
+            position_type,
             keeps_spaces: Letters::of(&source, &Rules::new()).has(' '),
             source,
         };
@@ -85,8 +96,29 @@ impl Definition {
             moves_read_size |= checker.use_of(Inputs::SIZE).is_some();
             moves.push(node);
         }
+        let normal = source.normal.as_ref().map(|text| self.normal(&mut checker, text));
+        let normal = normal.transpose()?;
+        let normal_reads_size = checker.use_of(Inputs::SIZE).is_some();
         let program = checker.compiler.program;
-        Ok(Expressions { program, positions, size, moves, moves_read_size })
+        Ok(Expressions {
+            program,
+            positions,
+            size,
+            moves,
+            moves_read_size,
+            normal,
+            normal_reads_size,
+        })
+    }
+
+    fn normal<'a>(&self, checker: &mut Checker<'a>, text: &'a Text) -> Result<Node, Complaint> {
+        let ((node, found), wanted) = (checker.expression(text)?, &self.position_type);
+        if found.fits(wanted) {
+            return Ok(node);
+        }
+        let message = format!("`normal` must give a position, {wanted}, but this is {found}");
+        let help = (*wanted == Type::Text).then(|| "`join` makes a text of letters".into());
+        Err(Complaint { help, ..Complaint::at(text.place.clone(), message) })
     }
 
     fn admit_options(&self, key: &str, text: &Text, found: &Type) -> Result<(), Complaint> {
@@ -138,9 +170,7 @@ impl Definition {
 
     /// For a span in the program that `compile` gave.
     pub(super) fn complain(&self, span: Span, message: String) -> Complaint {
-        let Source { positions, size, moves, .. } = &self.source;
-        let texts = chain([positions, size], moves.iter().map(|(_, text)| text));
-        complain(&self.source, &texts.collect_vec(), span, message)
+        complain(&self.source, &self.source.expressions().collect_vec(), span, message)
     }
 
     /// Only `positions`, which needs nothing else of the game to be right.
@@ -155,7 +185,7 @@ impl Definition {
 /// The type as it is read, or `None` if no position can have it.
 fn spellable(type_: &Type) -> Option<Type> {
     Some(match type_ {
-        Type::Truth | Type::Text => type_.clone(),
+        Type::Truth | Type::Text | Type::Graph => type_.clone(),
         Type::Any | Type::Whole | Type::Number => Type::Number,
         Type::Sequence(item) => Type::sequence(spellable(item)?),
         Type::Mixed(items) => Type::Mixed(items.iter().map(spellable).collect::<Option<_>>()?),
@@ -174,7 +204,7 @@ fn position_type(source: &Source) -> Result<Type, Complaint> {
     position.ok_or_else(|| {
         let message = format!("`positions` must list positions of one type, but this is {found}");
         Complaint::at(source.positions.place.clone(), message)
-            .help("a position is a number, a text or a sequence; put even one in [ ]")
+            .help("a position is a number, a text, a graph or a sequence; put even one in [ ]")
     })
 }
 

@@ -12,7 +12,8 @@ use gainsay_math::limits;
 use itertools::Itertools;
 
 use super::budget::Lease;
-use super::packed::{PackedSet, pack, reserve_sparingly, unpack};
+use super::normal::Normals;
+use super::packed::{PackedSet, pack_class, reserve_sparingly, unpack};
 use super::rules::{GameRules, Player, endless, looping};
 
 pub type Id = u32;
@@ -75,6 +76,7 @@ impl<'a> Parts<'a> {
 pub struct Graph {
     /// Each under its number less 1.
     positions: PackedSet,
+    normals: Normals,
     nodes: Vec<Node>,
     moves: Vec<u32>,
     bytes: usize,
@@ -86,6 +88,7 @@ impl Default for Graph {
     fn default() -> Graph {
         Graph {
             positions: PackedSet::default(),
+            normals: Normals::default(),
             nodes: vec![Node { progress: Progress::Explored, ..Node::default() }],
             moves: Vec::new(),
             bytes: 0,
@@ -140,11 +143,11 @@ impl Graph {
     /// Adds a position and its followers, as far as there is room. After an obstacle,
     /// nothing more may be explored.
     pub fn explore(&mut self, rules: &mut GameRules, position: &Value) -> Result<Id, Obstacle> {
-        let root = self.number(position)?;
+        let root = self.number(rules, position)?;
         if self.nodes[root as usize].progress == Progress::Explored {
             return Ok(root);
         }
-        let mut path = vec![(root, self.open(rules, root, position)?)];
+        let mut path = vec![(root, self.open(rules, root, &self.position(root))?)];
         while let Some((id, unvisited)) = path.last_mut() {
             let child = unvisited
                 .map(|place| self.moves[place] & !MORE)
@@ -172,16 +175,21 @@ impl Graph {
         Ok(root)
     }
 
-    fn number(&mut self, position: &Value) -> Result<Id, NoValue> {
-        self.scratch.clear();
-        pack(position, &mut self.scratch)?;
-        let hash = PackedSet::hash(&self.scratch);
-        let admit = || {
-            self.nodes.push(Node { hash: hash as u32, ..Node::default() });
-            self.bytes += BYTES_OF_A_NODE + self.scratch.len();
-            Ok(())
-        };
-        Ok(self.positions.insert(&self.scratch, hash, admit)? as Id + 1)
+    /// That of its normal form.
+    fn number(&mut self, rules: &mut GameRules, position: &Value) -> Result<Id, NoValue> {
+        let Graph { positions, normals, nodes, bytes, scratch, .. } = self;
+        let place = normals.key(rules, position, |normal| {
+            scratch.clear();
+            pack_class(normal, scratch)?;
+            let hash = PackedSet::hash(scratch);
+            let admit = || {
+                nodes.push(Node { hash: hash as u32, ..Node::default() });
+                *bytes += BYTES_OF_A_NODE + scratch.len();
+                Ok(())
+            };
+            Ok(positions.insert(scratch, hash, admit)? as u64)
+        })?;
+        Ok(place as Id + 1)
     }
 
     /// Evaluates the moves of a position, and says where they are.
@@ -212,7 +220,7 @@ impl Graph {
         for option in rules.unchecked_options(position, player)? {
             reserve_sparingly(&mut self.moves, option.len().max(1));
             for (place, part) in option.iter().enumerate() {
-                let id = self.number(part)?;
+                let id = self.number(rules, part)?;
                 if !std::mem::replace(&mut self.nodes[id as usize].is_admitted, true) {
                     rules.admit_move(position, part)?;
                 }

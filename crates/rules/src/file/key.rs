@@ -29,6 +29,10 @@ fn push_value(value: &Value, key: &mut Key) {
             }
             key.push(END);
         }
+        Value::Graph(graph) => {
+            key.push(graph.order() as u32);
+            push_value(&Value::text(graph.to_string()), key);
+        }
         _ => key.push(matches!(value, Value::Truth(Truth::True)).into()),
     }
 }

@@ -3,6 +3,7 @@
 
 use gainsay_domain::Rules;
 use gainsay_language::{Value, texts_in};
+use gainsay_math::graph::BLANK;
 use gainsay_math::text::excerpt;
 use itertools::{Itertools, chain};
 
@@ -15,8 +16,7 @@ impl Letters {
     /// Those of the key `letters`, and of the texts in the game's expressions and parameters, both
     /// by default and under these rules.
     pub fn of(source: &Source, rules: &Rules) -> Letters {
-        let moves = source.moves.iter().map(|(_, text)| text);
-        let own = chain([&source.positions, &source.size], moves).map(|text| text.value.clone());
+        let own = source.expressions().map(|text| text.value.clone());
         let defaults =
             source.defines_under(&Rules::new()).map(|(_, body)| body.to_string()).collect_vec();
         let set = source.parameters.iter().map(|parameter| parameter.value(rules).to_string());
@@ -49,6 +49,10 @@ impl Letters {
         match value {
             Value::Text(text) => text.chars().find(|&letter| !self.has(letter)),
             Value::Sequence(items) => items.iter().find_map(|item| self.first_foreign(item)),
+            Value::Graph(graph) => {
+                let set = graph.labels().iter().filter(|&&label| label != BLANK);
+                set.map(|&label| label.into()).find(|&letter| !self.has(letter))
+            }
             _ => None,
         }
     }

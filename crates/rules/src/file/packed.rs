@@ -8,6 +8,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use gainsay_language::{Eval, Truth, Value};
 use gainsay_math::exact::Number;
+use gainsay_math::graph::Graph;
 use indexmap::IndexMap;
 use indexmap::map::RawEntryApiV1;
 use indexmap::map::raw_entry_v1::RawEntryMut;
@@ -19,8 +20,11 @@ const TEXT: u8 = 2;
 const SEQUENCE: u8 = 3;
 const FALSE: u8 = 4;
 const TRUE: u8 = 5;
+const GRAPH: u8 = 6;
+/// A canonical form, and after it a graph of that form.
+const CLASS: u8 = 7;
 
-/// Numbers packed positions as they come.
+/// Numbers packed positions as they come, and keeps the first of each `identity`.
 #[derive(Default)]
 pub struct PackedSet {
     /// Unlike many small blocks, one large one leaves no gaps, and goes back to the system when it
@@ -32,7 +36,12 @@ pub struct PackedSet {
 
 impl PackedSet {
     pub fn hash(position: &[u8]) -> u64 {
-        FxBuildHasher.hash_one(position)
+        FxBuildHasher.hash_one(identity(position))
+    }
+
+    pub fn find(&self, position: &[u8], hash: u64) -> Option<usize> {
+        let is_same = |place: &Range<usize>| is_same(&self.bytes[place.clone()], position);
+        self.places.raw_entry_v1().index_from_hash(hash, is_same)
     }
 
     /// Its number. If it is new, `admit` is asked first.
@@ -42,7 +51,7 @@ impl PackedSet {
         hash: u64,
         admit: impl FnOnce() -> Eval<()>,
     ) -> Eval<usize> {
-        let is_same = |place: &Range<usize>| self.bytes[place.clone()] == *position;
+        let is_same = |place: &Range<usize>| is_same(&self.bytes[place.clone()], position);
         let vacancy = match self.places.raw_entry_mut_v1().from_hash(hash, is_same) {
             RawEntryMut::Occupied(known) => return Ok(known.index()),
             RawEntryMut::Vacant(vacancy) => vacancy,
@@ -62,6 +71,18 @@ impl Index<usize> for PackedSet {
     fn index(&self, number: usize) -> &[u8] {
         &self.bytes[self.places.keys()[number].clone()]
     }
+}
+
+/// The bytes that tell a packed position from others.
+pub fn identity(packed: &[u8]) -> &[u8] {
+    match packed {
+        [CLASS, rest @ ..] => take_bytes(&mut &*rest),
+        _ => packed,
+    }
+}
+
+fn is_same(one: &[u8], other: &[u8]) -> bool {
+    identity(one) == identity(other)
 }
 
 /// Doubling would ask for twice the limit.
@@ -92,11 +113,30 @@ pub fn pack(position: &Value, out: &mut Vec<u8>) -> Eval<()> {
             put_count(items.len() as u64, out);
             items.iter().try_for_each(|item| pack(item, out))?;
         }
+        Value::Graph(graph) => {
+            out.push(GRAPH);
+            graph.pack(out);
+        }
         Value::Truth(Truth::False) => out.push(FALSE),
         Value::Truth(Truth::True) => out.push(TRUE),
-        _ => return Err("a position is a number, a text or a sequence".into()),
+        _ => return Err("a position is a number, a text, a graph or a sequence".into()),
     }
     Ok(())
+}
+
+/// As `pack`, but isomorphic graphs have one `identity`. Within a sequence they do not, since the
+/// other items may name their vertices.
+///
+/// The graph is kept as it is numbered, because then the options of different graphs often have the
+/// same numbering, and need one canonical form between them.
+pub fn pack_class(position: &Value, out: &mut Vec<u8>) -> Eval<()> {
+    if let Value::Graph(graph) = position {
+        let mut form = Vec::with_capacity(128);
+        graph.canonical().pack(&mut form);
+        out.push(CLASS);
+        put_bytes(&form, out);
+    }
+    pack(position, out)
 }
 
 /// As `pack` does for a sequence of these numbers.
@@ -106,7 +146,7 @@ pub fn pack_row(row: &[i64], out: &mut Vec<u8>) {
     row.iter().for_each(|&number| put_small(number, out));
 }
 
-/// The bytes must come from `pack`.
+/// The bytes must come from `pack` or `pack_class`.
 pub fn unpack(mut bytes: &[u8]) -> Value {
     take_value(&mut bytes)
 }
@@ -159,6 +199,11 @@ fn take_value(rest: &mut &[u8]) -> Value {
         }
         TEXT => Value::text(String::from_utf8_lossy(take_bytes(rest))),
         SEQUENCE => Value::sequence((0..take_count(rest)).map(|_| take_value(rest))),
+        GRAPH => Graph::unpack(rest).into(),
+        CLASS => {
+            take_bytes(rest);
+            take_value(rest)
+        }
         tag => Value::truth(tag == TRUE),
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use gainsay_domain::input::document::Complaint;
-use gainsay_domain::{Method, Settings};
+use gainsay_domain::{Method, Settings, pairs};
 use gainsay_language::{
     Choices, Entry, Eval, Evaluator, Fault, NoValue, Node, Program, Reads, Reason, Sort, Value,
     World,
@@ -71,6 +71,10 @@ pub struct GameRules {
     is_impartial: bool,
     /// Whether it unfolds its expressions for a proof, and not for a kernel.
     pub(super) is_for_logic: bool,
+    /// The rules that were set, as messages name them.
+    pub(super) ruleset: String,
+    /// Whether the normal forms of small positions have been tested under those.
+    pub(super) is_tested: bool,
     pub(super) expressions: Expressions,
     evaluator: Evaluator<Inputs>,
 }
@@ -84,6 +88,8 @@ impl GameRules {
             letters: Letters::of(&definition.source, &settings.rules),
             is_impartial: definition.is_impartial_under(&settings.rules),
             is_for_logic: false,
+            ruleset: pairs(&settings.rules),
+            is_tested: settings.rules.is_empty(),
             evaluator: Inputs::evaluator(&expressions.program, settings.method),
             expressions,
         }
@@ -106,6 +112,36 @@ impl GameRules {
         let listed =
             listed.map_err(|stop| self.blame(stop, format!("`positions` of size {size}")))?;
         Ok(std::rc::Rc::unwrap_or_clone(listed))
+    }
+
+    /// Adds the positions of the least sizes that can be listed, until there are so many.
+    pub fn list_first(&mut self, most: usize, positions: &mut Vec<Value>) {
+        for size in 0..=LATEST_START {
+            if positions.len() >= most || work::is_overspent() {
+                return;
+            }
+            self.evaluator.change().size = size;
+            let evaluator: &mut Evaluator = &mut self.evaluator;
+            _ = evaluator.for_each_item(&self.expressions.positions, &mut |position| {
+                positions.push(position);
+                match positions.len() < most {
+                    true => ControlFlow::Continue(()),
+                    false => ControlFlow::Break(()),
+                }
+            });
+        }
+    }
+
+    /// What `normal` makes of a position. One of negative size stays, so that it is still refused.
+    pub fn normal(&mut self, position: &Value) -> Eval<Value> {
+        if self.expressions.normal.is_none() || self.admit_move(position, position).is_err() {
+            return Ok(position.clone());
+        }
+        let size = if self.expressions.normal_reads_size { self.size(position)? } else { 0 };
+        *self.evaluator.change() = Inputs { position: position.clone(), size };
+        let evaluator: &mut Evaluator = &mut self.evaluator;
+        let normal = evaluator.value(self.expressions.normal.as_ref().expect("there is one"));
+        normal.map_err(|stop| self.blame(stop, format!("`normal` of {}", named(position))))
     }
 
     /// One of the positions of a size.
@@ -219,7 +255,7 @@ impl GameRules {
     }
 }
 
-fn named(position: &Value) -> String {
+pub(super) fn named(position: &Value) -> String {
     excerpt(&spell(position))
 }
 

@@ -32,6 +32,7 @@ use self::sums::Search;
 use self::table::{SharedTable, Table};
 use self::walk::{Stack, Walk};
 use super::grid::{Grids, SharedGrids};
+use super::normal;
 use super::rules::GameRules;
 use super::unfolded::Layout;
 use crate::fold::{Fold, letter};
@@ -61,9 +62,15 @@ pub struct Solver {
 }
 
 /// What keeps the moves of positions like this one from running as kernels, if anything.
-pub fn unfit(rules: &GameRules, position: &Value) -> Option<Unfit> {
-    let whole = |cause| Some(Unfit { span: rules.expressions.positions.span, cause });
+pub fn unfit(rules: &mut GameRules, position: &Value) -> Option<Unfit> {
+    let span = rules.expressions.positions.span;
+    let whole = |cause| Some(Unfit { span, cause });
     let mut options = Options::new(Keys::new(rules.letters.all(), Arc::default()));
+    if let Some(span) = rules.expressions.normal.as_ref().map(|normal| normal.span) {
+        let key = options.normal_key(rules, position).ok()?;
+        let cause = "is worked out for each option, so it pays only if many positions are alike";
+        return options.masks(rules, key).is_none().then_some(Unfit { span, cause });
+    }
     let Some((layout, cells)) = short_layout(position) else {
         let key = options.keys.of(position).ok()?;
         let cause = "lists positions that are nested, long or fractions; write each as one text or \
@@ -165,7 +172,8 @@ impl Solver {
             Fold::MisereOutcome => !self.rules.definition.splits,
             Fold::Outcome | Fold::Value => true,
         };
-        if self.is_plain || !has_fold || cells.is_empty() {
+        if self.is_plain || !has_fold || cells.is_empty() || normal::admit(&mut self.rules).is_err()
+        {
             return false;
         } else if self.grids.codes(&self.rules, fold, layout, cells, codes) {
             return true;
@@ -174,7 +182,7 @@ impl Solver {
         let mut position = vec![0; cells.len()];
         let keys = (0..cells[0].len()).map(|lane| {
             position.iter_mut().zip(cells).for_each(|(cell, column)| *cell = column[lane]);
-            let key = self.options.key(&self.rules, layout, &position)?;
+            let key = self.options.key(&mut self.rules, layout, &position)?;
             if matches!(layout, Layout::Text(_)) && keys::is_listed(key) {
                 self.rules.letters.admit(&self.options.keys.position(key))?;
             }
@@ -187,7 +195,8 @@ impl Solver {
         })
     }
 
-    fn admit(&self, sum: &Summands) -> Eval<()> {
+    fn admit(&mut self, sum: &Summands) -> Eval<()> {
+        normal::admit(&mut self.rules)?;
         Ok(sum.positions.iter().try_for_each(|position| self.rules.letters.admit(position))?)
     }
 
@@ -206,16 +215,16 @@ impl Solver {
                     {
                         return Ok(codes[0]);
                     }
-                    self.options.key(&self.rules, layout, &cells)?
+                    self.options.key(&mut self.rules, layout, &cells)?
                 }
-                None => self.options.keys.of(position)?,
+                None => self.options.normal_key(&mut self.rules, position)?,
             };
             match self.fold(fold, key, false) {
                 Err(stop) if !matches!(&*stop.0, Reason::Fault(it) if it.is_passing()) => {}
                 code => return code,
             }
         }
-        let key = self.options.keys.of(position)?;
+        let key = self.options.normal_key(&mut self.rules, position)?;
         self.fold(fold, key, true)
     }
 

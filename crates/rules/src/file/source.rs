@@ -12,13 +12,14 @@ use super::parameter::Parameter;
 use super::picture::KINDS;
 use super::{MAX_SIZE, MIN_SIZE};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "positions",
     "size",
     "moves",
     "left",
     "right",
     "splits",
+    "normal",
     "letters",
     "picture",
     "define",
@@ -36,6 +37,7 @@ pub struct Source {
     /// `moves`, or else `left` and `right`, each after its key.
     pub moves: Vec<(&'static str, Text)>,
     pub splits: bool,
+    pub normal: Option<Text>,
     pub picture: Option<Text>,
     /// Those of `[game.rules]`, and `impartial` if the game is partizan.
     pub parameters: Vec<Parameter>,
@@ -130,6 +132,7 @@ impl Source {
             size,
             moves,
             splits,
+            normal: string("normal")?,
             picture,
             parameters,
             letters,
@@ -137,6 +140,11 @@ impl Source {
             recursive,
             outside,
         })
+    }
+
+    /// Its expressions, in the order in which they are compiled.
+    pub fn expressions(&self) -> impl Iterator<Item = &Text> {
+        chain!([&self.positions, &self.size], self.moves.iter().map(|(_, text)| text), &self.normal)
     }
 
     /// The signatures and bodies of its defines. Each parameter is one, and they come first.
@@ -156,6 +164,7 @@ impl Source {
         }
         defines
             .extend(self.letters.iter().map(|letters| ("game.letters".into(), literal(letters))));
+        defines.extend(self.normal.iter().map(|text| ("game.normal".into(), text.value.clone())));
         serde_json::json!([
             self.positions.value,
             self.size.value,

@@ -7,6 +7,7 @@ pub use super::key::key;
 
 use gainsay_domain::input::object::numbers;
 use gainsay_language::{Brackets, Type, Value};
+use gainsay_math::graph::Graph;
 use gainsay_math::text::{SAVE_AS_UTF_8, excerpt, is_damaged};
 
 const QUOTES: [char; 2] = ['"', '\''];
@@ -27,6 +28,7 @@ fn spell_among(value: &Value, punctuation: &[char]) -> String {
                 || text.contains(is_odd);
             if needs_quotes { serde_json::json!(text).to_string() } else { text.to_string() }
         }
+        Value::Graph(graph) => spell_among(&Value::text(graph.to_string()), punctuation),
         Value::Sequence(items) => {
             format!("[{}]", items.iter().map(|item| spell_among(item, &PUNCTUATION)).format(","))
         }
@@ -49,6 +51,9 @@ fn read_as(type_: &Type, text: &str) -> Result<Value, String> {
     }
     if *type_ == Type::Text && !text.starts_with(QUOTES) {
         return Ok(Value::text(text));
+    }
+    if *type_ == Type::Graph && !text.starts_with(QUOTES) {
+        return Ok(Graph::read(text)?.into());
     }
     let mut reader = Reader(text);
     let read = reader.value(type_).and_then(|value| match reader.0.trim() {
@@ -79,6 +84,10 @@ impl<'a> Reader<'a> {
             },
             Type::Text if self.0.starts_with(QUOTES) => self.quoted().map(Value::text),
             Type::Text => self.word().map(Value::text),
+            Type::Graph => {
+                let text = self.value(&Type::Text)?;
+                Ok(Graph::read(text.as_text().unwrap_or_default())?.into())
+            }
             Type::Sequence(item) => self.items(std::iter::repeat(&**item)).map(Value::sequence),
             Type::Mixed(types) => match self.items(types.iter())? {
                 items if items.len() == types.len() => Ok(Value::sequence(items)),

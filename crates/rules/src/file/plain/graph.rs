@@ -62,6 +62,7 @@ fn bytes(value: &Value) -> usize {
         + match value {
             Value::Text(text) => text.len(),
             Value::Sequence(items) => items.iter().map(bytes).sum(),
+            Value::Graph(graph) => size_of_val(&**graph) + 9 * graph.order(),
             _ => 0,
         }
 }

@@ -6,10 +6,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gainsay_language::{Eval, Value};
+use gainsay_math::exact::Number;
 use itertools::Itertools;
 
 use crate::file::budget::Lease;
-use crate::file::packed::{PackedSet, pack, pack_row, unpack};
+use crate::file::packed::{PackedSet, pack, pack_class, pack_row, unpack};
 use crate::file::unfolded::Layout;
 
 /// From the top: two flags, three bits for the kind, six for the widths of a cell and a row,
@@ -224,12 +225,17 @@ impl Keys {
             return Ok(key);
         }
         self.scratch.clear();
-        pack(position, &mut self.scratch)?;
+        pack_class(position, &mut self.scratch)?;
         self.list()
     }
 
     fn board(&self, position: &Value) -> Option<Key> {
         let Value::Sequence(rows) = position else { return None };
+        // Most lists of cells are turned away here, before anything is allocated.
+        let is_wide = |cell: &Value| matches!(cell, Value::Number(Number::Small(it)) if it >> WIDEST_ON_A_BOARD > 0);
+        if rows.iter().any(|row| matches!(row, Value::Sequence(row) if row.iter().any(is_wide))) {
+            return None;
+        }
         let (layouts, rows): (Vec<_>, Vec<_>) =
             rows.iter().map(short_layout).collect::<Option<_>>()?;
         let layout =

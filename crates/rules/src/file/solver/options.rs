@@ -1,13 +1,17 @@
 //! Lists the options of a key: by masks, else by kernels, else by the plain interpreter.
+//! Each is in its normal form.
 
-use gainsay_language::Eval;
+use gainsay_language::{Eval, Value};
 use rustc_hash::FxHashMap;
 
 use super::kernels::{Kernels, end_option};
 use super::keys::{Key, Keys, MORE, NOTHING, Packing};
 use super::masks::Masks;
+use crate::file::normal::Normals;
 use crate::file::rules::{GameRules, Player};
 use crate::file::unfolded::Layout;
+
+const MOST_NORMAL_KEYS: usize = 1 << 20;
 
 pub struct Options {
     pub keys: Keys,
@@ -16,12 +20,36 @@ pub struct Options {
     /// By layout, and by whether a cell is negative.
     kernels: FxHashMap<(Layout, bool), Option<Kernels>>,
     cells: Vec<i64>,
+    normals: Normals,
+    /// The same for the keys that masks give.
+    normal_keys: FxHashMap<Key, Key>,
 }
 
 impl Options {
     pub fn new(keys: Keys) -> Options {
-        let (masks, kernels) = Default::default();
-        Options { keys, masks, kernels, cells: Vec::new() }
+        let (masks, kernels, cells, normals, normal_keys) = Default::default();
+        Options { keys, masks, kernels, cells, normals, normal_keys }
+    }
+
+    /// The key of a position's normal form.
+    #[inline]
+    pub fn normal_key(&mut self, rules: &mut GameRules, position: &Value) -> Eval<Key> {
+        self.normals.key(rules, position, |normal| self.keys.of(normal))
+    }
+
+    fn normalise(&mut self, rules: &mut GameRules, parts: &mut [Key]) -> Eval<()> {
+        if self.normal_keys.len() > MOST_NORMAL_KEYS {
+            self.normal_keys.clear();
+        }
+        for part in parts.iter_mut().filter(|part| **part != NOTHING) {
+            let key = *part & !MORE;
+            if !self.normal_keys.contains_key(&key) {
+                let normal = self.normal_key(rules, &self.keys.position(key))?;
+                self.normal_keys.insert(key, normal);
+            }
+            *part = *part & MORE | self.normal_keys[&key];
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -32,7 +60,12 @@ impl Options {
 
     /// The key of a position under which its moves are listed most quickly.
     #[inline]
-    pub fn key(&mut self, rules: &GameRules, layout: Layout, cells: &[i64]) -> Eval<Key> {
+    pub fn key(&mut self, rules: &mut GameRules, layout: Layout, cells: &[i64]) -> Eval<Key> {
+        if rules.definition.has_normal_forms {
+            let position = layout.position(cells.iter().copied());
+            rules.letters.admit(&position)?;
+            return self.normal_key(rules, &position);
+        }
         let subset = Keys::subset(layout, cells).filter(|&key| self.masks(rules, key).is_some());
         subset.map_or_else(|| self.keys.of_cells(layout, cells), Ok)
     }
@@ -47,22 +80,27 @@ impl Options {
         players: &[Player],
         out: &mut Vec<Key>,
     ) -> Eval<usize> {
+        let (start, has_normal_forms) = (out.len(), rules.definition.has_normal_forms);
         if let Some(masks) = self.masks(rules, key).filter(|masks| !masks.has_hazard(key)) {
             masks.list(key, players[0], out);
             let middle = out.len();
             players[1..].iter().for_each(|&player| masks.list(key, player, out));
+            if has_normal_forms {
+                self.normalise(rules, &mut out[start..])?;
+            }
             return Ok(middle);
         }
-        let start = out.len();
-        if let Some(middle) = self.by_kernels(rules, key, players, out) {
+        // Kernels would store every long spelling, and `normal` is interpreted in any case.
+        if !has_normal_forms && let Some(middle) = self.by_kernels(rules, key, players, out) {
             return Ok(middle);
         }
         out.truncate(start);
-        if key != NOTHING {
-            let position = self.keys.position(key);
-            rules.admit_move(&position, &position)?;
+        if key == NOTHING {
+            return Ok(start);
         }
-        self.by_plain(rules, key, players, out, |_| true)
+        let position = self.keys.position(key);
+        rules.admit_move(&position, &position)?;
+        self.interpret(rules, &position, players, out, |_| true)
     }
 
     pub fn by_kernels(
@@ -96,15 +134,25 @@ impl Options {
         if key == NOTHING {
             return Ok(out.len());
         }
-        let position = self.keys.position(key);
+        self.interpret(rules, &self.keys.position(key), players, out, is_admitted)
+    }
+
+    fn interpret(
+        &mut self,
+        rules: &mut GameRules,
+        position: &Value,
+        players: &[Player],
+        out: &mut Vec<Key>,
+        is_admitted: impl Fn(Key) -> bool,
+    ) -> Eval<usize> {
         let mut middle = None;
         for &player in players {
-            for option in rules.unchecked_options(&position, player)? {
+            for option in rules.unchecked_options(position, player)? {
                 let start = out.len();
                 for part in &option {
-                    let key = self.keys.of(part)?;
+                    let key = self.normal_key(rules, part)?;
                     if !is_admitted(key) {
-                        rules.admit_move(&position, part)?;
+                        rules.admit_move(position, part)?;
                     }
                     out.push(key | MORE);
                 }

@@ -90,7 +90,7 @@ fn compare(lines: &str, sizes: impl Iterator<Item = u32>) -> (Vec<Way>, bool) {
         let is_solved = fast.codes(Fold::Outcome, layout, &columns, &mut codes);
         assert_eq!(is_solved.then(|| letter(codes[0]).to_string()), wanted[0].clone().ok());
         for &player in plain.rules.players().iter().filter(|_| is_solved) {
-            let key = fast.options.key(&fast.rules, layout, &cells).unwrap();
+            let key = fast.options.key(&mut fast.rules, layout, &cells).unwrap();
             let own = plain.options.keys.of(position).unwrap();
             let wanted = listed(&mut plain, own, player);
             assert_eq!(listed(fast, key, player), wanted, "{lines}\n{position:?}");

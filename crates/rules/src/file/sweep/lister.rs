@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use gainsay_domain::Method;
-use gainsay_language::Eval;
 use gainsay_language::symbolic::{Nest, Scope, Step, Term, Terms, Unfit};
+use gainsay_language::{Eval, Type};
 use gainsay_math::limits;
 use itertools::{Itertools, chain};
 
@@ -31,7 +31,7 @@ pub struct Lister {
 
 impl Lister {
     pub fn new(rules: &GameRules, method: Method) -> Lister {
-        let is_plain = method == Method::Single;
+        let is_plain = method == Method::Single || rules.definition.position_type == Type::Graph;
         Lister {
             of_any_size: if is_plain { None } else { Nests::new(rules, None).ok() },
             last_count: WORTH_UNFOLDING,
