@@ -169,7 +169,7 @@ impl<'a> Hunter<'a> {
         bag.tried += 1;
         let (outcome, spelling) = match result {
             Some(Ok(judged)) => judged,
-            Some(Err(fault)) if !fault.is_limit() && !fault.is_passing() => {
+            Some(Err(fault)) if !fault.is_limit() && !fault.is_full() => {
                 bag.errors += 1;
                 bag.first_error.get_or_insert(fault.message);
                 return Sighting::Missed;
