@@ -3,6 +3,7 @@
 mod cooling;
 mod limits;
 mod loading;
+mod normal;
 mod pictures;
 mod rules;
 mod showing;
