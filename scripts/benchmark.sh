@@ -213,6 +213,14 @@ measure_period() {
     agree "the period of $1" "$(grep -oE '"(from|period)":[0-9]+' "$scratch/output" | sort | xargs)" "from:$3 period:$2"
 }
 
+measure_graph() {
+    local expected
+    measure grid-baseline U python3 "$root/benches/baseline/node_kayles.py" 16
+    expected=$(cat "$scratch/output")
+    measure grid U "$ours" eval --domain node-kayles @ 'nim_value(grid(3, 16))'
+    agree 'the nim-value of the grid' "$(cat "$scratch/output")" "$expected"
+}
+
 # A million points, and their table.
 measure_plot() {
     local objects=(wythoff --set max_size=1413 --threads 1) values=('position[0]' 'position[1]' 'nim_value(position)')
@@ -249,6 +257,7 @@ compare_games() {
             read -r name period from _ <<<"$game"
             measure_period "$name" "$period" "$from"
         done
+        measure_graph
         measure_plot
     done
 
@@ -274,6 +283,9 @@ compare_games() {
         read -r name _ _ target <<<"$game"
         row "$name" "period-$name" grundy-baseline "$target"
     done
+
+    printf '\n%-46s %10s %10s %8s %8s\n' 'a game on graphs, user time' gainsay Python ratio target
+    row 'node-kayles on the grid of 3 by 16' grid grid-baseline 10
 
     printf '\n%-46s %10s %10s %8s %8s\n' 'a million points, user time on one thread' plot table ratio target
     row 'nim-values of wythoff, as PNG' plot plot-table 0.5
