@@ -100,7 +100,7 @@ fn the_generators_make_the_greatest_spelling_of_each_class_in_ascending_order() 
 #[test]
 fn any_numbering_leads_back_to_the_listed_graph() {
     let mut random = fastrand::Rng::with_seed(1);
-    for graph in graphs(6).unwrap().chain(trees(11).unwrap()) {
+    for graph in graphs(6).unwrap().chain(trees(14).unwrap()) {
         let plain = Plain::new(graph.order(), |u, v| graph.neighbours(u) >> v & 1 == 1);
         assert_eq!(plain.shuffled(&mut random).graph().as_listed(), graph);
     }

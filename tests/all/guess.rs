@@ -74,7 +74,7 @@ fn a_graph_is_read_for_its_sizes_degrees_and_parts() {
     let desk = Desk::new();
     for (moves, target, wanted) in [
         (
-            "[] if len(edges(position)) == 0 else [graph(size, edges(position)[1:])]",
+            "[graph(size, [f for f in edges(position) if f != e]) for e in edges(position)]",
             "nim_value(position)",
             "len(edges(position)) % 2",
         ),

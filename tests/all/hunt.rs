@@ -84,14 +84,24 @@ fn graphs_and_trees_are_drawn_past_their_generators_and_shrink_to_the_least() {
     let degrees = "[len(neighbours(position, v)) for v in vertices(position)]";
     let connected = "[g for g in graphs(size) if len(components(g)) == 1]";
     let hunt = |claim: &str, positions| {
-        hunted(&game(claim, positions, "len(vertices(position))", "[]"), 6_000)
+        let desk = Desk::new();
+        desk.write("t.toml", game(claim, positions, "len(vertices(position))", "[]"));
+        let found = first(&desk.line("hunt t.toml --json --tries 2000").stdout);
+        desk.line("verify").exits(0);
+        found
     };
-    let two_hubs = format!("sum(d > 11 for d in {degrees}) < 2");
-    assert_eq!(hunt(&two_hubs, "trees(size)")["size"], 24);
-    assert_eq!(hunt(&format!("max({degrees}) < 19"), connected)["size"], 20);
-    let is_tree = "len(components(position)) == 1 and len(edges(position)) == size - 1";
-    let found = hunt(is_tree, "trees(size)");
-    assert!(found["counterexample"].is_null() && found["met"].as_u64() > Some(1000), "{found}");
+    assert_eq!(hunt(&format!("sum(d > 11 for d in {degrees}) < 2"), "trees(size)")["size"], 24);
+    // The star, which has no edge to spare.
+    assert_eq!(
+        hunt(&format!("max({degrees}) < 13"), connected)["counterexample"],
+        "MsaCCA?_C?O?_?_??"
+    );
+    let found =
+        hunt("len(components(position)) == size - len(edges(position)) == 1", "trees(size)");
+    assert!(
+        found["counterexample"].is_null() && found["largest_size"].as_u64() > Some(40),
+        "{found}"
+    );
     for positions in ["trees(size)", connected] {
         let file = game("position in positions(size)", positions, "len(vertices(position))", "[]");
         let found = hunted(&format!("assume = 'size < 7'\n{file}"), 1000);

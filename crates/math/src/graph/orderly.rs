@@ -4,11 +4,12 @@
 //! Without its last vertex such a graph is still the greatest of its class, and such a tree is still
 //! a tree. So each comes just once from adding a vertex to a smaller one: Read's orderly generation.
 
+use std::cmp::Reverse;
 use std::iter;
 
 use itertools::Itertools;
 
-use super::{Graph, Vertices, are_twins, below};
+use super::{Graph, Vertices, are_twins, below, members};
 use crate::fault::Fault;
 use crate::{limits, work};
 
@@ -33,18 +34,55 @@ pub fn trees(order: usize) -> Result<Graphs, Fault> {
 }
 
 impl Graph {
-    /// The member of its class that `graphs` or `trees` gives, or itself if they give none.
+    /// The member of its class that `graphs` or `trees` gives. Past their limits, a tree still gets
+    /// its greatest spelling, and another graph a great one. One with labels stays as it is.
     pub fn as_listed(&self) -> Graph {
-        let is_tree = self.edges().count() + 1 == self.order() && self.parts(!0).count() == 1;
-        let most = if is_tree { MOST } else { limits::VERTICES_OF_ALL_GRAPHS };
-        let mut best = self.clone();
-        while self.order() <= most && self.labels.is_empty() {
+        if !self.labels.is_empty() {
+            return self.clone();
+        }
+        if self.edges().count() + 1 == self.order() && self.parts(!0).count() == 1 {
+            let rooted = (0..self.order()).map(|root| self.levels(root, self.vertices()));
+            let best = rooted.max_by_key(|levels| self.degrees(levels)).unwrap_or_default();
+            return self.renumbered(&best.concat());
+        }
+        let mut best = self.renumbered(&self.greedy_order());
+        while self.order() <= limits::VERTICES_OF_ALL_GRAPHS {
             let mut search = Renumbering::of(&best.rows);
             let Some(length) = search.better(0, self.vertices()) else { break };
             let order = search.placed[..length].iter().copied().chain(0..self.order()).unique();
             best = best.renumbered(&order.collect_vec());
         }
         best
+    }
+
+    /// A branch of a tree, breadth first, in the order that gives the greatest degrees first. That
+    /// order has the greatest spelling, and takes no search.
+    fn levels(&self, root: usize, within: Vertices) -> Vec<Vec<usize>> {
+        let rest = within ^ 1 << root;
+        let branches = members(self.rows[root] & rest).map(|child| self.levels(child, rest));
+        let mut levels = vec![vec![root]];
+        for branch in branches.sorted_by_cached_key(|branch| Reverse(self.degrees(branch))) {
+            levels.resize(levels.len().max(branch.len() + 1), Vec::new());
+            levels[1..].iter_mut().zip(branch).for_each(|(level, more)| level.extend(more));
+        }
+        levels
+    }
+
+    fn degrees(&self, levels: &[Vec<usize>]) -> Vec<u32> {
+        levels.iter().flatten().map(|&v| self.rows[v].count_ones()).collect()
+    }
+
+    /// Each place gets a vertex with the greatest column, and of those the greatest degree.
+    fn greedy_order(&self) -> Vec<usize> {
+        let (mut order, mut unplaced) = (Vec::<usize>::new(), self.vertices());
+        while let Some(next) = members(unplaced).max_by_key(|&v| {
+            let column = order.iter().fold(0, |column, u| column << 1 | self.rows[v] >> u & 1);
+            (column, self.rows[v].count_ones())
+        }) {
+            order.push(next);
+            unplaced ^= 1 << next;
+        }
+        order
     }
 }
 
