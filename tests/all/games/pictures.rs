@@ -36,7 +36,8 @@ fn a_graph_has_each_edge_and_room_for_each_number_and_label() {
             assert!((a[0] - b[0]).hypot(a[1] - b[1]) > 38.0, "{graph}");
         }
     }
-    let svg = picture("[path(1)]", "", "Bg:L.<");
+    let svg = picture("[path(1)]", "letters = 'L<'", "Bg:L.<");
+    assert_eq!(svg, picture("[[path(1)]]", "letters = 'L<'", "[Bg:L.<]"));
     assert_eq!(texts(&svg).iter().map(|text| text.0).collect_vec(), ["0:L", "1", "2:&#60;"]);
 }
 
@@ -47,7 +48,7 @@ fn a_board_is_the_same_as_cells_and_as_rows_of_letters() {
     assert_eq!(rows, board("[[\"xo\"]]", "[xo,o]"));
     assert_eq!(rows, board("[[(0, 0, \"xo\")]]", "[[0,0,x],[0,1,o],[1,0,o]]"));
     let cells = board("[[(0, 0)]]", "[[2,5],[2,6],[3,5]]");
-    assert_eq!(cells.matches("h30.00v30.00").count(), 3);
+    assert_eq!(cells.matches("h30.00v30.00").count(), 2 * 2 + 3);
     assert_eq!(texts(&cells).iter().map(|text| text.0).collect_vec(), ["2", "3", "5", "6"]);
     assert!(board("[[(0, 0)]]", "[[0,0],[2000000000,-2000000000]]").len() < 10_000);
     assert!(board("[[(0, 0)]]", "[]").contains("no cells"));

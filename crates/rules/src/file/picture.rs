@@ -17,7 +17,9 @@ pub const KINDS: [&str; 5] = ["board", "dominoes", "maze", "stacks", "heaps"];
 
 /// `None` if the game names no picture, or the position is not of the shape that it draws.
 pub fn draw(definition: &Definition, position: &Value) -> Option<String> {
-    if let Value::Graph(graph) = position {
+    // In a list by itself, a graph keeps its numbering.
+    let items = position.items().unwrap_or_else(|_| vec![position.clone()].into());
+    if let [Value::Graph(graph)] = &items[..] {
         return Some(graph::draw(graph));
     }
     let piles = || match position {
@@ -40,9 +42,9 @@ pub fn draw(definition: &Definition, position: &Value) -> Option<String> {
 
 /// A fill that is pale enough to write a mark on. Left's are blue and Right's red, by custom.
 fn tint(mark: &str) -> &'static str {
-    const OTHERS: [&str; 4] = ["#b3e2d5", "#f0d7e5", "#f8e2b3", "#d0d0d0"];
+    const OTHERS: [&str; 4] = ["#b3e2d5", "#f0d7e5", "#f8e2b3", "#c4c4c4"];
     match mark {
-        "." => "#f2f2f2",
+        "." => "#ececec",
         "L" | "l" | "B" | "b" => "#b3d5e8",
         "R" | "r" => "#f5c4a1",
         _ => OTHERS[mark.bytes().map(usize::from).sum::<usize>() % OTHERS.len()],

@@ -1,6 +1,6 @@
 //! Cells on a square grid, with the numbers of their rows and columns.
 
-use gainsay_domain::picture::canvas::{Canvas, GREY, INK, Label, abridged, text_width};
+use gainsay_domain::picture::canvas::{Canvas, FAINT, GREY, INK, Label, abridged, text_width};
 use gainsay_language::{Brackets, Value};
 use itertools::Itertools;
 
@@ -63,6 +63,14 @@ pub fn draw(position: &Value) -> Option<String> {
     let mut canvas = Canvas::new(title, width, y(bottom) + side + MARGIN);
 
     let is_lettered = side >= LEAST_LETTERED;
+    if is_lettered {
+        let places = (top..=bottom).cartesian_product(left..=right);
+        canvas.boxes(
+            places.map(|(row, column)| ((x(column), y(row)), (side, side))),
+            "none",
+            FAINT,
+        );
+    }
     let square = |cell: &Cell| ((x(cell.column), y(cell.row)), (side.max(1.0), side.max(1.0)));
     for fill in cells.iter().map(|cell| super::tint(&cell.mark)).unique() {
         let alike = cells.iter().filter(|cell| super::tint(&cell.mark) == fill);

@@ -11,11 +11,12 @@ use itertools::{Itertools, chain, iproduct};
 const SEEDS: u64 = 12;
 /// The room that a vertex needs from another, and from an edge that passes it.
 const FROM_VERTEX: f64 = 0.75;
-const FROM_EDGE: f64 = 0.3;
+const FROM_EDGE: f64 = 0.38;
 /// An edge through a vertex misleads, where a crossing only clutters.
 const COST_OF_A_GRAZE: usize = 8;
 const MOST_STRETCH: f64 = 4.0;
-const LONGEST_LINE: usize = 14;
+
+type Edge = (usize, usize);
 
 /// They touch the top and the left, at 0.
 pub fn of(graph: &Graph) -> Vec<Point> {
@@ -23,14 +24,14 @@ pub fn of(graph: &Graph) -> Vec<Point> {
     let distances = (0..order).map(|vertex| distances_from(graph, vertex)).collect_vec();
     let edges = graph.edges().collect_vec();
     let last = (order - 1) as f64;
-    let from_end = distances.iter().find(|row| row.contains(&last));
-    if let Some(row) = from_end.filter(|_| order <= LONGEST_LINE) {
-        return row.iter().map(|&x| (x, 0.0)).collect();
+    if let Some(from_end) = distances.iter().find(|row| row.contains(&last)) {
+        return from_end.iter().map(|&x| (x, 0.0)).collect();
     }
     let radius = 0.5 / (TAU / 2.0 / order as f64).sin();
     let on_ring = |vertex| (TAU * vertex as f64 / order as f64).sin_cos();
     let ring = (0..order).map(on_ring).map(|(x, y)| (radius * x, -radius * y)).collect_vec();
-    let layouts = chain((0..SEEDS).map(|seed| spread(relaxed(&distances, seed))), [ring]);
+    let layouts = chain([ring], (0..SEEDS).map(|seed| relaxed(&distances, seed)));
+    let layouts = layouts.map(|points| spread(&points, &edges));
     let best = layouts.min_by_key(|points| clutter(points, &edges)).unwrap_or_default();
     let turns = edges.iter().map(|&(one, other)| turned(&best, minus(best[other], best[one])));
     turns.min_by_key(|points| (extent(points).1 * 100.0) as u32).unwrap_or_default()
@@ -71,34 +72,41 @@ fn relaxed(distances: &[Vec<f64>], seed: u64) -> Vec<Point> {
     points
 }
 
-/// Enlarged until the nearest two have room.
-fn spread(points: Vec<Point>) -> Vec<Point> {
-    let stretch = gaps(&points).map(|gap| FROM_VERTEX / gap).fold(1.0, f64::max);
-    points.into_iter().map(|point| times(point, stretch.min(MOST_STRETCH))).collect()
+/// Enlarged until the nearest two have room, and further if that clears a vertex of an edge.
+fn spread(points: &[Point], edges: &[Edge]) -> Vec<Point> {
+    let least = gaps(points).map(|gap| FROM_VERTEX / gap).fold(1.0, f64::max).min(MOST_STRETCH);
+    let stretched = |more| points.iter().map(|&point| times(point, least * more)).collect_vec();
+    let larger = [1.0, 1.25, 1.5, 1.8].into_iter().map(stretched);
+    larger.min_by_key(|points| grazes(points, edges)).unwrap_or_default()
 }
 
 fn gaps(points: &[Point]) -> impl Iterator<Item = f64> {
     points.iter().array_combinations().map(|[one, other]| length(minus(*one, *other)))
 }
 
-fn clutter(points: &[Point], edges: &[(usize, usize)]) -> usize {
-    // A vertex as an edge sees it: how far along, as a share of the edge, and how far to its side.
-    let seen_from = |(start, end): (usize, usize), vertex: usize| {
-        let edge = minus(points[end], points[start]);
-        let (along, aside) = in_frame(minus(points[vertex], points[start]), edge);
-        (along / length(edge), aside)
+/// How far along an edge a vertex is, as a share of it, and how far to its side.
+fn seen_from(points: &[Point], (start, end): Edge, vertex: usize) -> Point {
+    let edge = minus(points[end], points[start]);
+    let (along, aside) = in_frame(minus(points[vertex], points[start]), edge);
+    (along / length(edge), aside)
+}
+
+fn grazes(points: &[Point], edges: &[Edge]) -> usize {
+    let is_grazed = |&(&edge, vertex): &(&Edge, usize)| {
+        let (along, aside) = seen_from(points, edge, vertex);
+        let is_an_end = [edge.0, edge.1].contains(&vertex);
+        !is_an_end && (0.0..1.0).contains(&along) && aside.abs() < FROM_EDGE
     };
-    let grazes = iproduct!(edges, 0..points.len()).filter(|&(&edge, vertex)| {
-        let (along, aside) = seen_from(edge, vertex);
-        ![edge.0, edge.1].contains(&vertex)
-            && (0.0..1.0).contains(&along)
-            && aside.abs() < FROM_EDGE
-    });
-    let parts = |edge, (one, other)| seen_from(edge, one).1 * seen_from(edge, other).1 < -1e-9;
-    let crossings =
-        edges.iter().array_combinations().filter(|[a, b]| parts(**a, **b) && parts(**b, **a));
+    iproduct!(edges, 0..points.len()).filter(is_grazed).count()
+}
+
+fn clutter(points: &[Point], edges: &[Edge]) -> usize {
+    let side = |edge, vertex| seen_from(points, edge, vertex).1;
+    let parts = |edge, (one, other)| side(edge, one) * side(edge, other) < -1e-9;
+    let pairs = edges.iter().copied().array_combinations();
+    let crossings = pairs.filter(|&[a, b]| parts(a, b) && parts(b, a)).count();
     let overlaps = gaps(points).filter(|&gap| gap < 0.9 * FROM_VERTEX).count();
-    (grazes.count() + overlaps * points.len()) * COST_OF_A_GRAZE + crossings.count()
+    (grazes(points, edges) + overlaps * points.len()) * COST_OF_A_GRAZE + crossings
 }
 
 /// So that this direction is level, and moved to the corner.
