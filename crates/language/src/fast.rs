@@ -34,6 +34,8 @@ enum FastForm {
     OfferingWord,
     /// `function(x)`, without a list of arguments.
     FunctionOfOne,
+    /// `components(remove(g, vs))`, without the graph between.
+    ComponentsOfRest,
     /// A run of operators, in machine words for as long as they will do.
     Arithmetic,
     /// `xs[i]`, without reading the rest of the object.
@@ -61,7 +63,7 @@ enum FastForm {
 impl FastForm {
     /// The form for a node's own shape. Whether it is remembered depends on what it is a part of.
     fn of(node: &Node) -> FastForm {
-        use Function::{Gcd, Lcm, Len, Max, Min, Sum};
+        use Function::{Components, Gcd, Lcm, Len, Max, Min, Remove, Sum};
         match &node.kind {
             Kind::Word { offers, .. } if *offers != Offers::NOTHING => Self::OfferingWord,
             Kind::Word { arguments, reads, .. } => match (&arguments[..], reads) {
@@ -73,6 +75,7 @@ impl FastForm {
             },
             Kind::Function(function, arguments) if let [argument] = &arguments[..] => {
                 match (function, &argument.kind) {
+                    (Components, Kind::Function(Remove, _)) => Self::ComponentsOfRest,
                     (Len, _) => Self::Length,
                     (Min | Max | Gcd | Lcm, _) => Self::Extreme,
                     (Sum, Kind::Comprehension(terms))
@@ -122,6 +125,7 @@ impl FastForm {
             Self::WordOfSubject => value(Evaluator::word_of_subject),
             Self::OfferingWord => value(Evaluator::offering_word),
             Self::FunctionOfOne => value(Evaluator::function_of_one),
+            Self::ComponentsOfRest => value(Evaluator::components_of_rest),
             Self::Arithmetic => value(Evaluator::arithmetic),
             Self::Item => value(Evaluator::item),
             Self::Length => value(Evaluator::length),

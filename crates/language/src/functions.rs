@@ -13,6 +13,7 @@ use itertools::Itertools;
 
 use self::games::{measured, of_a_game};
 pub(super) use self::generators::progression;
+pub(super) use self::graphs::components_of_rest;
 use self::graphs::{of_a_graph, of_vertices};
 pub use self::numbers::significant;
 use self::numbers::{computed, mean, sum, total};

@@ -3,6 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::slice;
 
+use crate::functions::components_of_rest;
 use crate::plain::Arguments;
 use crate::program::{Kind, Node};
 use crate::{Eval, Evaluator, Offers, Value};
@@ -44,6 +45,13 @@ impl Evaluator {
             });
         }
         Ok(values)
+    }
+
+    pub(super) fn components_of_rest(&mut self, node: &Node) -> Eval<Value> {
+        let Kind::Function(_, rest) = &node.kind else { return self.plain_value(node) };
+        let Kind::Function(_, arguments) = &rest[0].kind else { return self.plain_value(node) };
+        let parts = self.known_all(arguments).and_then(|arguments| components_of_rest(&arguments));
+        parts.map_err(|error| error.at(rest[0].span))
     }
 
     pub(super) fn function_of_one(&mut self, node: &Node) -> Eval<Value> {

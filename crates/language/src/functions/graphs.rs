@@ -108,9 +108,23 @@ pub fn remove(arguments: &[Value]) -> Eval<Value> {
 }
 
 pub fn components(arguments: &[Value]) -> Eval<Value> {
-    let graph = arguments[0].graph()?;
-    Ok(Value::sequence(graph.parts(graph.vertices()).map(|part| match part == graph.vertices() {
-        true => arguments[0].clone(),
+    components_within(&arguments[0], Vertices::MAX)
+}
+
+/// `components` of `remove` of these arguments.
+pub fn components_of_rest(arguments: &[Value]) -> Eval<Value> {
+    components_within(&arguments[0], !set(arguments[0].graph()?, &arguments[1])?)
+}
+
+fn components_within(whole: &Value, kept: Vertices) -> Eval<Value> {
+    thread_local! {
+        /// It is shared, since moves leave so many.
+        static VERTEX: Value = Graph::path(1).expect("it is small").into();
+    }
+    let graph = whole.graph()?;
+    Ok(Value::sequence(graph.parts(kept).map(|part| match part == graph.vertices() {
+        true => whole.clone(),
+        false if part.is_power_of_two() && graph.labels().is_empty() => VERTEX.with(Value::clone),
         false => graph.induced(part).into(),
     })))
 }
