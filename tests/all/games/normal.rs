@@ -97,6 +97,14 @@ fn snort_is_as_on_a_numbered_graph_that_is_coloured_and_never_split() {
     assert_eq!(shipped("snort", "@", &format!("temperature(value({stars}))")), "9/2");
 }
 
+#[test]
+fn what_a_removal_leaves_falls_into_the_same_components_in_one_step() {
+    let same = "all(components(remove(g, vs)) == [components(h) for h in [remove(g, vs)]][0] \
+                for bare in graphs(5) for g in [bare, relabel(bare, [1, 4], 'L')] \
+                for vs in subsets(range(5)))";
+    assert_eq!(shipped("snort", "@", same), "true");
+}
+
 fn random_board(random: &mut Rng, side: i32) -> Vec<(i32, i32)> {
     let (odds, corner) = (random.u8(2..5), random.i32(-20..20));
     let cells = (corner..corner + side).cartesian_product(-1..side - 1);
@@ -228,9 +236,14 @@ fn a_normal_is_tested_under_each_ruleset_and_is_part_of_the_game() {
     let desk = Desk::new();
     desk.write("t.toml", game("position // 2 * 2")).line("run t.toml").exits(0);
     desk.line("verify").exits(0);
+    desk.line("run t.toml --shard 0/2 --out first").exits(0);
     desk.line("run t.toml --set step=3").exits(2).says("under step=3, `normal` takes 3 for 2");
     desk.line("hunt t.toml --set step=3 --tries 9").says("under step=3");
     desk.write("t.toml", game("position // step * step")).line("run t.toml --set step=3").exits(0);
+    desk.line("run t.toml --shard 1/2 --out second").exits(0);
+    desk.line("merge first second --out both").exits(2);
+    desk.line("run t.toml --shard 0/2 --out first").exits(0);
+    desk.line("merge first second --out both").exits(0);
 }
 
 #[test]
@@ -263,10 +276,10 @@ fn a_game_on_graphs_is_sharded_shown_and_verified() {
     desk.line("run t.toml --threads 2 --out whole").exits(1);
     assert_eq!(desk.column("whole/summary.csv", "checked"), ["208"]);
     desk.line("verify whole --recount 300").exits(0);
-    for shard in 1..=2 {
+    for shard in 0..2 {
         desk.line(&format!("run t.toml --shard {shard}/2 --out part{shard}"));
     }
-    desk.line("merge part1 part2 --out merged");
+    desk.line("merge part0 part1 --out merged");
     assert_eq!(desk.csvs("merged"), desk.csvs("whole"));
     desk.line("show Bg --domain node-kayles").exits(0).prints("Bg").prints("nothing");
     desk.line("eval --domain snort A_:LX value(position)").exits(2).says("holds 'X'");
