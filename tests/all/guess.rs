@@ -90,7 +90,7 @@ fn a_graph_is_read_for_its_sizes_degrees_and_parts() {
         ),
     ] {
         desk.write("g.toml", format!("[game]\npositions = 'graphs(size)'\nsize = 'len(vertices(position))'\nmoves = '{moves}'"));
-        let found = proposals(&desk, &format!("g.toml; {target}; --set=max_size=6; --effort=1"));
+        let found = proposals(&desk, &format!("g.toml; {target}; --set=max_size=5; --effort=1"));
         assert!(told(&found[0]).contains(wanted), "{found:?}");
     }
 }

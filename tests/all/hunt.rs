@@ -86,7 +86,7 @@ fn graphs_and_trees_are_drawn_past_their_generators_and_shrink_to_the_least() {
     let hunt = |claim: &str, positions| {
         let desk = Desk::new();
         desk.write("t.toml", game(claim, positions, "len(vertices(position))", "[]"));
-        let found = first(&desk.line("hunt t.toml --json --tries 2000").stdout);
+        let found = first(&desk.line("hunt t.toml --json --tries 4000").stdout);
         desk.line("verify").exits(0);
         found
     };

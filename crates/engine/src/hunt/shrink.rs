@@ -18,12 +18,14 @@ const MOST_PATIENCE: u64 = 1 << 29;
 const STEPS_TO_SWEEP: u64 = 1 << 29;
 const MOST_PARTS_SWEPT: u32 = 8;
 
+/// A descent wanders among counterexamples of one size, to find a way down. It cannot go back to
+/// one, so some variations start from its least, and strip that of what it can spare.
 pub fn shrink(hunter: &mut Hunter, search: &mut Search, first: Catch) {
     let patience = (4 * hunter.work).clamp(LEAST_PATIENCE, MOST_PATIENCE);
     let (mut least, mut until) = (first.key.clone(), hunter.work + patience);
     let mut next = Some(first);
     while let Some(mut catch) = next {
-        let mut idle = 0;
+        let (mut idle, mut lowest) = (0, (catch.key.clone(), catch.tape.clone()));
         while idle < IDLE_VARIATIONS && !hunter.is_over() {
             if catch.key < least {
                 (least, until) = (catch.key.clone(), hunter.work + patience);
@@ -31,9 +33,15 @@ pub fn shrink(hunter: &mut Hunter, search: &mut Search, first: Catch) {
                 break;
             }
             idle += 1;
-            let tape = catch.tape.varied(&mut hunter.random);
+            let is_greedy = idle % 3 == 0;
+            let tape = if is_greedy { &lowest.1 } else { &catch.tape }.varied(&mut hunter.random);
             if let (Sighting::Failed, varied) = hunter.play(tape, catch.key[0]) {
                 idle *= u32::from(varied.key[0] == catch.key[0]);
+                if varied.key < lowest.0 {
+                    lowest = (varied.key.clone(), varied.tape.clone());
+                } else if is_greedy {
+                    continue;
+                }
                 catch = varied;
             }
         }
