@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 
-use crate::common::{Desk, Ran, shipped};
+use crate::common::{Desk, Ran, rounds, shipped};
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -72,7 +72,7 @@ fn a_number_gets_a_formula_in_one_piece_or_two_or_else_bounds() {
 #[test]
 fn a_graph_is_read_for_its_sizes_degrees_and_parts() {
     let desk = Desk::new();
-    for (moves, target, wanted) in [
+    let cases = [
         (
             "[graph(size, [f for f in edges(position) if f != e]) for e in edges(position)]",
             "nim_value(position)",
@@ -88,7 +88,8 @@ fn a_graph_is_read_for_its_sizes_degrees_and_parts() {
             "outcome(position) == 'N'",
             "len(vertices(part)) == 3",
         ),
-    ] {
+    ];
+    for (moves, target, wanted) in cases.into_iter().rev().take(rounds(3) as usize) {
         desk.write("g.toml", format!("[game]\npositions = 'graphs(size)'\nsize = 'len(vertices(position))'\nmoves = '{moves}'"));
         let found = proposals(&desk, &format!("g.toml; {target}; --set=max_size=5; --effort=1"));
         assert!(told(&found[0]).contains(wanted), "{found:?}");
