@@ -132,9 +132,9 @@ struct Renumbering<'a> {
 impl Renumbering<'_> {
     fn of(rows: &[Vertices]) -> Renumbering<'_> {
         let mut twins = [0; MOST];
-        for v in 0..rows.len() {
+        for (v, earlier) in twins.iter_mut().enumerate().take(rows.len()) {
             for u in 0..v {
-                twins[v] |= Vertices::from(are_twins(rows, u, v)) << u;
+                *earlier |= Vertices::from(are_twins(rows, u, v)) << u;
             }
         }
         Renumbering { rows, twins, placed: [0; MOST] }
