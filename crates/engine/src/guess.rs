@@ -97,6 +97,10 @@ pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
     let found = reader.type_of(&expr).context("the target has no type")?;
     let kind = TypeName::from(&found);
     ensure!(
+        !found.has_real(),
+        "the target is {found}, known only by enclosures; ask about a comparison, or `floor(...)`"
+    );
+    ensure!(
         kind != TypeName::Text || found == Type::Text,
         "the target is {found}; ask about a boolean, a number or a text, such as one of its items"
     );

@@ -18,7 +18,7 @@ use super::fast::may_be_fast;
 use super::functions::Function;
 use super::operators::Arithmetic;
 use super::program::{Kind, Node, Program};
-use super::{Evaluator, Reads, Span, Value};
+use super::{Evaluator, Reads, Span, Truth, Value};
 
 /// A column is far larger than a number, so these bound the memory and the stack that one batch may
 /// use.
@@ -113,6 +113,7 @@ impl<'a> Batch<'a> {
     /// Why an expression whose parts have columns may have none itself.
     fn cause(&self, node: &Node) -> &'static str {
         match &node.kind {
+            _ if node.type_.has_real() => "is a real that varies, so it is evaluated one by one",
             _ if self.items_made > MOST_ITEMS_MADE => {
                 "comes after too many long sequences for a batch, so it is evaluated one by one"
             }
@@ -143,7 +144,10 @@ impl<'a> Batch<'a> {
             return None;
         }
         self.depth += 1;
+        // A column has no room for `unknown`.
         let value = self.compute(node, live);
+        let value =
+            value.filter(|value| !matches!(value, Wide::Same(Value::Truth(Truth::Unknown))));
         self.depth -= 1;
         if let Some(Wide::Sequences(items)) = &value
             && !matches!(node.kind, Kind::Variable(_) | Kind::Cached { .. } | Kind::Call { .. })

@@ -116,7 +116,7 @@ impl Compiler {
             (_, Type::Text) if let Some(help) = self.column_hint(expr, &wanted) => {
                 mistake.help(help)
             }
-            (Type::Truth, Type::Number) => {
+            (Type::Truth, Type::Number | Type::Real) => {
                 mistake.help("no value is truthy: compare it, as in `x != 0`")
             }
             (Type::Truth, Type::Sequence(item)) if **item == Type::Truth => {
@@ -293,7 +293,7 @@ impl Compiler {
             let operands = [(first, wanted[0]), (operand, wanted[1])];
             result = signatures::arithmetic(*operator, &result, &node).map_err(|cause| {
                 let (mistake, clashing) = (Mistake::new(span, cause), [&result, &node.type_]);
-                match signatures::hint_on_tests(*operator, clashing) {
+                match signatures::hint_on_operands(*operator, clashing) {
                     Some(help) => mistake.help(help),
                     None => self.with_hint(mistake, clashing, operands),
                 }
@@ -373,6 +373,9 @@ impl Compiler {
             }
             None if clashing.contains(&Type::Graph) && clashing.contains(&Type::Text) => {
                 mistake.help("`graph(...)` makes a graph of its spelling")
+            }
+            None if clashing.contains(&Type::Real) && clashing.contains(&Type::Number) => {
+                mistake.help(signatures::HINT_ON_A_REAL)
             }
             None if clashing == [Type::Number, Type::Game] => {
                 mistake.help("`mean_value(g)` is the number that g equals, if `is_number(g)`")
@@ -475,6 +478,7 @@ impl Compiler {
             .find(|wanted| function.result(&vec![wanted.clone(); types.len()]).is_some());
         let hint =
             arguments.iter().find_map(|argument| self.column_hint(argument, fitting.as_ref()?));
+        let hint = hint.or_else(|| signatures::hint_on_reals(function, &types));
         let hint = hint.or_else(|| signatures::hint_on_games(function, &types));
         let hint = hint.or_else(|| signatures::hint_on_graphs(function, &types));
         let message = format!("`{}` cannot take {}", function.name(), signatures::listed(&types));

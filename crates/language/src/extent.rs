@@ -48,6 +48,9 @@ pub fn inside(value: &Value) -> usize {
         Value::Number(number) => number.stored_bits() / BITS_IN_AN_ITEM,
         Value::Text(text) => text.len() * 8 / BITS_IN_AN_ITEM,
         Value::Sequence(items) => items.len() + items.iter().map(inside).sum::<usize>(),
+        Value::Real(real) => {
+            2 + (real.lower().stored_bits() + real.upper().stored_bits()) / BITS_IN_AN_ITEM
+        }
         Value::Game(_) => ITEMS_IN_A_GAME,
         Value::Graph(graph) => 2 + graph.order() / VERTICES_IN_AN_ITEM,
         Value::Truth(_) | Value::Nimber(_) | Value::Guarded(_) | Value::Subject => 0,

@@ -65,6 +65,7 @@ impl FastForm {
     fn of(node: &Node) -> FastForm {
         use Function::{Components, Gcd, Lcm, Len, Max, Min, Remove, Sum};
         match &node.kind {
+            _ if compares_reals(node) => Self::None,
             Kind::Word { offers, .. } if *offers != Offers::NOTHING => Self::OfferingWord,
             Kind::Word { arguments, reads, .. } => match (&arguments[..], reads) {
                 ([], _) | ([Node { kind: Kind::Subject, .. }], Reads::Arguments) => {
@@ -140,6 +141,15 @@ impl FastForm {
                 Hook { value: Evaluator::remembered, truth: Evaluator::remembered_truth }
             }
         }
+    }
+}
+
+/// The forms of comparisons take two values to be equal or not, which two reals may leave open.
+fn compares_reals(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Comparison(..) => node.kind.parts().iter().any(|side| side.type_.has_real()),
+        Kind::Quantifier(_, tests) => compares_reals(&tests.body),
+        _ => false,
     }
 }
 

@@ -6,6 +6,7 @@ mod games;
 mod generators;
 mod graphs;
 mod numbers;
+mod reals;
 mod rules;
 mod sequences;
 
@@ -16,7 +17,8 @@ pub(super) use self::generators::progression;
 pub(super) use self::graphs::components_of_rest;
 use self::graphs::{of_a_graph, of_vertices};
 pub use self::numbers::significant;
-use self::numbers::{computed, mean, sum, total};
+use self::numbers::{computed, total};
+use self::reals::{enclosed, folded, of_a_real, rounded};
 use self::rules::{
     counted_item, item, item_and_like, lists_of, of_a_number, of_any_items, of_counts, of_numbers,
     of_tests, only, ordered_item, same_items, side_by_side, sums, takes,
@@ -27,6 +29,7 @@ use gainsay_math::exact::Number;
 use gainsay_math::graph::Graph;
 use gainsay_math::misere::spelling;
 use gainsay_math::partizan::Game;
+use gainsay_math::real::Real;
 
 use self::sequences::{filled, is_true, sorted};
 use super::types::Type;
@@ -96,16 +99,17 @@ functions! {
     }
     Sum {
         usage: "sum(xs)",
-        meaning: "The sum of numbers or games; of booleans, how many are true.",
+        meaning: "The sum of numbers, reals or games; of booleans, how many are true.",
         rule: games::of_terms,
-        code: Code::OfItems(games::sum),
+        code: Code::OfItems(|terms| folded(terms, Real::plus).unwrap_or_else(|| games::sum(terms))),
     }
     Min {
         usage: "min(xs)",
         meaning: "The least.",
         rule: ordered_item,
         code: Code::OfItems(|items| {
-            Ok(filled("min", items.iter().min_by(|a, b| a.order(b)))?.clone())
+            folded(items, |a, b| Ok(a.least(b)))
+                .unwrap_or_else(|| filled("min", items.iter().min_by(|a, b| a.order(b))).cloned())
         }),
     }
     Max {
@@ -113,7 +117,8 @@ functions! {
         meaning: "The greatest.",
         rule: ordered_item,
         code: Code::OfItems(|items| {
-            Ok(filled("max", items.iter().max_by(|a, b| a.order(b)))?.clone())
+            folded(items, |a, b| Ok(a.greatest(b)))
+                .unwrap_or_else(|| filled("max", items.iter().max_by(|a, b| a.order(b))).cloned())
         }),
     }
     Len {
@@ -129,7 +134,7 @@ functions! {
         usage: "abs(x)",
         meaning: "The absolute value.",
         rule: |types| of_a_number(types)?.join(&types[0]),
-        code: Code::OfArguments(|a| Ok(Value::Number(a[0].number()?.abs()))),
+        code: Code::OfArguments(reals::abs),
     }
     Range {
         usage: "range(start, stop, step)",
@@ -187,9 +192,9 @@ functions! {
     }
     Mean {
         usage: "mean(xs)",
-        meaning: "The exact mean.",
+        meaning: "The mean, which is exact unless an item is a real.",
         rule: |types| of_counts(types).map(|_| Type::Number),
-        code: Code::OfItems(|items| mean("mean", sum(items)?, items).map(Value::Number)),
+        code: Code::OfItems(reals::mean),
     }
     Variance {
         usage: "variance(xs)",
@@ -257,19 +262,19 @@ functions! {
         usage: "sign(x)",
         meaning: "-1, 0 or 1.",
         rule: of_a_number,
-        code: Code::OfArguments(numbers::sign),
+        code: Code::OfArguments(|a| rounded(a, numbers::sign)),
     }
     Floor {
         usage: "floor(x)",
         meaning: "The greatest whole number that is at most x.",
         rule: of_a_number,
-        code: Code::OfArguments(numbers::floor),
+        code: Code::OfArguments(|a| rounded(a, numbers::floor)),
     }
     Ceil {
         usage: "ceil(x)",
         meaning: "The least whole number that is at least x.",
         rule: of_a_number,
-        code: Code::OfArguments(numbers::ceil),
+        code: Code::OfArguments(|a| rounded(a, numbers::ceil)),
     }
     Isqrt {
         usage: "isqrt(n)",
@@ -317,7 +322,7 @@ functions! {
         usage: "decimal(x, digits)",
         meaning: "Text for people, to that many significant digits: 0.406, 2.83e-24.",
         rule: |types| takes(types, 2..=2, Type::Number).then_some(Type::Text),
-        code: Code::OfArguments(numbers::decimal),
+        code: Code::OfArguments(|a| rounded(a, numbers::decimal)),
     }
     Regions {
         usage: "regions(cells)",
@@ -325,6 +330,36 @@ functions! {
                   to touch row 0 and column 0.",
         rule: boards::of_a_board,
         code: Code::OfArguments(boards::regions),
+    }
+    Sqrt {
+        usage: "sqrt(x)",
+        meaning: "The square root, as a real.",
+        rule: of_a_real,
+        code: Code::OfArguments(|a| enclosed(a, Real::sqrt)),
+    }
+    Log {
+        usage: "log(x)",
+        meaning: "The natural logarithm, as a real.",
+        rule: of_a_real,
+        code: Code::OfArguments(|a| enclosed(a, Real::log)),
+    }
+    Exp {
+        usage: "exp(x)",
+        meaning: "e to the power x, as a real.",
+        rule: of_a_real,
+        code: Code::OfArguments(|a| enclosed(a, Real::exp)),
+    }
+    Lower {
+        usage: "lower(x)",
+        meaning: "The lower end of a real's enclosure, as an exact number.",
+        rule: |types| of_a_real(types).map(|_| Type::Number),
+        code: Code::OfArguments(|a| reals::end(a, Real::lower)),
+    }
+    Upper {
+        usage: "upper(x)",
+        meaning: "The upper end.",
+        rule: |types| of_a_real(types).map(|_| Type::Number),
+        code: Code::OfArguments(|a| reals::end(a, Real::upper)),
     }
     Runs {
         usage: "runs(xs)",
@@ -570,7 +605,20 @@ impl Function {
 
     /// The type of its result, if arguments of these types will do.
     pub(super) fn result(self, arguments: &[Type]) -> Option<Type> {
-        (DECLARATIONS[self as usize].rule)(arguments)
+        use Function::*;
+        let rule = DECLARATIONS[self as usize].rule;
+        // Only the functions named here take a real, so none can mistake its enclosure for it.
+        match (self, arguments) {
+            _ if !arguments.iter().any(Type::has_real) => rule(arguments),
+            (Sqrt | Log | Exp | Lower | Upper | Len | First | Reversed | Zip | Enumerate, _)
+            | (Product | Combinations | Tuples | Subsets, _) => rule(arguments),
+            (Sum | Mean | Min | Max, _) => item(arguments).filter(|item| *item == Type::Real),
+            (Abs, _) => of_a_real(arguments),
+            (Sign | Floor | Ceil | Decimal, [Type::Real, rest @ ..]) => {
+                rule(&[&[Type::Number][..], rest].concat())
+            }
+            _ => None,
+        }
     }
 
     #[inline]

@@ -80,7 +80,7 @@ pub use lexer::texts_in;
 pub use mistake::{Mistake, suggestion};
 pub use operators::{Arithmetic, Comparison};
 pub use plain::{Edge, Evaluator};
-pub use program::{Node, Program};
+pub use program::{Leeway, Node, Program};
 pub use syntax::{Clause, Expr, Form, parse};
 pub use trace::Trace;
 pub use traps::{TrapFinder, Warning};

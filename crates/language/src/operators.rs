@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
+use gainsay_math::exact::Number;
 use gainsay_math::partizan::Game;
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::extent::{Extent, within_item_limit};
@@ -39,6 +41,7 @@ impl Arithmetic {
         let (Value::Number(a), Value::Number(b)) = (left, right) else {
             return match (left, right) {
                 (Value::Game(_), _) | (_, Value::Game(_)) => self.on_games(left, right),
+                (Value::Real(_), _) | (_, Value::Real(_)) => self.on_reals(left, right),
                 _ => self.on_sequences(left, right),
             };
         };
@@ -84,6 +87,18 @@ impl Arithmetic {
             }
             _ => return Err(format!("`{}` cannot take a game", self.symbol()).into()),
         }))
+    }
+
+    fn on_reals(self, left: &Value, right: &Value) -> Eval<Value> {
+        let left = left.real()?;
+        Ok(Value::from(match self {
+            Arithmetic::Plus => left.plus(&right.real()?),
+            Arithmetic::Minus => left.minus(&right.real()?),
+            Arithmetic::Times => left.times(&right.real()?),
+            Arithmetic::Over => left.over(&right.real()?),
+            Arithmetic::Power => left.power(right.number()?),
+            _ => Err(format!("`{}` cannot take a real", self.symbol()).into()),
+        }?))
     }
 
     fn on_sequences(self, left: &Value, right: &Value) -> Eval<Value> {
@@ -174,8 +189,14 @@ impl Comparison {
             }
             Comparison::Equal => equal(left, right)?,
             Comparison::NotEqual => !equal(left, right)?,
-            _ => self.accepts(known(left)?.order(known(right)?)).into(),
+            _ => self.in_each_of(possible_orders(known(left)?, known(right)?)),
         })
+    }
+
+    /// It is unknown unless all the orders give one answer.
+    fn in_each_of(self, possible: Orders) -> Truth {
+        let orders = ORDERS.into_iter().zip(possible).filter(|(_, is_possible)| *is_possible);
+        orders.map(|(order, _)| self.accepts(order)).all_equal_value().ok().into()
     }
 
     fn on_games(self, left: &Game, right: &Game) -> Eval<bool> {
@@ -185,6 +206,70 @@ impl Comparison {
             _ => left.compare(right)?.is_some_and(|order| self.accepts(order)),
         })
     }
+}
+
+const ORDERS: [Ordering; 3] = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+
+/// Whether each of the `ORDERS` is possible.
+type Orders = [bool; 3];
+
+/// Of settled values. There is more than one only where enclosures overlap.
+fn possible_orders(left: &Value, right: &Value) -> Orders {
+    let only = |order: Ordering| [order.is_lt(), order.is_eq(), order.is_gt()];
+    match (left, right) {
+        (Value::Sequence(left), Value::Sequence(right)) => {
+            let pairs = left.iter().zip(right.iter()).map(|(a, b)| possible_orders(a, b));
+            let mut so_far = only(Ordering::Equal);
+            for [less, equal, greater] in pairs.chain([only(left.len().cmp(&right.len()))]) {
+                so_far = [so_far[0] || less, equal, so_far[2] || greater];
+                if !equal {
+                    break;
+                }
+            }
+            so_far
+        }
+        (Value::Real(_), _) | (_, Value::Real(_)) => match (left.real(), right.real()) {
+            (Ok(left), Ok(right)) => ORDERS.map(|order| left.may_be(order, &right)),
+            _ => [true; 3],
+        },
+        _ => only(left.order(right)),
+    }
+}
+
+/// `==` of settled values.
+#[inline(always)]
+fn same(left: &Value, right: &Value) -> Truth {
+    match (left, right) {
+        (Value::Number(Number::Small(left)), Value::Number(Number::Small(right))) => {
+            (left == right).into()
+        }
+        (Value::Sequence(left), Value::Sequence(right)) if left.len() != right.len() => {
+            Truth::False
+        }
+        (Value::Sequence(left), Value::Sequence(right)) => same_items(left, right),
+        (Value::Real(_), _) | (_, Value::Real(_)) => {
+            Comparison::Equal.in_each_of(possible_orders(left, right))
+        }
+        _ => left.equals(right).into(),
+    }
+}
+
+fn same_items(left: &[Value], right: &[Value]) -> Truth {
+    !some(left.iter().zip(right).map(|(a, b)| !same(a, b)))
+}
+
+/// Kleene's `or`.
+#[inline(always)]
+fn some(tests: impl Iterator<Item = Truth>) -> Truth {
+    let mut answer = Truth::False;
+    for test in tests {
+        match test {
+            Truth::False => {}
+            Truth::True => return test,
+            open => answer = open,
+        }
+    }
+    answer
 }
 
 /// The value, unless it is unknown or differs within a family.
@@ -210,18 +295,19 @@ fn equal(left: &Value, right: &Value) -> Eval<Truth> {
         (Value::Guarded(items), other) | (other, Value::Guarded(items)) => {
             may_equal(items, &known(other)?.items()?)
         }
-        _ => left.equals(right).into(),
+        _ => same(left, right),
     })
 }
 
 /// False if no choice of the guarded items gives `wanted`.
 pub fn may_equal(items: &Guarded, wanted: &[Value]) -> Truth {
+    let may_match = |item: &Value, other: &Value| same(item, other) != Truth::False;
     let mut unmatched = wanted.iter();
     let sure_fit = items
         .iter()
-        .all(|(item, guard)| guard.is_some() || unmatched.any(|other| other.equals(item)));
+        .all(|(item, guard)| guard.is_some() || unmatched.any(|other| may_match(item, other)));
     let mut offered = items.iter();
-    if sure_fit && wanted.iter().all(|other| offered.any(|(item, _)| other.equals(item))) {
+    if sure_fit && wanted.iter().all(|other| offered.any(|(item, _)| may_match(item, other))) {
         Truth::Depends(first_guard(items))
     } else {
         Truth::False
@@ -232,11 +318,18 @@ fn contains(collection: &Value, wanted: &Value) -> Eval<Truth> {
     Ok(match (collection, wanted) {
         (Value::Text(text), Value::Text(part)) => text.contains(part.as_str()).into(),
         (Value::Guarded(items), _) => {
-            let surest =
-                items.iter().filter(|(item, _)| item.equals(wanted)).map(|(_, guard)| *guard).min();
-            surest.map_or(Truth::False, |guard| guard.map_or(Truth::True, Truth::Depends))
+            // A sure match comes first, then a match in doubt, and then a sure `unknown`.
+            let rank = |(item, guard): &(Value, Option<_>)| match (same(item, wanted), *guard) {
+                (Truth::False, _) => None,
+                (found, guard) => Some((found == Truth::Unknown && guard.is_none(), guard)),
+            };
+            match items.iter().filter_map(rank).min() {
+                None => Truth::False,
+                Some((true, _)) => Truth::Unknown,
+                Some((false, guard)) => guard.map_or(Truth::True, Truth::Depends),
+            }
         }
-        _ => collection.items()?.iter().any(|item| item.equals(wanted)).into(),
+        _ => some(collection.items()?.iter().map(|item| same(item, wanted))),
     })
 }
 

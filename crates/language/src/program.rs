@@ -1,6 +1,7 @@
 //! The typed program: checked expressions, with every name resolved. Back ends read it, and keep
 //! what they make of a node in tables of their own, by `Node::id`.
 
+mod leeway;
 mod traits;
 
 use std::ops::Range;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use gainsay_math::exact::Number;
 use itertools::{Itertools, chain};
 
+pub use self::leeway::Leeway;
 pub(super) use self::traits::{Digits, Supply, Traits};
 use super::functions::{Function, Generator};
 use super::operators::{Arithmetic, Comparison};

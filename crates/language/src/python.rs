@@ -118,10 +118,11 @@ pub fn advice(name: &str) -> Option<&'static str> {
         "format" | "str" => {
             "join texts with `+` or `join(texts)`; a position can also be a sequence, as in `(text, n)`"
         }
-        "sqrt" => "write `isqrt(n)` to round down, or compare squares",
-        "log" | "log2" | "exp" | "pi" => {
-            "every number is an exact fraction, so compare powers instead"
-        }
+        "log2" => "write `log(n) / log(2)`, or `bit_length(n) - 1` to round down",
+        "log10" => "write `log(n) / log(10)`",
+        "ln" => "write `log(x)`",
+        "pi" => "compare with a fraction on the safe side of it, such as `3.1416`",
+        "lower" | "upper" => "write `replace(text, old, new)` to change a letter",
         "pow" => "write `a ** b`",
         "Fraction" => "write `a / b`, which is exact",
         "set" => "`distinct(xs)` sorts and drops repeats",

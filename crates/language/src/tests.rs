@@ -250,7 +250,7 @@ fn pythons_words_are_not_reserved_and_the_advice_on_them_works() {
     assert_values(&[("[lambda + def for lambda, def in [(1, 2)]]", "[3]")]);
     let defines = [("n", "11"), ("s", "[3, 1, 3]"), ("t", "[1, 3]")];
     for (name, value) in [
-        ("sqrt", "3"),
+        ("log2", "3.459431..3.459432"),
         ("bin", "[1,1,0,1]"),
         ("bit_count", "3"),
         ("startswith", "false"),

@@ -16,6 +16,8 @@ pub enum Type {
     Whole,
     /// It may be a fraction.
     Number,
+    /// A number that may be known only by an enclosure. An exact one fits where one is wanted.
+    Real,
     Text,
     /// `nim(n)`, a part of a sum of games.
     Nimber,
@@ -50,9 +52,10 @@ impl Type {
     pub fn join(&self, other: &Type) -> Option<Type> {
         Some(match (self, other) {
             (Type::Any, known) | (known, Type::Any) => known.clone(),
-            (Type::Whole, wider @ (Type::Number | Type::Game))
-            | (wider @ (Type::Number | Type::Game), Type::Whole) => wider.clone(),
-            (Type::Game, Type::Number) | (Type::Number, Type::Game) => Type::Game,
+            (Type::Whole | Type::Number, wider @ (Type::Number | Type::Real | Type::Game))
+            | (wider @ (Type::Number | Type::Real | Type::Game), Type::Whole | Type::Number) => {
+                wider.clone()
+            }
             (Type::Sequence(left), Type::Sequence(right)) => Type::sequence(left.join(right)?),
             (Type::Mixed(left), Type::Mixed(right)) if left.len() == right.len() => Type::Mixed(
                 left.iter().zip(right.iter()).map(|(a, b)| a.join(b)).collect::<Option<_>>()?,
@@ -68,7 +71,7 @@ impl Type {
     /// Whether it will do where the other is wanted.
     pub fn fits(&self, wanted: &Type) -> bool {
         match (self, wanted) {
-            (Type::Game, Type::Number | Type::Whole) => false,
+            (Type::Game | Type::Real, Type::Number | Type::Whole) => false,
             (Type::Sequence(item), Type::Sequence(wanted)) => item.fits(wanted),
             (Type::Sequence(item), Type::Mixed(wanted)) => wanted.iter().all(|one| item.fits(one)),
             (Type::Mixed(items), Type::Sequence(wanted)) => {
@@ -134,11 +137,20 @@ impl Type {
         }
     }
 
+    /// Whether it is a real, or holds one at any depth.
+    pub fn has_real(&self) -> bool {
+        self.has(&Type::Real)
+    }
+
     fn has_text(&self) -> bool {
+        self.has(&Type::Text) || self.has(&Type::Graph)
+    }
+
+    fn has(&self, part: &Type) -> bool {
         match self {
-            Type::Sequence(item) => item.has_text(),
-            Type::Mixed(items) => items.iter().any(Type::has_text),
-            _ => matches!(self, Type::Text | Type::Graph),
+            Type::Sequence(item) => item.has(part),
+            Type::Mixed(items) => items.iter().any(|item| item.has(part)),
+            _ => self == part,
         }
     }
 
@@ -147,6 +159,7 @@ impl Type {
             Type::Any => "values".into(),
             Type::Truth => "booleans".into(),
             Type::Whole | Type::Number => "numbers".into(),
+            Type::Real => "reals".into(),
             Type::Text => "texts".into(),
             Type::Nimber => "Nim heaps".into(),
             Type::Game => "games".into(),
@@ -163,6 +176,7 @@ impl fmt::Display for Type {
             Type::Any => write!(f, "a value"),
             Type::Truth => write!(f, "a boolean"),
             Type::Whole | Type::Number => write!(f, "a number"),
+            Type::Real => write!(f, "a real"),
             Type::Text => write!(f, "text"),
             Type::Nimber => write!(f, "a Nim heap"),
             Type::Game => write!(f, "a game"),
@@ -184,6 +198,7 @@ pub enum TypeName {
     Text,
     Sequence,
     Game,
+    Real,
 }
 
 impl TypeName {
@@ -191,6 +206,7 @@ impl TypeName {
     pub fn spells_number(self, spelling: &str) -> bool {
         match self {
             TypeName::Game => !spelling.contains(['{', '^', 'v', '*']),
+            TypeName::Real => !spelling.contains(".."),
             _ => self == TypeName::Number,
         }
     }
@@ -202,6 +218,7 @@ impl From<&Type> for TypeName {
             Type::Whole | Type::Number => TypeName::Number,
             Type::Truth => TypeName::Boolean,
             Type::Game => TypeName::Game,
+            Type::Real => TypeName::Real,
             // Texts within a sequence have no quotes, so its spelling could be misread.
             Type::Sequence(_) | Type::Mixed(_) if !kind.has_text() => TypeName::Sequence,
             _ => TypeName::Text,

@@ -9,14 +9,15 @@ use std::sync::Arc;
 use gainsay_math::exact::Number;
 use gainsay_math::graph::Graph;
 use gainsay_math::partizan::Game;
+use gainsay_math::real::Real;
 
-use super::{Atom, Eval, NoValue};
+use super::{Atom, Eval, Fault, NoValue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Truth {
     False,
     True,
-    /// A statement about infinitely many cases that was neither proved nor refuted.
+    /// Neither proved nor refuted: a statement about infinitely many cases, or about reals.
     Unknown,
     /// It may differ between the objects of a family, starting with this atom, but fails on none of
     /// them.
@@ -55,14 +56,17 @@ impl Truth {
         match self {
             Truth::False => Ok(false),
             Truth::True => Ok(true),
-            Truth::Unknown => Err(
-                "the value is unknown, and only not, and, or, implies, iff, all, any, == and != \
-                     take that"
-                    .into(),
-            ),
+            Truth::Unknown => Err(is_unknown()),
             Truth::Depends(atom) => Err(NoValue::need(atom)),
         }
     }
+}
+
+#[cold]
+fn is_unknown() -> NoValue {
+    let message =
+        "the value is unknown, and only not, and, or, implies, iff, all, any, == and != take that";
+    Fault::unsettled(message.into()).into()
 }
 
 /// Items in order, of which those with an atom are there only if it is true.
@@ -80,6 +84,8 @@ pub enum Value {
     /// Where the type is a game, the value may also be a `Number`.
     Game(Game),
     Graph(Rc<Graph>),
+    /// Never a point: where the type is a real, the value may also be a `Number`.
+    Real(Rc<Real>),
     Guarded(Rc<Guarded>),
     /// The object under test, not yet looked at.
     Subject,
@@ -96,6 +102,12 @@ impl From<Graph> for Value {
     #[inline]
     fn from(graph: Graph) -> Value {
         Value::Graph(Rc::new(graph))
+    }
+}
+
+impl From<Real> for Value {
+    fn from(real: Real) -> Value {
+        if real.is_point() { Value::Number(real.lower().clone()) } else { Value::Real(real.into()) }
     }
 }
 
@@ -169,6 +181,13 @@ impl Value {
         match self {
             Value::Number(number) => Ok(number),
             _ => Err("a number is needed here".into()),
+        }
+    }
+
+    pub fn real(&self) -> Eval<Real> {
+        match self {
+            Value::Real(real) => Ok(Real::clone(real)),
+            _ => Ok(self.number()?.clone().into()),
         }
     }
 
@@ -249,9 +268,12 @@ impl Value {
             Value::Nimber(counters) => drop(write!(out, "nim({counters})")),
             Value::Game(game) => drop(write!(out, "{game}")),
             Value::Graph(graph) => drop(write!(out, "{graph}")),
+            Value::Real(real) => drop(write!(out, "{real}")),
             Value::Sequence(items) => {
-                let round =
-                    matches!((brackets, items.first()), (Brackets::Round, Some(Value::Number(_))));
+                let round = matches!(
+                    (brackets, items.first()),
+                    (Brackets::Round, Some(Value::Number(_) | Value::Real(_)))
+                );
                 out.push(if round { '(' } else { '[' });
                 for (index, item) in items.iter().enumerate() {
                     if index > 0 {
@@ -264,7 +286,8 @@ impl Value {
         }
     }
 
-    /// Python's order, for settled values of like type. Games are in an order that only lists them.
+    /// Python's order, for settled values of like type. Games are in an order that only lists them,
+    /// and so are reals.
     #[inline(always)]
     pub fn order(&self, other: &Value) -> Ordering {
         match (self, other) {
@@ -282,6 +305,9 @@ impl Value {
             (Value::Text(left), Value::Text(right)) => left.cmp(right),
             (Value::Nimber(left), Value::Nimber(right)) => left.cmp(right),
             (Value::Graph(left), Value::Graph(right)) => left.cmp(right),
+            (Value::Real(left), Value::Real(right)) => left.cmp(right),
+            (Value::Real(_), _) => Ordering::Greater,
+            (_, Value::Real(_)) => Ordering::Less,
             (Value::Game(left), Value::Game(right)) => left.listing_order(right),
             (Value::Game(left), Value::Number(right)) => left.listing_order_with(right),
             (Value::Number(left), Value::Game(right)) => right.listing_order_with(left).reverse(),
@@ -298,6 +324,7 @@ impl Value {
             Value::Text(text) => text.hash(state),
             Value::Nimber(counters) => counters.hash(state),
             Value::Graph(graph) => graph.hash(state),
+            Value::Real(real) => real.hash(state),
             Value::Game(game) => match game.as_number() {
                 Some(number) => number.hash(state),
                 None => game.hash(state),
@@ -310,6 +337,8 @@ impl Value {
         }
     }
 
+    /// Whether either can stand for the other. Two reals with one enclosure can, though the numbers
+    /// may differ: `==` in the language is `Comparison::Equal`.
     #[inline(always)]
     pub fn equals(&self, other: &Value) -> bool {
         match (self, other) {

@@ -15,6 +15,9 @@ pub enum Sort {
     Whole,
     /// A result from 0 to 1.
     Chance,
+    Real,
+    /// A sequence of reals.
+    Reals,
     Text,
     Game,
     /// A sequence of numbers, by the domain's name for it.
@@ -39,6 +42,8 @@ impl Sort {
             Sort::Truth => Type::Truth,
             Sort::Number | Sort::Chance => Type::Number,
             Sort::Whole => Type::Whole,
+            Sort::Real => Type::Real,
+            Sort::Reals => Type::sequence(Type::Real),
             Sort::Text => Type::Text,
             Sort::Game => Type::Game,
             Sort::Numbers(_) | Sort::Parts(_) => Type::sequence(Type::Number),
@@ -61,6 +66,8 @@ impl Sort {
         match self {
             Sort::Truth => "boolean",
             Sort::Number | Sort::Whole | Sort::Chance => "number",
+            Sort::Real => "real",
+            Sort::Reals => "reals",
             Sort::Text => "text",
             Sort::Game => "game",
             Sort::Summands(position) => position.name(),

@@ -54,6 +54,8 @@ enum FaultKind {
     Undefined,
     /// There may be a value, but it is past a stated limit.
     Limit,
+    /// There may be a value, but it needs more than is proven, such as a narrower enclosure.
+    Unsettled,
     /// The cause is the machine, not the claim, so it must not be stored as a result.
     Passing,
     /// The same, where the cause is the memory that the run's tables take. Emptying them may help.
@@ -63,6 +65,10 @@ enum FaultKind {
 impl Fault {
     pub fn limit(message: String) -> Fault {
         Fault { kind: FaultKind::Limit, message, span: None }
+    }
+
+    pub fn unsettled(message: String) -> Fault {
+        Fault { kind: FaultKind::Unsettled, message, span: None }
     }
 
     pub fn passing(message: String) -> Fault {
@@ -75,6 +81,10 @@ impl Fault {
 
     pub fn is_limit(&self) -> bool {
         self.kind == FaultKind::Limit
+    }
+
+    pub fn is_unsettled(&self) -> bool {
+        self.kind == FaultKind::Unsettled
     }
 
     pub fn is_passing(&self) -> bool {

@@ -1,6 +1,6 @@
-//! The mathematics that every layer shares, with its faults and limits: `exact` numbers, canonical
-//! forms of `partizan` games, the genus, sums and quotients of `misere` play, and the `graph`. It
-//! knows no particular game, and nothing of the claim language.
+//! The mathematics that every layer shares, with its faults and limits: `exact` numbers, the
+//! `real`, canonical forms of `partizan` games, the genus, sums and quotients of `misere` play, and
+//! the `graph`. It knows no particular game, and nothing of the claim language.
 //!
 //! ```
 //! use gainsay_math::partizan::Game;
@@ -17,5 +17,6 @@ pub mod limits;
 pub mod logic;
 pub mod misere;
 pub mod partizan;
+pub mod real;
 pub mod text;
 pub mod work;

@@ -23,6 +23,10 @@ pub const ITEMS: usize = 10_000_000;
 /// The values of recurrences for one object.
 pub const REMEMBERED: usize = 1_000_000;
 pub const BITS: usize = 10_000_000;
+/// The bits of a real before its point.
+pub const BITS_OF_REAL: usize = 200_000;
+/// The size of the argument of `exp`.
+pub const EXP: i64 = 100_000;
 /// The significant digits of `decimal`.
 pub const DIGITS: usize = 10_000;
 /// The braces of a canonical form.

@@ -222,7 +222,7 @@ impl Constants {
                 tests.chain(OF_GAMES.map(measure)).collect()
             }
             Type::Graph => self.of_graph(term),
-            Type::Any | Type::Nimber => Vec::new(),
+            Type::Any | Type::Real | Type::Nimber => Vec::new(),
         };
         features.into_iter().filter(|feature| feature.cost <= MOST_COST).collect()
     }

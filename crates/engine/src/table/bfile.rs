@@ -33,6 +33,7 @@ impl Table {
                 "{ONLY_INTEGERS}, but `{name}` is true or false; write `1 if ... else 0`, \
                  or count where it is true with --where and --by size"
             ),
+            TypeName::Real => bail!("{ONLY_INTEGERS}, but `{name}` is a real; take its `floor`"),
             TypeName::Text | TypeName::Sequence => {
                 bail!("{ONLY_INTEGERS}, but `{name}` is not a number; use --format csv")
             }

@@ -294,6 +294,9 @@ impl Compiler {
         if !word.takes(types.len()) {
             return None;
         }
+        if found.has_real() {
+            return Some(signatures::HINT_ON_A_REAL.into());
+        }
         if let (Sort::Summands(position), Type::Whole | Type::Number) = (sort, found) {
             let number = excerpt(&arguments[place].to_string());
             let or_position = match position {

@@ -12,6 +12,12 @@ pub fn arithmetic(operator: Arithmetic, left: &Type, operand: &Node) -> Result<T
     let is_collection = |found: &Type| matches!(found, Type::Sequence(_) | Type::Text);
     let (left, right) = (&left.rearranged(), &operand.type_.rearranged());
     let result = match (operator, left, right) {
+        (_, Type::Real, other) | (_, other, Type::Real) => {
+            use Arithmetic::{Minus, Over, Plus, Power, Times};
+            let is_whole_power = operator == Power && *right != Type::Real;
+            let takes_reals = is_whole_power || matches!(operator, Plus | Minus | Times | Over);
+            (takes_reals && other.fits(&Type::Real)).then_some(Type::Real)
+        }
         (Arithmetic::Plus | Arithmetic::Minus, ..) if left.join(right) == Some(Type::Game) => {
             Some(Type::Game)
         }
@@ -53,9 +59,15 @@ pub fn comparison(operator: Comparison, left: &Type, right: &Type) -> Result<(),
     }
 }
 
-/// Advice for an operator on bits that is given a test.
-pub fn hint_on_tests(operator: Arithmetic, operands: [&Type; 2]) -> Option<&'static str> {
+pub const HINT_ON_A_REAL: &str =
+    "a real is known only by its enclosure; `floor(x)`, `lower(x)` and `upper(x)` are exact";
+
+/// Advice for an operator on bits that is given a test, or a power that is given a real.
+pub fn hint_on_operands(operator: Arithmetic, operands: [&Type; 2]) -> Option<&'static str> {
     let advice = match operator {
+        Arithmetic::Power if *operands[1] == Type::Real => {
+            return Some("an exponent is a whole number; write `exp(y * log(x))` for `x ** y`");
+        }
         Arithmetic::BitAnd => "write `and` between tests",
         Arithmetic::BitOr => "write `or` between tests",
         Arithmetic::ShiftLeft | Arithmetic::ShiftRight => "write `implies(a, b)` between tests",
@@ -71,6 +83,20 @@ pub fn hint_on_games(function: Function, arguments: &[Type]) -> Option<String> {
     let has_games = !arguments.iter().all(Type::is_totally_ordered);
     (has_games && matches!(function, Function::Min | Function::Max | Function::Sorted))
         .then(|| advice.into())
+}
+
+/// Advice for a function that is given a real, if it takes an exact number in its place.
+pub fn hint_on_reals(function: Function, arguments: &[Type]) -> Option<String> {
+    use Function::{Count, Distinct, Index, Max, Min, Period, Preperiod, Runs, Sorted};
+    let advice = match function {
+        Min | Max | Sorted | Distinct | Runs | Index | Count | Period | Preperiod => {
+            "enclosures may leave the order of two reals open: compare them within `all(...)` or \
+             `any(...)`, or take `min` or `max` of the reals alone"
+        }
+        _ if function.result(&[Type::Real]).is_some() => return None,
+        _ => HINT_ON_A_REAL,
+    };
+    arguments.iter().any(Type::has_real).then(|| advice.into())
 }
 
 /// Advice for a function that is given a graph for its vertices, or a spelling for its graph.

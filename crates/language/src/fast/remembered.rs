@@ -41,6 +41,10 @@ impl Evaluator {
         let value = self.afresh(part)?;
         match &value {
             Value::Number(number) => self.memory.values.offer(key, &value, number.stored_bits()),
+            Value::Real(real) => {
+                let bits = real.lower().stored_bits() + real.upper().stored_bits();
+                self.memory.values.offer(key, &value, bits)
+            }
             Value::Truth(_) => self.memory.values.offer(key, &value, 0),
             _ => {}
         }

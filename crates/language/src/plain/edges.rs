@@ -28,7 +28,7 @@ fn gather(node: &Node, path: &mut Vec<Node>, met: &mut FxHashSet<usize>, edges: 
         kind => kind.parts(),
     };
     if matches!(node.kind, Kind::Comparison(..))
-        && inner.iter().all(|side| matches!(side.type_, Type::Whole | Type::Number))
+        && inner.iter().all(|side| matches!(side.type_, Type::Whole | Type::Number | Type::Real))
     {
         edges.push(Edge(path.clone()));
     }
@@ -50,7 +50,8 @@ impl Evaluator {
                 for sides in
                     self.known_all(&Vec::from_iter(kind.parts().into_iter().cloned()))?.windows(2)
                 {
-                    let (left, right) = (sides[0].number()?, sides[1].number()?);
+                    let (left, right) = (sides[0].real()?, sides[1].real()?);
+                    let (left, right) = (left.lower(), right.lower());
                     let [gap, left, right] = [&left.minus(right)?, left, right]
                         .map(|number| number.ratio().to_f64_fast().abs());
                     // A tie gives no direction, and so counts as a gap of a half.

@@ -19,7 +19,7 @@ pub struct Traits {
     pub variables: SmallVec<[usize; 2]>,
     /// It has a loop or a proof, or computes with what it reads of the object.
     pub is_open_ended: bool,
-    /// It has a power, a division or a loop that is not cached.
+    /// It has a power, a division, a series or a loop that is not cached.
     pub is_costly: bool,
     pub supply: Supply,
     pub digits: Digits,
@@ -97,6 +97,9 @@ impl Traits {
             }
             Kind::Arithmetic(_, rest) => {
                 own.is_costly |= has(rest, Arithmetic::Power) || has(rest, Arithmetic::Over);
+            }
+            Kind::Function(Function::Sqrt | Function::Log | Function::Exp, _) => {
+                own.is_costly = true;
             }
             Kind::Comparison(..) => {
                 own.long_comparisons += usize::from(most_digits(&parts) == Digits::OfLongWord);
