@@ -4,6 +4,7 @@ mod books;
 mod census;
 mod hunt;
 mod ledger;
+mod leeway;
 mod proof;
 mod recount;
 
@@ -23,7 +24,7 @@ use gainsay_domain::Method;
 use gainsay_domain::certificate;
 use gainsay_domain::plain::Checked;
 use gainsay_domain::totals::Outcome;
-use gainsay_language::{Evaluator, Fault, NoValue};
+use gainsay_language::{Evaluator, Fault, Leeway, NoValue};
 use gainsay_math::limits::grouped;
 
 use super::world::PlainWorld;
@@ -229,8 +230,14 @@ impl Auditor<'_> {
             }
         }
         if too_large > 0 {
+            let claim = &self.conjecture.claim;
+            let records = claim.program.leeway(claim.records.iter().map(|(_, node)| node));
+            let cause = match records.max(leeway::of_outcome(claim)) {
+                Leeway::None => "still lack a certificate",
+                _ => "which its enclosures neither confirm nor contradict",
+            };
             self.ledger.open().not_rechecked.push(format!(
-                "{} of the listed rows, which are too large for the plain solver or still lack a certificate",
+                "{} of the listed rows, which are too large for the plain solver or {cause}",
                 grouped(too_large)
             ));
         }
@@ -271,45 +278,51 @@ fn check_row(
 ) -> Result<bool, String> {
     let claim = &conjecture.claim;
     let outcome = match judge(conjecture, evaluator, &row.cells[0], line) {
-        Err(fault) if fault.is_passing() => return Ok(false),
+        Err(fault) if fault.is_passing() || fault.is_unsettled() => return Ok(false),
         outcome => outcome.map_err(|fault| claim.describe(&fault))?,
     };
-    if outcome != expected {
-        let is_excused = may_be_bare && evaluator.world.lacked_certificate;
-        return if is_excused {
-            Ok(false)
-        } else {
-            Err(format!("by the plain solver it is {}", format!("{outcome:?}").to_lowercase()))
-        };
+    if outcome != expected && may_be_bare && evaluator.world.lacked_certificate {
+        return Ok(false);
     }
-    let witness =
-        if outcome == Outcome::Failed { claim.witness(&mut *evaluator) } else { Ok(String::new()) };
+    if outcome != expected && !leeway::allows_outcomes(claim, [outcome, expected]) {
+        return Err(format!("by the plain solver it is {}", format!("{outcome:?}").to_lowercase()));
+    }
+    let mut is_confirmed = outcome == expected || expected == Outcome::Undecided;
+    let witness = match (outcome, expected) {
+        // The records may have no value where the assumptions fail.
+        (Outcome::Skipped, _) => return Ok(false),
+        (Outcome::Failed, Outcome::Failed) => claim.witness(&mut *evaluator),
+        _ => Ok(String::new()),
+    };
     let evidence = evaluator.world.game.evidence_names();
     let is_evidence =
         |part: &str| part.split_once('=').is_some_and(|(name, _)| evidence.contains(&name));
     let bindings = |witness: &str| witness.split("; ").filter(|part| !is_evidence(part)).join("; ");
     let mut cells =
-        vec![("witness", witness.map(|witness| bindings(&witness)), bindings(&row.cells[2]))];
+        vec![("witness", None, witness.map(|witness| bindings(&witness)), bindings(&row.cells[2]))];
     for ((name, node), written) in claim.records.iter().zip(&row.cells[3..]) {
         cells.push((
             name,
+            Some(node),
             claim
                 .cell(&mut *evaluator, node)
                 .map(|value| gainsay_domain::spreadsheet::cell(&value)),
             written.clone(),
         ));
     }
-    for (name, computed, written) in
+    for (name, record, computed, written) in
         cells.into_iter().filter(|(.., written)| !may_be_bare || !written.is_empty())
     {
         match computed.map_err(NoValue::fault) {
             Err(fault) if fault.is_passing() => return Ok(false),
+            Err(fault) if fault.is_unsettled() => is_confirmed = false,
             Err(fault) => return Err(claim.describe(&fault)),
             Ok(computed) if computed != written => {
-                return Err(format!("its {name} is `{computed}`, not `{written}`"));
+                is_confirmed &= leeway::bears_out(claim, record, [&computed, &written])
+                    .ok_or_else(|| format!("its {name} is `{computed}`, not `{written}`"))?;
             }
             Ok(_) => {}
         }
     }
-    Ok(true)
+    Ok(is_confirmed)
 }

@@ -6,17 +6,19 @@ use std::time::{Duration, Instant};
 use gainsay_domain::plain::Deadline;
 use gainsay_domain::spreadsheet::{self, guarded};
 use gainsay_domain::totals::{Counts, Outcome};
-use gainsay_language::{Fault, NoValue, Truth};
+use gainsay_language::{Fault, Leeway, NoValue, Truth};
 use itertools::Itertools;
 
-use super::Auditor;
 use super::books::ListsBySize;
+use super::{Auditor, leeway};
 use crate::store::results::{STATISTICS, TALLY};
 
 /// Even a few objects can be slow. `--recount` buys time at this rate.
 const TIME_FOR_AN_OBJECT: Duration = Duration::from_millis(4);
 const LEAST_TIME: Duration = Duration::from_secs(2);
 const OUT_OF_TIME: &str = "as they take longer than --recount allows";
+const ONLY_CONSISTENT: &str =
+    "some counts, which the plain solver's enclosures neither confirm nor contradict";
 
 /// The spellings on which to try an object, and its place among the listed objects.
 type Case = (Vec<String>, Option<usize>);
@@ -111,6 +113,9 @@ impl Auditor<'_> {
             let obstacle = |fault: Fault| match fault.is_passing() {
                 true if deadline.has_passed() => Obstacle::OutOfReach(OUT_OF_TIME),
                 true => Obstacle::OutOfReach("as they are too large for the plain solver"),
+                false if fault.is_unsettled() => {
+                    Obstacle::OutOfReach("as the plain solver leaves a part of the file unsettled")
+                }
                 false => Obstacle::Mismatch(format!(
                     "on {}, the plain solver fails: {}",
                     ways[0],
@@ -181,12 +186,13 @@ impl Auditor<'_> {
 
     fn compare(&mut self, size: u32, recount: Recount, lists: &ListsBySize) {
         let mut audit = self.ledger.open();
-        let books = self.books;
+        let (books, claim) = (self.books, &*self.conjecture.claim);
         let found = &mut audit.disagreements;
         let unlisted = ([0; 5], format!("{}/{STATISTICS}", books.folder));
         let (stated, place) = books.statistics.get(&size).unwrap_or(&unlisted);
         let columns = recount.counts.columns();
-        if *stated != columns {
+        let mut differs = *stated != columns;
+        if differs && !leeway::allows_counts(claim, [*stated, columns]) {
             let spell = |[objects, checked, passed, failed, undecided]: [u128; 5]| {
                 format!(
                     "{objects} objects, {checked} checked, {passed} passed, {failed} failed, {undecided} undecided"
@@ -198,23 +204,48 @@ impl Auditor<'_> {
                 spell(*stated)
             ));
         }
+        let [.., failed, undecided] = *stated;
         let stated = books.tallies.get(&size).cloned().unwrap_or_default();
+        let counts = |key: &(String, String)| {
+            [&stated, &recount.tallies].map(|counts| counts.get(key).copied().unwrap_or(0))
+        };
         for key @ (tally, value) in stated.keys().merge(recount.tallies.keys()).dedup() {
-            let [stated, counted] =
-                [&stated, &recount.tallies].map(|counts| counts.get(key).copied().unwrap_or(0));
-            found.extend((stated != counted).then(|| {
+            let both @ [stated, counted] = counts(key);
+            differs |= stated != counted;
+            let unknown = || counts(&(tally.clone(), leeway::UNKNOWN.into()));
+            let is_wrong = stated != counted && !leeway::allows_tally(claim, key, both, unknown());
+            found.extend(is_wrong.then(|| {
                 format!(
                     "{}/{TALLY}: at size {size}, `{tally}` is {value} for {counted} objects, not {stated}",
                     books.folder
                 )
             }));
         }
-        for (rows, objects) in lists.iter().zip([&recount.failed, &recount.undecided]) {
-            let of_size = rows.get(&size.to_string()).into_iter().flatten();
-            let first_wrong = of_size.zip(objects).find(|(row, object)| row.cells[0] != **object);
-            found.extend(first_wrong.map(|(row, object)| {
-                format!("{}: {object} belongs here, not {}", row.place, row.cells[0])
-            }));
+        let rows = lists.each_ref().map(|rows| rows.get(&size.to_string()).into_iter().flatten());
+        match leeway::of_outcome(claim) {
+            Leeway::None => {
+                for (rows, objects) in rows.into_iter().zip([&recount.failed, &recount.undecided]) {
+                    let wrong = rows.zip(objects).find(|(row, object)| row.cells[0] != **object);
+                    found.extend(wrong.map(|(row, object)| {
+                        format!("{}: {object} belongs here, not {}", row.place, row.cells[0])
+                    }));
+                }
+            }
+            // A counterexample may be on either list, unless `--keep` has cut one.
+            Leeway::Enclosures => {
+                let listed = rows.into_iter().flatten().map(|row| &row.cells[0]).collect_vec();
+                let are_whole = listed.len() as u128 == failed.saturating_add(undecided);
+                let listed: HashSet<_> = listed.into_iter().collect();
+                let missed = recount.failed.iter().find(|it| are_whole && !listed.contains(it));
+                found.extend(missed.map(|it| format!("{place}: {it} fails, but is not listed")));
+            }
+            Leeway::Ends => {}
+        }
+        if differs
+            && audit.disagreements.is_empty()
+            && !audit.not_rechecked.iter().any(|gap| gap == ONLY_CONSISTENT)
+        {
+            audit.not_rechecked.push(ONLY_CONSISTENT.into());
         }
         audit.recounted += columns[0] as usize;
         audit.recounted_through = Some(size);
