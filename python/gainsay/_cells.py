@@ -3,13 +3,33 @@
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 import pandas as pd
 
 NUMBER = re.compile(r"0|-?[1-9][0-9]*(/[1-9][0-9]*)?")
+REAL = re.compile(r"(-?[0-9]+\.[0-9]+(?:e-?[0-9]+)?)\.\.(-?[0-9]+\.[0-9]+(?:e-?[0-9]+)?)")
 BOOLEANS = {"true": True, "false": False, "unknown": pd.NA}
+
+
+@dataclass(frozen=True, repr=False)
+class Real:
+    """Some number from `lower` to `upper`. `float` gives the middle, and `==` compares only the ends."""
+
+    lower: Fraction
+    upper: Fraction
+    spelling: str = field(compare=False)
+
+    def __contains__(self, number: float | Fraction) -> bool:
+        return self.lower <= number <= self.upper
+
+    def __float__(self) -> float:
+        return float((self.lower + self.upper) / 2)
+
+    def __repr__(self) -> str:
+        return self.spelling
 
 
 def _integer(digits: str) -> int:
@@ -26,6 +46,12 @@ def _integer(digits: str) -> int:
 def _number(text: str) -> int | Fraction:
     above, _, below = text.partition("/")
     return Fraction(_integer(above), _integer(below)) if below else _integer(above)
+
+
+def _item(text: str) -> object:
+    if ends := REAL.fullmatch(text):
+        return Real(Fraction(ends[1]), Fraction(ends[2]), text)
+    return _number(text) if NUMBER.fullmatch(text) else BOOLEANS.get(text, text)
 
 
 def _tokens(sequence: str) -> Iterator[str]:
@@ -53,12 +79,13 @@ def _sequence(text: str) -> object:
             items = tuple(unclosed.pop())
             unclosed[-1].append(items)
         else:
-            unclosed[-1].append(_number(token) if NUMBER.fullmatch(token) else BOOLEANS.get(token, token))
+            unclosed[-1].append(_item(token))
     return unclosed[0][0]
 
 
 _READERS: dict[str, Callable[[str], object]] = {
     "number": _number,
+    "real": _item,
     "boolean": BOOLEANS.__getitem__,
     "sequence": _sequence,
 }

@@ -39,6 +39,15 @@ def test_eval_and_table_give_exact_values(expression, expected):
     assert [(type(cell), cell) for cell in table["x"]] == [(type(expected), expected)]
 
 
+def test_a_real_has_exact_ends():
+    real = gainsay.eval([1], "-exp(-1)")
+    assert (real.lower, real.upper) == (Fraction("-0.367880"), Fraction("-0.367879"))
+    assert (str(real), float(real)) == ("-0.367880..-0.367879", -0.3678795)
+    assert -0.36787944 in real and -0.3678 not in real
+    assert gainsay.eval([1], "[-exp(-1), sqrt(4)]") == (real, 2)
+    assert list(gainsay.table("endnim", "x=-exp(1 - boxes)", max_boxes=2)["x"]) == [-1, real, real]
+
+
 def test_eval_takes_rules_and_a_file():
     assert gainsay.eval("[4,4,1]", "genus(row)", take=[2, 3]) == "1^20"
     assert gainsay.eval([4], "nim_value(heaps)", code="0.77") == 1

@@ -23,6 +23,7 @@ mod plain;
 mod plot;
 mod prove;
 mod quotient;
+mod reals;
 mod recurrence;
 mod reference;
 mod refused_today;

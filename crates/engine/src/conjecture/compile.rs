@@ -135,7 +135,15 @@ pub fn compile(file: &File, rules: &Rules, columns: &[Given]) -> Result<Arc<Clai
             records,
         })
     };
-    attempt().map(Arc::new).map_err(|mistake| refusal(file, mistake))
+    let claim = attempt().map_err(|mistake| refusal(file, mistake))?;
+    let real = claim.tallies.iter().find(|(_, node)| node.type_.has_real());
+    if let Some((_, node)) = real.filter(|_| !file.tallies_are_columns) {
+        let message = "reals cannot be counted by value, as enclosures do not tell which are equal";
+        return Err(Sources::of_claim(file)
+            .complaint(node.span, message.into())
+            .help("count a comparison such as `x > 1/2`, or record the real"));
+    }
+    Ok(Arc::new(claim))
 }
 
 /// The first word of a program that the rules give no meaning: where it is, and why.

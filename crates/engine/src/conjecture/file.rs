@@ -72,6 +72,8 @@ pub struct File {
     pub is_question: bool,
     /// Only a `Question` sets it.
     pub tallies_each_outcome: bool,
+    /// The same, where the tallies stand for columns that nothing counts.
+    pub tallies_are_columns: bool,
 }
 
 fn objects(item: &Item, domain: &dyn Domain, text: &str) -> Result<Objects, Complaint> {
@@ -274,6 +276,7 @@ impl File {
             tallies: expressions("tally")?,
             is_question,
             tallies_each_outcome: false,
+            tallies_are_columns: false,
         })
     }
 

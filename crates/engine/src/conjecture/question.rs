@@ -188,6 +188,7 @@ impl Question {
 
     fn add_to(&self, file: &mut File, texts: &mut Texts) {
         file.tallies_each_outcome = self.keeps_claim && file.has_claim();
+        file.tallies_are_columns = !self.joins_columns;
         if !self.keeps_claim {
             file.claim = texts.add("the claim", "true");
         }

@@ -79,6 +79,9 @@ impl Points {
         let rules = first.is_one_of_many.then_some(("rules", TypeName::Text));
         let (mut dimensions, kinds): (Vec<_>, Vec<_>) = chain(columns, rules)
             .take(3)
+            .map(|(name, kind)| {
+                (name, if kind == TypeName::Real { TypeName::Number } else { kind })
+            })
             .map(|(name, kind)| (Dimension::empty(name), kind))
             .unzip();
         let gather = |conjecture: &Conjecture| Places {
@@ -184,8 +187,14 @@ impl Gather for Places {
     }
 }
 
-/// A float near an integer or a fraction, whose two parts may each be too large for one.
+/// A float near an integer or a fraction, whose two parts may each be too large for one. For a
+/// real, it is the middle.
 fn approximate(number: &str) -> f64 {
+    if let Some((lower, upper)) = number.split_once("..") {
+        // Infinite ends would have no middle.
+        let [lower, upper] = [lower, upper].map(|end| approximate(end).clamp(f64::MIN, f64::MAX));
+        return lower.midpoint(upper) + 0.0;
+    }
     let leading = |digits: &str| {
         let (start, rest) = digits.split_at(digits.len().min(18));
         (start.parse::<i64>().expect("the column is of numbers") as f64, rest.len() as i32)
