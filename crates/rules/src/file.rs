@@ -15,6 +15,7 @@ mod picture;
 mod plain;
 mod proof;
 mod rules;
+mod sheet;
 mod solver;
 mod source;
 mod spelling;
@@ -58,6 +59,7 @@ pub const STARTER: &str = include_str!("file/starter.toml");
 
 pub struct FileGame {
     spec: Spec,
+    words: Vec<Word>,
     definition: Arc<Definition>,
     worlds: Arc<Worlds>,
     text: GameText,
@@ -79,17 +81,23 @@ impl FileGame {
             size_name: "size",
             rules,
             least_object: spelling::spell(&rules::first_position(&definition)?),
-            starter: include_str!("file/conjecture.toml"),
+            starter: match definition.has_chance {
+                true => include_str!("file/chance-conjecture.toml"),
+                false => include_str!("file/conjecture.toml"),
+            },
             has_wide_pictures: false,
             column: None,
         };
-        Ok(FileGame { spec, worlds: Arc::new(Worlds::new(&definition)), definition, text })
+        let (words, worlds) = (words::of(&definition), Arc::new(Worlds::new(&definition)));
+        Ok(FileGame { spec, words, worlds, definition, text })
     }
 
     /// A game that has every word that a game in a file can have, for lists of them.
     pub fn specimen() -> FileGame {
         let text = "game = { positions = '[size]', size = 'position', left = '[]', right = '[]' }";
-        FileGame::new("games in files", text).expect("the specimen is a game")
+        let mut game = FileGame::new("games in files", text).expect("the specimen is a game");
+        game.words.extend(words::special());
+        game
     }
 
     fn with_rules<T>(&self, rules: &Rules, work: impl FnOnce(&mut GameRules) -> T) -> T {
@@ -132,7 +140,7 @@ impl Domain for FileGame {
     }
 
     fn words(&self) -> Vec<Word> {
-        words::of(&self.definition)
+        self.words.clone()
     }
 
     fn compiler(&self, columns: Vec<Given>) -> Compiler {
@@ -175,6 +183,9 @@ impl Domain for FileGame {
     }
 
     fn admit_word(&self, word: &str, rules: &Rules) -> Result<(), String> {
+        if let Some(cause) = words::why_lacking(&self.definition, word) {
+            return Err(cause.into());
+        }
         match words::needs_impartial(word) && !self.definition.is_impartial_under(rules) {
             true => {
                 Err("the game is partizan; the rule impartial = true gives both players every \
@@ -210,6 +221,12 @@ impl Domain for FileGame {
     }
 
     fn sheet(&self, settings: &Settings, object: &str, style: Style) -> anyhow::Result<Sheet> {
+        if self.definition.special_key().is_some() {
+            let position = spelling::read(&self.definition, object).map_err(anyhow::Error::msg)?;
+            let (mut world, for_csv) = (self.worlds.world(settings), matches!(style, Style::Csv));
+            let sheet = sheet::of(&mut world, &position, &settings.rules, for_csv);
+            return sheet.map_err(|stop| anyhow::anyhow!("{object}: {}", stop.fault()));
+        }
         let are_partizan = !self.definition.is_impartial_under(&settings.rules);
         let moves = Moves { are_partizan, split: self.definition.splits };
         options::sheet(self, settings, object, style, moves)

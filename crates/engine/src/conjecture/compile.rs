@@ -46,12 +46,20 @@ impl<'a> Sources<'a> {
     }
 }
 
+/// Why this game lacks a word that other games in files have, if it says why.
+pub fn why_lacking(own: &dyn Domain, mistake: &Mistake) -> Option<String> {
+    let words = registry::specimen().words();
+    let name = words.iter().find(|word| mistake.is_unknown_name(word.name))?.name;
+    let cause = own.admit_word(name, &Rules::new()).err()?;
+    Some(format!("`{name}` has no meaning here: {cause}"))
+}
+
 /// The domains that know a name which this one does not.
 pub fn other_domains(own: &dyn Domain, mistake: &Mistake) -> Option<String> {
     let knows =
         |domain: &dyn Domain| domain.words().iter().any(|word| mistake.is_unknown_name(word.name));
     match own.text().is_some() && knows(&*registry::specimen()) {
-        // The specimen's words differ from another file's only by the players.
+        // The specimen's words that a file lacks for no other reason are those of the players.
         true => Some("partizan games".into()),
         false => registry::those_where(knows),
     }
@@ -62,7 +70,7 @@ fn refusal(file: &File, mistake: Mistake) -> Complaint {
         format!("that is a word of {names}, but this file's domain is {}", file.domain.spec().name)
     });
     Complaint {
-        help: help.or(mistake.help),
+        help: why_lacking(&*file.domain, &mistake).or(help).or(mistake.help),
         ..Sources::of_claim(file).complaint(mistake.span, mistake.message)
     }
 }

@@ -10,7 +10,7 @@ use gainsay_math::text::excerpt;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::compile::{compiler, other_domains, uncovered_word};
+use super::compile::{compiler, other_domains, uncovered_word, why_lacking};
 use super::game::domain_named;
 use super::overrides::Setting;
 use super::traps;
@@ -85,6 +85,7 @@ impl Example {
                     self.domain.spec().name
                 )
             });
+            let help = why_lacking(&*self.domain, &mistake).or(help);
             let complaint = Complaint::at(mistake.span.range(), mistake.message);
             anyhow!(document.error(&Complaint { help: help.or(mistake.help), ..complaint }))
         })?;

@@ -30,6 +30,9 @@ pub fn of(
     definition: &Arc<Definition>,
     settings: &Settings,
 ) -> Result<Box<dyn AtomSource>, String> {
+    if let Some(key) = definition.special_key() {
+        return Err(format!("`{}` has {key}, so it has no misère quotient", definition.name));
+    }
     let rules = GameRules::new(definition, settings);
     if !rules.is_impartial() {
         return Err(format!(

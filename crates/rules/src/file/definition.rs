@@ -18,6 +18,8 @@ pub struct Definition {
     pub name: String,
     pub is_partizan: bool,
     pub splits: bool,
+    pub has_loops: bool,
+    pub has_chance: bool,
     pub picture: Option<String>,
     pub(super) position_type: Type,
     pub(super) source: Source,
@@ -48,6 +50,8 @@ impl Definition {
             name: name.into(),
             is_partizan: source.moves.len() > 1,
             splits: source.splits,
+            has_loops: source.has_loops,
+            has_chance: source.has_chance,
             picture: source.picture.as_ref().map(|picture| picture.value.clone()),
             has_normal_forms: source.normal.is_some() || position_type == Type::Graph,
             refusal: OnceLock::new(),
@@ -62,6 +66,11 @@ impl Definition {
 
     pub fn is_impartial_under(&self, rules: &Rules) -> bool {
         !self.is_partizan || sets_impartial(rules)
+    }
+
+    /// The key that makes it no ordinary game, in which play ends and nothing is left to chance.
+    pub fn special_key(&self) -> Option<&'static str> {
+        self.has_chance.then_some("chance = true").or(self.has_loops.then_some("loops = true"))
     }
 
     /// What the words' sorts stand for.
@@ -125,11 +134,25 @@ impl Definition {
         let position = self.position_type.clone();
         let list = Type::sequence(position.clone());
         let sums = Type::sequence(list.clone());
-        let wanted = if self.splits { &sums } else { &list };
+        let result = Type::Mixed([Type::Number, position.clone(), Type::Truth].into());
+        let of_chance = Type::sequence(Type::sequence(result));
+        let wanted = match (self.has_chance, self.splits) {
+            (true, _) => &of_chance,
+            (_, true) => &sums,
+            _ => &list,
+        };
         if found.fits(wanted) {
             return Ok(());
         }
         let help = match self.splits {
+            _ if self.has_chance => {
+                "with chance = true it lists moves, and each move lists results \
+                                     (weight, position, again), as in [[(1, position, false)]]"
+                    .into()
+            }
+            _ if found.fits(&of_chance) => {
+                "if each move lists results, add chance = true directly under [game]".into()
+            }
             false if found.fits(&sums) => {
                 "if each option is a sum of positions, add splits = true".into()
             }

@@ -38,7 +38,10 @@ impl Grids {
         cells: &[&[i64]],
         codes: &mut Vec<u32>,
     ) -> bool {
-        if matches!(layout, Layout::Text(_)) || layout.cells() > MOST_CELLS {
+        if matches!(layout, Layout::Text(_))
+            || layout.cells() > MOST_CELLS
+            || rules.definition.special_key().is_some()
+        {
             return false;
         } else if fold == Fold::Outcome && rules.definition.splits {
             let is_solved = self.codes(rules, Fold::NimValue, layout, cells, codes);

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use gainsay_language::{Eval, NoValue, Value};
+use gainsay_math::exact::Number;
 use gainsay_math::graph::Graph;
 use gainsay_math::work;
 use itertools::Itertools;
@@ -200,14 +201,23 @@ impl Test<'_> {
         };
         [0, 1].into_iter().find_map(|own| {
             let (_, sum) = sums[own].iter().find(|(sum, _)| !sums[1 - own].contains_key(*sum))?;
+            let (from, other) = (named(pair[own]), named(pair[1 - own]));
+            if self.rules.definition.has_chance {
+                let to = sum.iter().map(named).join(" or ");
+                return Some(format!(
+                    "the move {from} -> {to} has none of like chances from {other}"
+                ));
+            }
             let to =
                 if sum.is_empty() { "nothing".into() } else { sum.iter().map(named).join(" + ") };
-            let (from, other) = (named(pair[own]), named(pair[1 - own]));
             Some(format!("{whose} move {from} -> {to} has no like from {other}"))
         })
     }
 
     fn sums(&mut self, position: &Value, player: Player, drops_ended: bool) -> Eval<Sums> {
+        if self.rules.definition.has_chance {
+            return self.moves_of_chance(position);
+        }
         let mut sums = Sums::new();
         for option in self.rules.options(position, player)? {
             let mut identities = Vec::new();
@@ -224,6 +234,28 @@ impl Test<'_> {
             sums.entry(identities).or_insert(option.into_vec());
         }
         Ok(sums)
+    }
+
+    /// Two moves are alike if they give each normal form the same chance, with the same mover.
+    fn moves_of_chance(&mut self, position: &Value) -> Eval<Sums> {
+        let mut moves = Sums::new();
+        for results in self.rules.moves_of_chance(position)? {
+            let total = results.iter().try_fold(Number::ZERO, |sum, it| sum.plus(&it.weight))?;
+            let mut chances = BTreeMap::new();
+            for result in &results {
+                let mut bytes = Vec::new();
+                pack_class(&self.rules.normal(&result.position)?, &mut bytes)?;
+                work::spend(10 * bytes.len())?;
+                let next = [identity(&bytes), &[result.again.into()]].concat();
+                let chance = chances.entry(next).or_insert(Number::ZERO);
+                *chance = chance.plus(&result.weight.over(&total)?)?;
+            }
+            let positions = results.into_iter().map(|result| result.position).collect_vec();
+            self.parts.extend_from_slice(&positions);
+            let likeness = chances.into_iter().flat_map(|(next, it)| [next, it.to_string().into()]);
+            moves.entry(likeness.collect()).or_insert(positions);
+        }
+        Ok(moves)
     }
 
     fn has_ended(&mut self, position: &Value) -> Eval<bool> {

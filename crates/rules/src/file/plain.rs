@@ -1,5 +1,6 @@
 //! A game in a file from its definitions, for `gainsay verify`.
 
+mod followers;
 mod graph;
 mod proof;
 mod sums;
@@ -17,6 +18,7 @@ use gainsay_domain::proof::{Rechecked, Watch};
 use gainsay_language::{Eval, Value, Word};
 use itertools::Itertools;
 
+use self::followers::Followers;
 use self::graph::{Graph, Impartial};
 use self::sums::{PlainSum, Sums};
 use super::definition::Definition;
@@ -33,6 +35,7 @@ pub fn of(definition: &Arc<Definition>, settings: &Settings) -> Box<dyn PlainGam
         position: Value::sequence([]),
         classes: PlainSolver::new(Impartial(graph.clone())),
         sums: Sums::default(),
+        followers: Followers::default(),
         graph,
     })
 }
@@ -44,6 +47,7 @@ struct PlainFile {
     position: Value,
     graph: Rc<RefCell<Graph>>,
     sums: Sums,
+    followers: Followers,
     classes: PlainSolver<Impartial>,
 }
 
@@ -146,6 +150,10 @@ impl PlainGame for PlainFile {
             }
             ("options" | "left_options", [x]) => self.options(x, Player::Left),
             ("right_options", [x]) => self.options(x, Player::Right),
+            (name, [x]) if self.rules.get_mut().definition.special_key().is_some() => {
+                self.admit(x)?;
+                self.followers.word(self.rules.get_mut(), name, x, deadline)
+            }
             ("value" | "outcome" | "misere_outcome", _) => {
                 let sum = self.sum(word, arguments, deadline)?;
                 self.of_sum(word.name, &sum, deadline)

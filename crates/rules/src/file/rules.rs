@@ -1,5 +1,7 @@
 //! Evaluates a game's expressions, on one thread and under one ruleset. It remembers no position.
 
+mod results;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -16,6 +18,7 @@ use gainsay_math::work;
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
+pub use self::results::MoveResult;
 use super::definition::{Definition, Expressions};
 use super::letters::Letters;
 use super::spelling::spell;
@@ -183,7 +186,8 @@ impl GameRules {
     }
 
     /// Each option is a sum, which is one position unless the game splits. If the game is
-    /// impartial, they are the same for both players. They may repeat.
+    /// impartial, they are the same for both players. They may repeat. In a game of chance they are
+    /// the positions of all results.
     pub fn options(&mut self, position: &Value, player: Player) -> Eval<Vec<SmallVec<[Value; 2]>>> {
         let options = self.unchecked_options(position, player)?;
         options.iter().flatten().try_for_each(|part| self.admit_move(position, part))?;
@@ -212,10 +216,7 @@ impl GameRules {
         position: &Value,
         player: Player,
     ) -> Eval<Vec<SmallVec<[Value; 2]>>> {
-        let size = if self.expressions.moves_read_size { self.size(position)? } else { 0 };
-        let inputs = self.evaluator.change();
-        inputs.position.set(position);
-        inputs.size = size;
+        self.move_from(position)?;
         let sides = match player {
             _ if self.is_impartial => 0..self.expressions.moves.len(),
             Player::Left => 0..1,
@@ -231,12 +232,25 @@ impl GameRules {
         Ok(options)
     }
 
+    /// Makes it the position whose moves are evaluated.
+    fn move_from(&mut self, position: &Value) -> Eval<()> {
+        let size = if self.expressions.moves_read_size { self.size(position)? } else { 0 };
+        let inputs = self.evaluator.change();
+        inputs.position.set(position);
+        inputs.size = size;
+        Ok(())
+    }
+
     fn add_options(&mut self, side: usize, options: &mut Vec<SmallVec<[Value; 2]>>) -> Eval<()> {
         let evaluator: &mut Evaluator = &mut self.evaluator;
         let listed = evaluator.value(&self.expressions.moves[side])?.into_items()?;
         work::spend(100 + 40 * listed.len())?;
         options.reserve(listed.len());
         for option in std::rc::Rc::unwrap_or_clone(listed) {
+            if self.definition.has_chance {
+                options.extend(results::of(&option)?.into_iter().map(|it| smallvec![it.position]));
+                continue;
+            }
             options.push(match self.definition.splits {
                 true => option.into_items()?.iter().cloned().collect(),
                 false => smallvec![option],
@@ -262,12 +276,14 @@ pub(super) fn named(position: &Value) -> String {
 /// The cycle ends where it starts.
 pub(super) fn looping<T: Copy>(cycle: &[T], position: impl Fn(T) -> Value) -> NoValue {
     let spelled = |steps: &[T]| steps.iter().map(|&step| named(&position(step))).join(" -> ");
+    let help = "if it may, add loops = true directly under [game]";
     if cycle.len() <= MOST_STEPS_SHOWN {
-        return format!("play can loop: {}", spelled(cycle)).into();
+        return format!("play can loop: {}; {help}", spelled(cycle)).into();
     }
     let start = spelled(&cycle[..MOST_STEPS_SHOWN - 2]);
     let end = spelled(&cycle[cycle.len() - 2..]);
-    format!("play can loop: {start} -> ... -> {end}, in {} moves", grouped(cycle.len() - 1)).into()
+    let moves = grouped(cycle.len() - 1);
+    format!("play can loop: {start} -> ... -> {end}, in {moves} moves; {help}").into()
 }
 
 pub(super) fn endless(position: &Value) -> NoValue {

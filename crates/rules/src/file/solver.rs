@@ -2,15 +2,20 @@
 //!
 //! Where no `grid` serves, a `walk` folds the values of a position's `options` into its own, and keeps them by `keys` in a
 //! `table` that the threads share. Normal play adds the values of a sum's parts. Misère play never
-//! does, and leaves `sums` to a search.
+//! does, and leaves `sums` to a search. With loops or chance, `tarjan` walks in place of `walk`.
 
+mod chances;
+mod draws;
+mod enclosures;
 mod folds;
 mod kernels;
 mod keys;
 mod masks;
 mod options;
+mod part;
 mod sums;
 mod table;
+mod tarjan;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -23,7 +28,9 @@ use gainsay_language::symbolic::Unfit;
 use gainsay_language::{Eval, Reason, Value};
 use gainsay_math::misere::{Class, Classes};
 use gainsay_math::partizan::{Game, SharedForms};
+use gainsay_math::real::Real;
 
+use self::chances::{Chances, mean};
 use self::folds::{Folds, RULES, Rule};
 use self::kernels::Kernels;
 use self::keys::{Key, Keys, Listed, RIGHT_TO_MOVE, short_layout};
@@ -33,7 +40,7 @@ use self::table::{SharedTable, Table};
 use self::walk::{Stack, Walk};
 use super::grid::{Grids, SharedGrids};
 use super::normal;
-use super::rules::GameRules;
+use super::rules::{GameRules, MoveResult};
 use super::unfolded::Layout;
 use crate::fold::{Fold, letter};
 
@@ -47,6 +54,7 @@ pub struct SharedValues {
     listed: Arc<Listed>,
     forms: Arc<SharedForms>,
     classes: Arc<Mutex<Classes>>,
+    chances: Chances,
 }
 
 pub struct Solver {
@@ -119,8 +127,7 @@ impl Solver {
 
     pub fn outcome(&mut self, sum: &Summands) -> Eval<char> {
         if sum.positions.len() == 1 && sum.nimbers.is_empty() {
-            self.admit(sum)?;
-            self.code(Fold::Outcome, sum.positions[0]).map(letter)
+            self.outcome_of(Fold::Outcome, sum.positions[0])
         } else if self.rules.is_impartial() {
             Ok(if self.nim_value(sum)? == 0 { 'P' } else { 'N' })
         } else {
@@ -140,6 +147,36 @@ impl Solver {
             return Ok(if is_p { 'P' } else { 'N' });
         }
         self.search.outcome(&mut self.rules, sum).map(letter)
+    }
+
+    /// Of one position. Here and below, the fold is `Outcome` or `MisereOutcome`.
+    pub fn outcome_of(&mut self, fold: Fold, position: &Value) -> Eval<char> {
+        self.admit_one(position)?;
+        self.code(fold, position).map(letter)
+    }
+
+    /// The mover's, in a game of chance.
+    pub fn win_chance(&mut self, fold: Fold, position: &Value) -> Eval<Real> {
+        self.admit_one(position)?;
+        self.code(fold, position).map(|code| self.shared.chances.of(code))
+    }
+
+    /// The same after each move of the position as it is written.
+    pub fn move_chances(&mut self, fold: Fold, position: &Value) -> Eval<Vec<Real>> {
+        self.admit_one(position)?;
+        let moves = self.rules.moves_of_chance(position)?;
+        let of_move = |results: &Vec<MoveResult>| {
+            let next = results.iter().map(|result| self.win_chance(fold, &result.position));
+            let next = next.collect::<Eval<Vec<Real>>>()?;
+            let end = |is_upper: bool| {
+                mean(results.iter().zip(&next).map(|(MoveResult { weight, again, .. }, next)| {
+                    let end = if *again == is_upper { next.upper() } else { next.lower() };
+                    (weight, end.clone(), *again)
+                }))
+            };
+            Ok(Real::between(end(false)?, end(true)?))
+        };
+        moves.iter().map(of_move).collect()
     }
 
     /// Of the positions of a sum, in an impartial game.
@@ -196,8 +233,12 @@ impl Solver {
     }
 
     fn admit(&mut self, sum: &Summands) -> Eval<()> {
+        sum.positions.iter().try_for_each(|position| self.admit_one(position))
+    }
+
+    fn admit_one(&mut self, position: &Value) -> Eval<()> {
         normal::admit(&mut self.rules)?;
-        Ok(sum.positions.iter().try_for_each(|position| self.rules.letters.admit(position))?)
+        Ok(self.rules.letters.admit(position)?)
     }
 
     /// Whether it has one position, which play never makes into several.
@@ -232,7 +273,9 @@ impl Solver {
     fn fold(&mut self, fold: Fold, key: Key, is_plain: bool) -> Eval<u32> {
         let (is_impartial, splits) = (self.rules.is_impartial(), self.rules.definition.splits);
         let is_outcome = matches!(fold, Fold::Outcome | Fold::MisereOutcome);
+        let is_ordinary = self.rules.definition.special_key().is_none();
         let may_skip = is_outcome
+            && is_ordinary
             && !is_plain
             && self.options.masks(&self.rules, key).is_some_and(|masks| masks.is_safe);
         let mut walk = |rule, key| self.walk(rule, is_plain).code(key);
@@ -243,7 +286,9 @@ impl Solver {
                 Ok(left | if is_impartial { left } else { walk(rule, key | RIGHT_TO_MOVE)? } << 1)
             }
             Fold::NimValue => walk(Rule::NimValue, key),
-            Fold::Outcome if is_impartial => Ok(3 * walk(Rule::NimValue, key)?.min(1)),
+            Fold::Outcome if is_impartial && is_ordinary => {
+                Ok(3 * walk(Rule::NimValue, key)?.min(1))
+            }
             Fold::Outcome if splits => {
                 let value = walk(Rule::Value, key)?;
                 let outcome = self.game(value)?.outcome()?;
@@ -263,7 +308,8 @@ impl Solver {
     #[inline(always)]
     fn walk(&mut self, rule: Rule, is_plain: bool) -> Walk<'_> {
         let Solver { rules, shared, tables, options, folds, stack, .. } = self;
+        let chances = &shared.chances;
         let (table, shared) = (&mut tables[rule as usize], &shared.tables[rule as usize]);
-        Walk { rule, is_plain, rules, options, folds, table, shared, stack }
+        Walk { rule, is_plain, rules, options, folds, chances, table, shared, stack }
     }
 }

@@ -12,13 +12,15 @@ use super::parameter::Parameter;
 use super::picture::KINDS;
 use super::{MAX_SIZE, MIN_SIZE};
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "positions",
     "size",
     "moves",
     "left",
     "right",
     "splits",
+    "loops",
+    "chance",
     "normal",
     "letters",
     "picture",
@@ -37,6 +39,8 @@ pub struct Source {
     /// `moves`, or else `left` and `right`, each after its key.
     pub moves: Vec<(&'static str, Text)>,
     pub splits: bool,
+    pub has_loops: bool,
+    pub has_chance: bool,
     pub normal: Option<Text>,
     pub picture: Option<Text>,
     /// Those of `[game.rules]`, and `impartial` if the game is partizan.
@@ -89,10 +93,28 @@ impl Source {
                 return Err(lack("`moves`, nor `left` and `right`", "moves = \"range(position)\""));
             }
         };
-        let splits = item("splits").map_or(Ok(false), |item| {
-            let wrong = || document::wrong_type(item, "`splits`", "true or false, without quotes");
+        let flag = |name: &str| {
+            let Some(item) = item(name) else { return Ok(false) };
+            let wanted = "true or false, without quotes";
+            let wrong = || document::wrong_type(item, &format!("`{name}`"), wanted);
             item.get_ref().as_bool().ok_or_else(wrong)
-        })?;
+        };
+        let (splits, has_loops, has_chance) = (flag("splits")?, flag("loops")?, flag("chance")?);
+        let special = item("chance").filter(|_| has_chance).map(|item| ("chance", item));
+        if let Some((name, item)) =
+            special.or(item("loops").filter(|_| has_loops).map(|it| ("loops", it)))
+            && (splits || moves.len() > 1)
+        {
+            let (cause, help) = match splits {
+                true => ("cannot have `splits`", "make a position the list of all its parts"),
+                false => (
+                    "needs `moves`",
+                    "in place of `left` and `right`, let a position say whose turn it is",
+                ),
+            };
+            let message = format!("a game with {name} = true {cause}");
+            return Err(Complaint::at(item.span(), message).help(help));
+        }
         let mut parameters: Vec<Parameter> = table("rules")?
             .into_iter()
             .map(|(key, item)| Parameter::read(key, item))
@@ -132,6 +154,8 @@ impl Source {
             size,
             moves,
             splits,
+            has_loops,
+            has_chance,
             normal: string("normal")?,
             picture,
             parameters,
@@ -165,6 +189,8 @@ impl Source {
         defines
             .extend(self.letters.iter().map(|letters| ("game.letters".into(), literal(letters))));
         defines.extend(self.normal.iter().map(|text| ("game.normal".into(), text.value.clone())));
+        let keys = [("game.loops", self.has_loops), ("game.chance", self.has_chance)];
+        defines.extend(keys.iter().filter(|key| key.1).map(|key| (key.0.into(), "true".into())));
         serde_json::json!([
             self.positions.value,
             self.size.value,

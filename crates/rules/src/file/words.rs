@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::definition::Definition;
 use super::rules::Player;
 use super::world::FileWorld;
-use crate::fold::{Fold, LETTERS};
+use crate::fold::Fold;
 
 type Parameters = &'static [(&'static str, Sort)];
 
@@ -33,14 +33,38 @@ const SECOND_SENSES: [(Parameters, Parameters); 3] = [
 
 const OUTCOME_SPELLING: Trap = Trap::Spelling {
     respell: |text| match text.trim().to_uppercase() {
-        letter if LETTERS.iter().any(|&own| letter.as_bytes() == [own]) => Ok(letter),
+        letter if ["P", "N", "L", "R"].contains(&&*letter) => Ok(letter),
         _ => Err("an outcome is \"P\", \"N\", \"L\" or \"R\"".into()),
+    },
+    reader: None,
+};
+const DRAWN_OUTCOME_SPELLING: Trap = Trap::Spelling {
+    respell: |text| match text.trim().to_uppercase() {
+        letter if ["P", "N", "D"].contains(&&*letter) => Ok(letter),
+        _ => Err("with loops, an outcome is \"P\", \"N\" or \"D\"".into()),
     },
     reader: None,
 };
 
 pub fn of(definition: &Arc<Definition>) -> Vec<Word> {
     entries(definition).iter().map(|entry| entry.word).collect()
+}
+
+/// Those that only games with loops or chance have.
+pub fn special() -> impl Iterator<Item = Word> {
+    of_draws().into_iter().chain(of_chance(false)).map(|entry| entry.word)
+}
+
+/// Why loops or chance, or the want of chance, leave a game without a word.
+pub fn why_lacking(definition: &Definition, name: &str) -> Option<&'static str> {
+    let has = |entries: &[Entry<FileWorld>]| entries.iter().any(|entry| entry.word.name == name);
+    match (definition.has_chance, definition.has_loops) {
+        _ if has(&entries(definition)) => None,
+        (true, _) => Some("with chance = true, ask for `win_chance` or `misere_win_chance`"),
+        _ if has(&of_chance(false)) => Some("only a game with chance = true has it"),
+        (_, true) => Some("it needs play to end, and this game has loops = true"),
+        _ => None,
+    }
 }
 
 /// Whether a word means nothing while the players have different moves.
@@ -72,7 +96,11 @@ pub fn takes_sums(word: &Word) -> bool {
 /// A partizan game has the words of an impartial one too, for the rule `impartial`.
 pub fn entries(definition: &Definition) -> Vec<Entry<FileWorld>> {
     let mut entries = Vec::from(of_the_rules());
-    if definition.is_partizan {
+    if definition.has_chance {
+        return entries.into_iter().chain(of_chance(definition.has_loops)).collect();
+    } else if definition.has_loops {
+        return entries.into_iter().chain(of_draws()).collect();
+    } else if definition.is_partizan {
         entries.extend(of_the_players());
     }
     entries.extend(of_sums().into_iter().flat_map(with_second_sense));
@@ -110,7 +138,7 @@ fn of_the_rules() -> [Entry<FileWorld>; 4] {
             ("options", OF_POSITION, OPTIONS),
             Reads::Arguments,
             "Its distinct options, in order. In a game that splits, each is a sorted sequence of \
-             positions.",
+             positions. With chance, they are the positions of all results.",
             |world, a| {
                 world.require_impartial()?;
                 options(world, &a[0], Player::Left)
@@ -162,6 +190,57 @@ fn of_sums() -> [Entry<FileWorld>; 3] {
     ]
 }
 
+fn of_draws() -> [Entry<FileWorld>; 2] {
+    [
+        Entry::<FileWorld>::new(
+            ("outcome", OF_POSITION, Sort::Text),
+            Reads::Arguments,
+            "With `loops = true`: \"N\", \"P\", or \"D\" if neither player can force a win.",
+            |world, a| world.solver.outcome_of(Fold::Outcome, &a[0]).map(Value::text),
+        )
+        .with_trap(DRAWN_OUTCOME_SPELLING),
+        Entry::<FileWorld>::new(
+            ("misere_outcome", OF_POSITION, Sort::Text),
+            Reads::Arguments,
+            "With `loops = true`: the same in misère play.",
+            |world, a| world.solver.outcome_of(Fold::MisereOutcome, &a[0]).map(Value::text),
+        )
+        .with_trap(DRAWN_OUTCOME_SPELLING),
+    ]
+}
+
+fn of_chance(has_loops: bool) -> [Entry<FileWorld>; 3] {
+    let (chance, chances) = if has_loops {
+        (Sort::Real, Sort::Reals)
+    } else {
+        (Sort::Chance, Sort::Numbers("numbers"))
+    };
+    [
+        Entry::new(
+            ("win_chance", OF_POSITION, chance),
+            Reads::Arguments,
+            "With `chance = true`: the mover's chance to win, if whoever cannot move loses. With \
+             loops it is a real.",
+            |world, a| world.solver.win_chance(Fold::Outcome, &a[0]).map(Value::from),
+        ),
+        Entry::new(
+            ("misere_win_chance", OF_POSITION, chance),
+            Reads::Arguments,
+            "The same if whoever cannot move wins.",
+            |world, a| world.solver.win_chance(Fold::MisereOutcome, &a[0]).map(Value::from),
+        ),
+        Entry::new(
+            ("move_chances", OF_POSITION, chances),
+            Reads::Arguments,
+            "The mover's `win_chance` by each move, in the order of `moves`.",
+            |world, a| {
+                let chances = world.solver.move_chances(Fold::Outcome, &a[0])?;
+                Ok(Value::sequence(chances.into_iter().map(Value::from)))
+            },
+        ),
+    ]
+}
+
 fn positions(world: &mut FileWorld, arguments: &[Value]) -> Eval<Value> {
     let size = &arguments[0];
     match u32::try_from(size.whole()?) {
@@ -170,7 +249,7 @@ fn positions(world: &mut FileWorld, arguments: &[Value]) -> Eval<Value> {
     }
 }
 
-fn options(world: &mut FileWorld, position: &Value, player: Player) -> Eval<Value> {
+pub fn options(world: &mut FileWorld, position: &Value, player: Player) -> Eval<Value> {
     let rules = &mut world.solver.rules;
     rules.letters.admit(position)?;
     let options = rules.options(position, player)?.into_iter();

@@ -116,6 +116,9 @@ impl Translation {
         settings: &Settings,
         claim: &Claim,
     ) -> Result<Translation, String> {
+        if let Some(key) = definition.special_key() {
+            return Err(format!("no method reads a game with {key}"));
+        }
         let settings = Settings { method: Method::Single, ..settings.clone() };
         let mut rules = GameRules::new(definition, &settings);
         rules.is_for_logic = true;

@@ -15,7 +15,7 @@ use super::super::rules::{GameRules, Player};
 /// The moves of one play that the stack has room for. It also ends a play that loops.
 const DEEPEST: u64 = 16_000;
 /// About this many bytes are stored.
-const CAPACITY: usize = 500_000_000;
+pub const CAPACITY: usize = 500_000_000;
 
 /// A position, by its place in the graph.
 pub type Id = u32;
@@ -35,7 +35,7 @@ struct Node {
     longest_play: u64,
 }
 
-struct Position(Value);
+pub struct Position(pub Value);
 
 impl Ord for Position {
     fn cmp(&self, other: &Position) -> Ordering {
@@ -57,7 +57,7 @@ impl PartialEq for Position {
 
 impl Eq for Position {}
 
-fn bytes(value: &Value) -> usize {
+pub fn bytes(value: &Value) -> usize {
     size_of::<Value>()
         + match value {
             Value::Text(text) => text.len(),

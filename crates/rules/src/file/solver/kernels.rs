@@ -17,6 +17,8 @@ pub struct Part {
     pub layout: Layout,
     pub is_board: bool,
     pub cells: Vec<(Term, Term)>,
+    /// For a result of a move of chance: twice its weight, and 1 more if the player moves again.
+    stake: Option<Term>,
 }
 
 impl Part {
@@ -33,7 +35,13 @@ impl Part {
             let rows: Vec<Part> = rows.collect::<Option<_>>()?;
             let layout = rows.iter().map(|row| row.layout).all_equal_value().ok()?;
             let cells = rows.into_iter().flat_map(|row| row.cells).collect();
-            return Some(Part { is_there: run.guard(terms)?, layout, is_board: true, cells });
+            return Some(Part {
+                is_there: run.guard(terms)?,
+                layout,
+                is_board: true,
+                cells,
+                stake: None,
+            });
         }
         let cell = |run: &Run| match run.item {
             Symbolic::Number(cell) => Some((run.guard(terms)?, cell)),
@@ -45,7 +53,13 @@ impl Part {
             item => (Layout::Number, &[Run::sure(item.clone())][..]),
         };
         let cells = runs.iter().map(cell).collect::<Option<_>>()?;
-        Some(Part { is_there: run.guard(terms)?, layout, is_board: false, cells })
+        Some(Part { is_there: run.guard(terms)?, layout, is_board: false, cells, stake: None })
+    }
+
+    fn of_result(run: &Run, terms: &mut Terms) -> Option<Part> {
+        let [weight, item, again]: [Symbolic; 3] = run.item.items()?.try_into().ok()?;
+        let stake = Some(terms.sum(0, [(weight.term()?, 2), (again.term()?, 1)]));
+        Some(Part { stake, ..Part::of(&Run { scope: run.scope.clone(), item }, terms)? })
     }
 
     pub fn map(&self, mut new: impl FnMut(Term) -> Term) -> Part {
@@ -57,7 +71,7 @@ impl Part {
     fn outputs(&self) -> impl Iterator<Item = Term> {
         let own = |test: Term| Some(test).filter(|&test| test != Term::TRUE);
         let cells = self.cells.iter().flat_map(move |&(test, cell)| chain(own(test), [cell]));
-        chain(own(self.is_there), cells)
+        chain!(own(self.is_there), self.stake, cells)
     }
 }
 
@@ -89,16 +103,24 @@ impl Moves {
             hazards.extend(options.hazards);
             let mut of_run = |Run { scope, item }| {
                 let whole = [Run::sure(item)];
-                let parts = if rules.definition.splits { whole[0].item.runs()? } else { &whole };
-                let parts =
-                    parts.iter().map(|part| Part::of(part, terms)).collect::<Option<_>>()?;
+                let (splits, has_chance) = (rules.definition.splits, rules.definition.has_chance);
+                let parts = if splits || has_chance { whole[0].item.runs()? } else { &whole };
+                let of = if has_chance { Part::of_result } else { Part::of };
+                let parts = parts.iter().map(|part| of(part, terms)).collect::<Option<_>>()?;
                 Some(Move { scope, parts })
             };
             let moves: Option<_> = options.value.into_iter().map(&mut of_run).collect();
             sides[player as usize] = moves.ok_or(Unfit {
                 span: rules.expressions.moves[player as usize].span,
-                cause: "gives options that are not whole numbers, texts, or flat lists of a \
-                        bounded length",
+                cause: match rules.definition.has_chance {
+                    true => {
+                        "gives no bounded number of results with whole weights and flat positions"
+                    }
+                    false => {
+                        "gives options that are not whole numbers, texts, or flat lists of a \
+                        bounded length"
+                    }
+                },
             })?;
         }
         hazards.retain(|scope| !scope.contains(&Step::Guard(Term::FALSE)));
@@ -161,6 +183,7 @@ impl Kernels {
     }
 
     /// Adds a player's options to `out`. `None` leaves the position to the plain interpreter.
+    /// The key of a result follows its stake.
     pub fn list(
         &mut self,
         position: &[i64],
@@ -216,6 +239,12 @@ fn add_option(
             return None;
         }
         let is_there = part.is_there == Term::TRUE || outputs.next()? != 0;
+        if part.stake.is_some() {
+            let stake = outputs.next()?;
+            if is_there {
+                out.push(Key::try_from(stake).ok().filter(|&stake| stake >= 2)?);
+            }
+        }
         cells.clear();
         for &(test, _) in &part.cells {
             let is_there = test == Term::TRUE || outputs.next()? != 0;

@@ -21,6 +21,8 @@ pub type Key = u64;
 pub const MORE: Key = 1 << 63;
 /// Marks a position in which Right is to move.
 pub const RIGHT_TO_MOVE: Key = 1 << 62;
+/// Marks a result after which the same player moves. There `MORE` marks all of a move but its last.
+pub const AGAIN: Key = RIGHT_TO_MOVE;
 /// Stands for an option that leaves nothing. It has no moves, and is no position.
 pub const NOTHING: Key = LISTED | BODY;
 

@@ -58,6 +58,9 @@ pub struct Masks {
 
 impl Masks {
     pub fn new(rules: &GameRules, keys: &Keys, packing: Packing) -> Option<Masks> {
+        if rules.definition.has_chance {
+            return None;
+        }
         let alphabet = Some(keys.alphabet(packing)).filter(|it| it.len() <= MOST_DIGITS)?.collect();
         let mut terms = Terms::default();
         let cells = (0..packing.cells).map(|_| terms.variable(!packing.is_signed())).collect_vec();

@@ -2,13 +2,14 @@
 //! Each is in its normal form.
 
 use gainsay_language::{Eval, Value};
+use gainsay_math::exact::Number;
 use rustc_hash::FxHashMap;
 
 use super::kernels::{Kernels, end_option};
-use super::keys::{Key, Keys, MORE, NOTHING, Packing};
+use super::keys::{AGAIN, Key, Keys, MORE, NOTHING, Packing};
 use super::masks::Masks;
 use crate::file::normal::Normals;
-use crate::file::rules::{GameRules, Player};
+use crate::file::rules::{GameRules, MoveResult, Player};
 use crate::file::unfolded::Layout;
 
 const MOST_NORMAL_KEYS: usize = 1 << 20;
@@ -101,6 +102,47 @@ impl Options {
         let position = self.keys.position(key);
         rules.admit_move(&position, &position)?;
         self.interpret(rules, &position, players, out, |_| true)
+    }
+
+    /// Adds the results of all the moves of chance to `out`, and their weights. It is as `by_plain`
+    /// if it is told which keys are admitted, and otherwise as `list`.
+    pub fn results(
+        &mut self,
+        rules: &mut GameRules,
+        key: Key,
+        is_admitted: Option<impl Fn(Key) -> bool>,
+        out: &mut Vec<Key>,
+        weights: &mut Vec<Number>,
+    ) -> Eval<()> {
+        let mut staked = Vec::with_capacity(32);
+        if is_admitted.is_none()
+            && !rules.definition.has_normal_forms
+            && self.by_kernels(rules, key, &[Player::Left], &mut staked).is_some()
+            && !staked.contains(&NOTHING)
+        {
+            for &[stake, result] in staked.as_chunks().0 {
+                weights.push(Number::Small((stake / 2) as i64));
+                out.push(result | (stake % 2 * AGAIN));
+            }
+            return Ok(());
+        }
+        let from = self.keys.position(key);
+        if is_admitted.is_none() {
+            rules.admit_move(&from, &from)?;
+        }
+        for results in rules.unchecked_moves_of_chance(&from)? {
+            let start = out.len();
+            for MoveResult { weight, position, again } in results {
+                let key = self.normal_key(rules, &position)?;
+                if is_admitted.as_ref().is_some_and(|is_admitted| !is_admitted(key)) {
+                    rules.admit_move(&from, &position)?;
+                }
+                weights.push(weight);
+                out.push(key | MORE | (Key::from(again) * AGAIN));
+            }
+            end_option(out, start);
+        }
+        Ok(())
     }
 
     pub fn by_kernels(

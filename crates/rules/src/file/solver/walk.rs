@@ -8,6 +8,7 @@ use gainsay_math::limits::LONGEST_PLAY;
 use gainsay_math::work;
 use itertools::Itertools;
 
+use super::chances::Chances;
 use super::folds::{Folds, Rule};
 use super::keys::{Key, MORE, RIGHT_TO_MOVE};
 use super::options::Options;
@@ -42,6 +43,7 @@ pub struct Walk<'a> {
     pub rules: &'a mut GameRules,
     pub options: &'a mut Options,
     pub folds: &'a mut Folds,
+    pub chances: &'a Chances,
     pub table: &'a mut Table,
     pub shared: &'a SharedTable,
     pub stack: &'a mut Stack,
@@ -52,6 +54,8 @@ impl Walk<'_> {
     pub fn code(&mut self, root: Key) -> Eval<u32> {
         if let Some(entry) = self.table.get(root) {
             return Ok(entry.code);
+        } else if self.rules.definition.special_key().is_some() {
+            return self.solve_by_parts(root);
         }
         let code = self.solve(root);
         if code.is_err() {
@@ -146,15 +150,20 @@ impl Walk<'_> {
         let code = self.folds.above(self.rule, self.rules.is_impartial(), left, right)?;
         keys.truncate(start);
         let entry = Entry { code, height: height + 1 };
-        // A position of negative size may be asked about, but no move may lead to it.
-        let is_admitted = !(self.is_plain && path.is_empty()) || {
-            let position = self.options.keys.position(key);
-            self.rules.admit_move(&position, &position).is_ok()
-        };
-        if is_admitted && height as usize <= LONGEST_PLAY {
+        let is_root = path.is_empty();
+        if self.may_store(key, is_root) && height as usize <= LONGEST_PLAY {
             self.table.insert(self.shared, key, entry)?;
         }
         Ok(entry)
+    }
+
+    /// A position of negative size may be asked about, but no move may lead to it.
+    #[inline(always)]
+    pub fn may_store(&mut self, key: Key, is_root: bool) -> bool {
+        !(self.is_plain && is_root) || {
+            let position = self.options.keys.position(key);
+            self.rules.admit_move(&position, &position).is_ok()
+        }
     }
 
     #[cold]

@@ -204,7 +204,7 @@ fn slices(columns: &[Vec<i64>]) -> Vec<&[i64]> {
 }
 
 fn outcome_letter(terms: &mut Terms, winners: Term) -> Term {
-    let letters = terms.constant(u32::from_le_bytes(LETTERS).into());
+    let letters = terms.constant(LETTERS.iter().rfold(0, |all, &it| all << 8 | i64::from(it)));
     let (shift, byte) = (terms.sum(0, [(winners, 8)]), terms.constant(0xff));
     let shifted = terms.apply(Operation::ShiftRight, letters, shift);
     terms.apply(Operation::BitAnd, shifted, byte)
