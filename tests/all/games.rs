@@ -1,5 +1,6 @@
 //! Games in files, as a user meets them.
 
+mod chance;
 mod cooling;
 mod limits;
 mod loading;
