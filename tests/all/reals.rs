@@ -287,3 +287,48 @@ fn a_file_keeps_its_own_names() {
                 define = { log = '5', 'sqrt(lower)' = 'lower + 6' }";
     Desk::new().write("c.toml", text).line("run c.toml").exits(0);
 }
+
+/// The chances at 1 to 5 are 2/3, 4/9, 14/27, 40/81 and 122/243.
+const COIN: &str = "claim = 'win_chance(position) >= 14/27'\nexpect = 'refuted'\nbounds.max_size = 5\n\
+    record.chance = '[win_chance(position)]'\ntally.above = 'win_chance(position) > 4/9'\n\
+    [game]\npositions = '[size]'\nsize = 'position'\nchance = true\nloops = true\n\
+    moves = '[[(1, position, false), (1, position - 1, false)]] if position > 0 else []'";
+
+#[test]
+fn verify_takes_other_enclosures_but_no_contradiction() {
+    let desk = Desk::new();
+    desk.write("c.toml", COIN).line("run c.toml --threads 1 --out true").exits(0);
+    let verify = |changes: &[(&str, &str, &str)]| {
+        desk.copy("true", "results");
+        for (file, from, to) in changes {
+            let path = format!("results/c/{file}.csv");
+            assert!(desk.read(&path).contains(from), "{file} has no {from}");
+            desk.write(&path, desk.read(&path).replacen(from, to, 1));
+        }
+        desk.line("verify")
+    };
+    let record = |to| verify(&[("counterexamples", "0.444444..0.444445", to)]);
+    record("0.4..0.5").exits(0).prints("4 listed rows");
+    record("4/9").exits(0);
+    record("0.444446..0.5").exits(1).prints("its chance is");
+    record("0.4..0.5] [1").exits(1).prints("its chance is");
+
+    verify(&[("tally", "2,unknown", "2,false")]).exits(0).prints("neither confirm nor contradict");
+    verify(&[("tally", "1,true", "1,unknown")]).exits(0);
+    verify(&[("tally", "1,true", "1,false")]).exits(1).prints("`above` is false for 0 objects");
+
+    // Other enclosures might have refuted it at 3, as far as these can tell, and left 4 open.
+    let [three, four] = ["3,3,,[0.518518..0.518519]", "4,4,,[0.493827..0.493828]"];
+    verify(&[
+        ("counterexamples", four, three),
+        ("undecided", three, four),
+        ("statistics", "3,1,1,0,0,1", "3,1,1,0,1,0"),
+        ("statistics", "4,1,1,0,1,0", "4,1,1,0,0,1"),
+    ])
+    .exits(0)
+    .prints("not rechecked: 1 of the listed rows");
+    verify(&[("counterexamples", "2,2,", "1,1,")]).exits(1).prints("plain solver it is passed");
+    verify(&[("statistics", "4,1,1,0,1,0", "4,1,1,1,0,0")])
+        .exits(1)
+        .prints("size 4 has 1 objects, 1 checked, 0 passed, 1 failed");
+}
