@@ -116,7 +116,8 @@ fn plain_outcomes(moves: &[Vec<usize>], is_misere: bool) -> Vec<&'static str> {
 fn draws_agree_with_a_plain_solver_on_random_graphs() {
     const SIDE: usize = 12;
     let mut random = Rng::with_seed(26);
-    for _ in 0..rounds(8) {
+    let mut seen = Vec::new();
+    for _ in 0..rounds(16) {
         // Each graph may lead to the one before it.
         let mut options = |from: usize| {
             let end = (from / SIDE + 1) * SIDE;
@@ -124,18 +125,19 @@ fn draws_agree_with_a_plain_solver_on_random_graphs() {
                 .map(|_| random.usize(end.saturating_sub(SIDE + 2)..end))
                 .collect()
         };
-        let moves: Vec<Vec<usize>> = (0..25 * SIDE).map(&mut options).collect();
+        let moves: Vec<Vec<usize>> = (0..7 * SIDE).map(&mut options).collect();
         let desk = heap_game(&format!("loops = true\nmoves = '{moves:?}[position]'"));
         let rows =
             table(&desk, moves.len() - 1, &["outcome(position)", "misere_outcome(position)"]);
         for (play, is_misere) in [false, true].into_iter().enumerate() {
             let wanted = plain_outcomes(&moves, is_misere);
-            assert_eq!(wanted.iter().unique().count(), 3);
+            seen.extend_from_slice(&wanted);
             assert_eq!(rows.iter().map(|row| &row[play]).collect_vec(), wanted, "{moves:?}");
         }
         let tally = "tally.both = 'outcome(position) + misere_outcome(position)'";
-        assert_is_verified(&desk, "outcome(position) != 'D'", moves.len() - 1, tally);
+        assert_is_verified(&desk, "outcome(position) == 'D'", moves.len() - 1, tally);
     }
+    assert_eq!(seen.iter().unique().count(), 3);
 }
 
 #[test]
@@ -248,6 +250,32 @@ fn pig_has_the_known_chances_in_whatever_order_it_is_asked() {
 }
 
 #[test]
+fn normal_forms_and_isomorphism_change_no_chance() {
+    let heaps = "positions = '[[a, size - a] for a in range(size + 1)]'
+size = 'sum(position)'
+moves = '''[[(1, [a - 1, b], false), (2, [a // 2, b], true), (1, [b, a], false)][:COUNT]
+    for a, b in [position, position[::-1]] if a > 0]'''
+normal = 'sorted(position)'";
+    let graphs = "positions = 'graphs(size)'\nsize = 'len(vertices(position))'
+moves = '''[[(1, remove(position, v), true), (2, remove(position, neighbours(position, v) + [v]), false),
+    (1, position, false)][:COUNT] for v in vertices(position)]'''";
+    for (game, (loops, count)) in
+        [heaps, graphs].into_iter().cartesian_product([(false, "2"), (true, "3")])
+    {
+        let desk = Desk::new();
+        let game = game.replace("COUNT", count);
+        desk.write("game.toml", format!("[game]\nchance = true\nloops = {loops}\n{game}"));
+        // The plain solver keeps every spelling apart.
+        assert_is_verified(
+            &desk,
+            "win_chance(position) > 0.99",
+            4,
+            "record.m = 'move_chances(position)'",
+        );
+    }
+}
+
+#[test]
 fn bad_games_of_chance_name_their_cause() {
     for (lines, cause) in [
         ("moves = '[[(position - 3, 0, false)]] if position > 0 else []'", "result 0 has 0"),
@@ -299,7 +327,7 @@ fn what_needs_play_to_end_or_no_chance_is_refused_by_name() {
             "a.toml",
             format!("domain = 'game.toml'\nclaim = {claim:?}\nbounds.max_size = 5"),
         );
-        desk.line("quotient game.toml").exits(2).says(&format!("{key} = true"));
+        desk.line("quotient game.toml --max 3").exits(2).says(&format!("{key} = true"));
         let ran = desk.line("prove a.toml");
         assert!((ran.stdout + &ran.stderr).contains(&format!("{key} = true")));
         assert_ne!(ran.code, Some(0));

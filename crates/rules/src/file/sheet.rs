@@ -16,7 +16,9 @@ use super::words;
 use super::world::FileWorld;
 use crate::fold::Fold;
 
-const LONGEST_MOVE: usize = 100;
+/// A CSV has both in full.
+const LONGEST_MOVE: usize = 120;
+const LONGEST_FRACTION: usize = 15;
 const OF_DRAWS: &str = "N: the player to move wins   P: loses   D: neither can force a win";
 const OF_CHANCES: &str = "A move lists weight × position, and has the chances of whoever makes \
                           it.   * best   ? too close to call";
@@ -112,7 +114,9 @@ fn chances(world: &mut FileWorld, fold: Fold, position: &Value, for_csv: bool) -
     let own = world.solver.win_chance(fold, position)?;
     let moves = world.solver.move_chances(fold, position)?;
     let spelled = |chance: &Real| match Value::from(chance.clone()) {
-        Value::Number(exact) if !for_csv => to_decimal(&exact.ratio(), 6),
+        Value::Number(exact) if !for_csv && exact.to_string().len() > LONGEST_FRACTION => {
+            to_decimal(&exact.ratio(), 6)
+        }
         value => value.spelled(Brackets::Square),
     };
     let is_best = |place: usize| {
