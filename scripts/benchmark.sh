@@ -221,6 +221,16 @@ measure_graph() {
     agree 'the nim-value of the grid' "$(cat "$scratch/output")" "$expected"
 }
 
+# The enclosure of the first player's chance must hold what the program in doubles gives.
+measure_pig() {
+    local chance
+    measure pig-baseline U "$baseline/pig" 100
+    chance=$(cat "$scratch/output")
+    measure pig U env time --quiet --format %M --append --output "$scratch/pig.kilobytes" \
+        "$ours" eval '[0,0,0]' "abs(win_chance(position) - $chance) < 1 / 10 ** 9" --domain pig
+    agree "that Pig's chance is $chance" "$(cat "$scratch/output")" true
+}
+
 # A million points, and their table.
 measure_plot() {
     local objects=(wythoff --set max_size=1413 --threads 1) values=('position[0]' 'position[1]' 'nim_value(position)')
@@ -258,6 +268,7 @@ compare_games() {
             measure_period "$name" "$period" "$from"
         done
         measure_graph
+        measure_pig
         measure_plot
     done
 
@@ -266,6 +277,7 @@ compare_games() {
         read -r name size _ target _ <<<"$game"
         row "$name to size $size, in $(megabytes "$name") MB" "$name" "$name-baseline" "$target"
     done
+    row "pig to 100, enclosed, in $(megabytes pig) MB" pig pig-baseline 0.1
 
     printf '\n%-46s %10s %10s %8s %8s\n' 'the same, for the outcome alone' outcome value ratio target
     for name in "${by_outcome[@]}"; do
