@@ -1,9 +1,8 @@
 //! The limits that the manual states for dice.
 
-pub use gainsay_math::limits::grouped;
+pub use gainsay_math::limits::{SIDES, grouped};
 
 pub const FACE: u32 = 1_000;
-pub const SIDES: usize = 1_000;
 pub const CANDIDATE_DICE: u64 = 1_000_000;
 pub const HORIZON: u32 = 100_000;
 pub const REPEATS: u32 = 100;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use gainsay_domain::{Bound, Form, Rule, Scope, Settings};
+pub use gainsay_domain::{PLAY, spell_play};
 
 use super::set::Play;
 use crate::limits;
@@ -61,12 +62,6 @@ pub fn proof_limits(settings: &Settings) -> Limits {
     }
 }
 
-pub const PLAY: Rule = Rule {
-    name: Cow::Borrowed("play"),
-    meaning: "\"normal\", or \"misere\" for the last counter to lose.",
-    form: Form::Single(spell_play),
-    default: Some(Cow::Borrowed("normal")),
-};
 pub const MIN_ROLLS: Rule = Rule {
     name: Cow::Borrowed("min_rolls"),
     meaning: "The fewest rolls in a turn.",
@@ -94,15 +89,6 @@ pub const PLAYERS: Rule = Rule {
 
 fn spell_whole(name: &'static str, least: u32, most: u32, text: &str) -> Result<String, String> {
     Ok(Bound::sweep(name, least, most, None, "").read(text)?.to_string())
-}
-
-pub fn spell_play(play: &str) -> Result<String, String> {
-    match play.to_lowercase().as_str() {
-        "normal" => Ok("normal".into()),
-        // The last is how `misère` reads when it was saved in an old code page.
-        "misere" | "misère" | "mise\u{300}re" | "mis\u{FFFD}re" => Ok("misere".into()),
-        _ => Err(format!("play is \"normal\" or \"misere\", not \"{play}\"")),
-    }
 }
 
 pub fn play(settings: &Settings) -> Play {

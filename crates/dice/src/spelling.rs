@@ -1,13 +1,15 @@
 //! Dice sets as people type them.
 
 use gainsay_domain::input::object::{Item, TOO_DEEP, only_numbers, parse};
+use gainsay_language::weighted_faces;
 use gainsay_math::text::excerpt;
 use itertools::Itertools;
 
 /// The dice of a set, as written: `{(3),(1,2)}`, `(1,2) (2,3)` or `[[1,2],[2,3]]`.
 pub fn groups(text: &str) -> Result<Vec<Vec<u32>>, String> {
     let not_a_set = |cause: &str| format!("`{}` is not a dice set: {cause}", excerpt(text.trim()));
-    let items = parse(text).map_err(|cause| not_a_set(&cause))?;
+    let items =
+        unweighted(text).and_then(|text| parse(&text)).map_err(|cause| not_a_set(&cause))?;
     let dice = match items.as_slice() {
         [] => return Err("no dice set is written here; write one like `{(1,2),(2,3)}`".into()),
         [Item::List('(', inner)] if only_numbers(inner).is_some() => &items,
@@ -25,6 +27,21 @@ pub fn groups(text: &str) -> Result<Vec<Vec<u32>>, String> {
         Some(faces) => Ok(faces.into_iter().map(|face| vec![face]).collect()),
         None => dice.iter().map(faces).collect::<Result<_, _>>().map_err(|cause| not_a_set(&cause)),
     }
+}
+
+/// The text with each die that has weights written out face by face.
+fn unweighted(text: &str) -> Result<String, String> {
+    let mut plain = String::new();
+    for piece in text.split_inclusive([')', ']', '}']) {
+        match piece.strip_suffix([')', ']', '}']).and_then(|open| open.rsplit_once(['(', '[', '{']))
+        {
+            Some((before, inside)) if inside.contains(':') => {
+                plain += &format!("{before}({})", weighted_faces(inside)?.iter().format(","));
+            }
+            _ => plain += piece,
+        }
+    }
+    Ok(plain)
 }
 
 /// For commands that are given no domain: a row has at most one pair of square brackets, and no

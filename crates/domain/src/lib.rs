@@ -49,7 +49,7 @@ pub use domain::{
 };
 pub use generated::{GeneratedSpace, Generator};
 pub use listed::{Listed, ListedObject, ListedSpace};
-pub use rules::{Form, Rule, Rules};
+pub use rules::{Form, PLAY, Rule, Rules, spell_play};
 pub use settings::{Bound, InvalidSettings, Method, Scope, Settings, pairs};
 pub use sink::{Cutoffs, Sink};
 pub use space::{Item, Space, Visit};

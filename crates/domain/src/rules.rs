@@ -29,6 +29,22 @@ pub enum Form {
     Numbers(fn(Vec<i128>) -> Result<Vec<u32>, String>),
 }
 
+pub const PLAY: Rule = Rule {
+    name: Cow::Borrowed("play"),
+    meaning: "\"normal\", or \"misere\" for the last counter to lose.",
+    form: Form::Single(spell_play),
+    default: Some(Cow::Borrowed("normal")),
+};
+
+pub fn spell_play(play: &str) -> Result<String, String> {
+    match play.to_lowercase().as_str() {
+        "normal" => Ok("normal".into()),
+        // The last is how `misère` reads when it was saved in an old code page.
+        "misere" | "misère" | "mise\u{300}re" | "mis\u{FFFD}re" => Ok("misere".into()),
+        _ => Err(format!("play is \"normal\" or \"misere\", not \"{play}\"")),
+    }
+}
+
 impl Rule {
     /// The one spelling of a value that is written as for `--set`.
     pub fn spell(&self, value: &str) -> Result<String, String> {

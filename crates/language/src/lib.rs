@@ -66,6 +66,7 @@ mod traps;
 mod types;
 mod value;
 mod vocabulary;
+mod weights;
 mod world;
 
 pub use self::print::{literal, tidy};
@@ -87,4 +88,5 @@ pub use traps::{TrapFinder, Warning};
 pub use types::{Type, TypeName};
 pub use value::{Brackets, Truth, Value, refill};
 pub use vocabulary::{Entry, NamedTypes, Offers, Reads, Sort, Trap, Word};
+pub use weights::weighted_faces;
 pub use world::{Shortcuts, World};

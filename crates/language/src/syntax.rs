@@ -9,6 +9,7 @@ use gainsay_math::text::excerpt;
 
 use super::lexer::{self, Token};
 use super::operators::{Arithmetic, Comparison};
+use super::weights::weighted_faces;
 use super::{Mistake, Span, python};
 
 #[derive(Clone, Debug)]
@@ -475,6 +476,19 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// `(1:1/3, 2:2/3)`, in which only numbers may stand.
+    fn weighted_die(&mut self, start: Span) -> Parsed<Form> {
+        self.next += 1;
+        while matches!(self.peek(), Token::Number(_) | Token::Symbol(":" | "," | "/" | "-")) {
+            self.next += 1;
+        }
+        let end = self.span();
+        self.expect(")").map_err(|mistake| mistake.help("faces and weights are plain numbers"))?;
+        let faces = weighted_faces(&self.text[start.end as usize..end.start as usize])
+            .map_err(|fault| Mistake::new(start.to(end), fault.message))?;
+        Ok(Form::List(faces.into_iter().map(|face| self.made(Form::Number(face), start)).collect()))
+    }
+
     fn atom(&mut self) -> Parsed {
         let (start, token) = (self.span(), self.peek().clone());
         if !matches!(token, Token::End | Token::Symbol(_)) {
@@ -501,6 +515,12 @@ impl<'a> Parser<'a> {
             Token::Name(name) => Form::Name(name.into()),
             _ if self.eat("true") || self.eat("True") => Form::Truth(true),
             _ if self.eat("false") || self.eat("False") => Form::Truth(false),
+            _ if self.at("(")
+                && let [_, (Token::Number(_), _), (Token::Symbol(":"), _), ..] =
+                    &self.tokens[self.next..] =>
+            {
+                self.weighted_die(start)?
+            }
             _ if self.eat("(") => {
                 return self.bracketed(")").map(|contents| self.grouped(contents, start));
             }

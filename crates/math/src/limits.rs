@@ -10,6 +10,7 @@ pub const BOXES: u32 = 10_000;
 pub const HEAP: u32 = 30_000_000;
 /// The box that holds the positions of a game of a few numbers. Past it, they go into a table.
 pub const GRID_POSITIONS: i64 = 1 << 28;
+pub const SIDES: usize = 1_000;
 pub const STATES: usize = 10_000_000;
 /// The moves of one play of a game in a file.
 pub const LONGEST_PLAY: usize = 1_000_000;
