@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gainsay_continuous::ContinuousDice;
 use gainsay_dice::Dice;
 use gainsay_domain::registry::{self, Registry};
 use gainsay_endnim::EndNim;
@@ -20,6 +21,8 @@ pub fn install() {
         Registry {
             built_in: vec![
                 Arc::new(Dice::default()),
+                // Of two games that recognise a spelling, the later takes it.
+                Arc::new(ContinuousDice::default()),
                 Arc::new(EndNim::default()),
                 Arc::new(Heap::default()),
             ],

@@ -14,7 +14,7 @@ const NONE: [&str; 0] = [];
 
 /// A crate may depend on those of the layers before its own, and so may its tests.
 const LAYERS: [&[&str]; 4] =
-    [&["math"], &["language"], &["domain"], &["dice", "endnim", "rules", "engine"]];
+    [&["math"], &["language"], &["domain"], &["dice", "continuous", "endnim", "rules", "engine"]];
 
 const TYPED_PROGRAM: &str = "language::program";
 const PLAIN_BACK_END: &str = "language::plain";
@@ -33,6 +33,7 @@ const OPEN_TO_PLAIN_SOLVERS: &[&str] = &[
     "domain::impartial::plain",
     "domain::settings::Settings",
     "dice::limits",
+    "continuous::limits",
     // A way to start a program.
     "domain::smt::complaint",
     "domain::smt::feed",

@@ -4,6 +4,7 @@ mod as_people_write;
 mod bad_input;
 mod commands;
 mod common;
+mod continuous;
 mod dice_shards;
 mod docs;
 mod formula;
