@@ -37,10 +37,11 @@ impl IntervalSpace {
         Ok(IntervalSpace { settings, claim, largest, counts: fewest..=most })
     }
 
-    /// Each size from this one on, with each number of dice that it can have.
-    fn shapes(&self, from_size: u32) -> impl Iterator<Item = (u32, u32)> {
-        let shapes = (from_size..=self.largest).cartesian_product(self.counts.clone());
-        shapes.filter(|&(size, count)| count <= intervals(size))
+    /// Each size from this one on, with the numbers of dice that it can have.
+    fn shapes(&self, from_size: u32) -> impl Iterator<Item = (u32, Range<u32>)> {
+        let counts = |size| *self.counts.start()..intervals(size).min(*self.counts.end()) + 1;
+        let shapes = (from_size..=self.largest).map(move |size| (size, counts(size)));
+        shapes.filter(|(_, counts)| !counts.is_empty())
     }
 }
 
@@ -55,14 +56,15 @@ impl Space for IntervalSpace {
     }
 
     fn tasks(&self, from_size: u32) -> Vec<StoredTask> {
-        let task = |(size, count)| StoredTask::new(&Sets::after(size, Vec::new(), count));
+        let task = |(size, counts)| StoredTask::new(&Sets::after(size, Vec::new(), counts));
         self.shapes(from_size).map(task).collect()
     }
 
     fn in_order(&self, visit: &mut Visit) -> anyhow::Result<()> {
-        self.shapes(0).try_for_each(|(size, count)| {
-            let sets = Die::up_to(size).combinations(count as usize).map(DiceSet::new);
-            sets.filter(|set| set.largest_face() == size)
+        self.shapes(0).try_for_each(|(size, counts)| {
+            let sets = counts.flat_map(|count| Die::up_to(size).combinations(count as usize));
+            sets.map(DiceSet::new)
+                .filter(|set| set.largest_face() == size)
                 .try_for_each(|set| visit(Item::Normal { size, text: &set.to_string() }))
         })
     }
@@ -80,13 +82,13 @@ impl Space for IntervalSpace {
 struct Sets {
     size: u32,
     chosen: Vec<u32>,
-    left: u32,
+    left: Range<u32>,
     next: Range<u32>,
 }
 
 impl Sets {
-    fn after(size: u32, chosen: Vec<u32>, left: u32) -> Sets {
-        let next = chosen.last().map_or(0, |last| last + 1)..intervals(size) - left + 1;
+    fn after(size: u32, chosen: Vec<u32>, left: Range<u32>) -> Sets {
+        let next = chosen.last().map_or(0, |last| last + 1)..intervals(size) - left.start + 1;
         Sets { size, chosen, left, next }
     }
 
@@ -112,7 +114,7 @@ impl Worker for IntervalWorker {
     type Task = Sets;
 
     fn explore(&mut self, task: Sets, sink: &mut Sink, rest: &mut Vec<Sets>) {
-        let key_start = [task.size, task.chosen.len() as u32 + task.left];
+        let key_start = [task.size, task.chosen.len() as u32 + task.left.start];
         let least_key = || [&key_start, &task.beginning().identify().0[2..]].concat();
         if sink.has_error() && sink.is_past_error(&least_key()) {
             return;
@@ -125,11 +127,13 @@ impl Worker for IntervalWorker {
     }
 
     fn divide(&mut self, mut task: Sets, rest: &mut Vec<Sets>) -> Option<Sets> {
-        if task.next.len() > 1 {
+        if task.left.len() > 1 {
+            rest.extend(halves(task.left).map(|left| Sets::after(task.size, Vec::new(), left)));
+        } else if task.next.len() > 1 {
             rest.extend(halves(task.next.clone()).map(|next| Sets { next, ..task.clone() }));
-        } else if task.left > 1 {
+        } else if task.left.start > 1 {
             task.chosen.push(task.next.start);
-            rest.push(Sets::after(task.size, task.chosen, task.left - 1));
+            rest.push(Sets::after(task.size, task.chosen, task.left.start - 1..task.left.start));
         } else {
             return Some(task);
         }
@@ -138,6 +142,7 @@ impl Worker for IntervalWorker {
 
     fn weight(&self, task: &Sets) -> f64 {
         let later = intervals(task.size) - task.next.start - 1;
-        task.next.len() as f64 * rough_binomial(later.into(), (task.left - 1).into())
+        let endings = task.left.clone().map(|left| rough_binomial(later.into(), (left - 1).into()));
+        task.next.len() as f64 * endings.sum::<f64>()
     }
 }
