@@ -192,18 +192,21 @@ fn the_papers_questions_have_the_published_answers_under_each_variant() {
         let rows = rows.iter().filter(|row| row["conjecture"].ends_with(question));
         rows.map(|row| format!("{}/{}", row["failed"], row["checked"])).collect()
     };
-    // Blocking, dynamic, players, rolls and weighted, each with its rulesets.
+    // Blocking, continuous, dynamic, players, rolls and weighted, each with its rulesets.
     assert_eq!(
         counts("-idle"),
-        ["1/2925", "0/220", "30/2925", "35/2925", "27/2925", "38/2925", "100/680"]
+        ["1/2925", "11/165", "0/220", "30/2925", "35/2925", "27/2925", "38/2925", "100/680"]
     );
     assert_eq!(
         counts("-conjecture-3"),
-        ["253/261", "249/261", "226/261", "243/261", "251/261", "227/261", "72/110"]
+        ["253/261", "0/75", "249/261", "226/261", "243/261", "251/261", "227/261", "72/110"]
     );
     assert_eq!(
         counts("-limit"),
-        ["0/193", "7/193", "1/193", "0/193", "0/193", "0/193", "0/193", "0/35821"]
+        [
+            "0/193", "0/175", "0/175", "7/193", "1/193", "0/193", "0/193", "0/193", "0/193",
+            "0/35821"
+        ]
     );
     desk.line("verify --recount 30").exits(0);
 }
