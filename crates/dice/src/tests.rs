@@ -89,7 +89,7 @@ fn convergence_agrees_with_the_plain_rules_and_every_rule_fires() {
             plain.converges(0..=horizon.into()),
             "{set} by {horizon}"
         );
-        seen.push(std::mem::discriminant(&convergence));
+        seen.push(convergence.as_ref().map(std::mem::discriminant));
     }
     assert_eq!(seen.into_iter().unique().count(), 5);
 }

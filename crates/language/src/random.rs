@@ -169,6 +169,7 @@ const NUMBER: &[&str] = &[
     "popcount(N) - bit_length(ceil(F))",
     "count(S, N)",
     "len(S)",
+    "len(edges(components(remove(grid(2, 3), S))[N]))",
     "abs(N)",
     "max(S)",
     "head(S)",
