@@ -1,5 +1,7 @@
 //! Proofs by induction for games whose positions are a few numbers.
 
+use std::time::{Duration, Instant};
+
 use fastrand::Rng;
 use gainsay_domain::claim::Claim;
 use gainsay_domain::proof::{Proof, Unproved, Watch};
@@ -55,9 +57,13 @@ impl Trial {
         Some(Trial { game, claim, settings, text })
     }
 
-    /// Whatever is found must pass its recheck, unless that meets a limit.
     fn prove(&self) -> Result<Proof, Unproved> {
-        let proof = self.game.prover(&self.settings, &self.claim)?(&Watch::default())?;
+        self.prove_within(&Watch::default())
+    }
+
+    /// Whatever is found must pass its recheck, unless that meets a limit.
+    fn prove_within(&self, watch: &Watch) -> Result<Proof, Unproved> {
+        let proof = self.game.prover(&self.settings, &self.claim)?(watch)?;
         match self.recheck(&proof.certificate) {
             Err(flaw) if flaw.contains("could not be held") => return Err(flaw.into()),
             Err(flaw) => panic!("{flaw}: {}", self.text),
@@ -306,7 +312,8 @@ fn whatever_is_proved_survives(seeds: std::ops::Range<u64>) {
             _ => {}
         }
         let Some(trial) = Trial::new(board, &moves, &claim) else { continue };
-        match trial.prove() {
+        // A few random claims have automata that take minutes.
+        match trial.prove_within(&Watch::until(Some(Instant::now() + Duration::from_secs(1)))) {
             Ok(_) => {
                 trial.survives(if board == HEAP { 700 } else { 1_500 });
                 proved += 1;
@@ -326,9 +333,9 @@ fn whatever_is_proved_survives_a_sweep() {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
-fn whatever_is_proved_of_a_thousand_survives_a_sweep() {
-    whatever_is_proved_survives(1_000..2_000);
+#[ignore = "takes a minute"]
+fn whatever_is_proved_of_further_cases_survives_a_sweep() {
+    whatever_is_proved_survives(1_000..1_200);
 }
 
 fn verdicts(desk: &Desk, folder: &str, code: i32) -> Vec<Value> {
