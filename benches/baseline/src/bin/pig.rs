@@ -10,7 +10,8 @@ fn main() {
     for sum in (0..2 * goal - 1).rev() {
         for low in (sum + 1).saturating_sub(goal)..=sum / 2 {
             let mut change = 1.0f64;
-            while change > 1e-15 {
+            // Rounding can keep a smaller change alive for ever.
+            while change > 1e-12 {
                 change = 0.0;
                 for (i, j) in [(low, sum - low), (sum - low, low)] {
                     for k in (0..goal - i).rev() {
