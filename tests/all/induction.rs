@@ -75,7 +75,7 @@ impl Trial {
     fn recheck(&self, certificate: &Value) -> Result<Option<String>, String> {
         let settings = Settings { method: Method::Single, ..self.settings.clone() };
         let mut plain = self.game.plain(&settings);
-        Ok(plain.recheck_proof(&self.claim, "induction", certificate, &Watch::default())?.mona)
+        Ok(plain.recheck_proof(&self.claim, certificate, &Watch::default())?.mona)
     }
 
     fn survives(&self, positions: usize) {

@@ -38,16 +38,20 @@ pub trait PlainGame {
         Err("this game makes no certificates".into())
     }
 
-    /// Rechecks that a method's certificate proves the claim for every size, under the settings that
+    /// The name of the method whose proofs this game rechecks.
+    fn method_of_proof(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Rechecks that the method's certificate proves the claim for every size, under the settings that
     /// this game was made with. `Err` says why it does not. The certificate may be any JSON at all.
     fn recheck_proof(
         &mut self,
         _claim: &Claim,
-        method: &str,
         _certificate: &serde_json::Value,
         _watch: &Watch,
     ) -> Result<Rechecked, String> {
-        Err(format!("this game has no method `{method}`"))
+        Err("this game has no method of proof".into())
     }
 
     /// The parts of a witness that quote a proof, and so are checked with its certificate.

@@ -144,16 +144,16 @@ impl PlainGame for PlainEndNim {
         }
     }
 
+    fn method_of_proof(&self) -> Option<&'static str> {
+        Some(METHOD)
+    }
+
     fn recheck_proof(
         &mut self,
         claim: &Claim,
-        method: &str,
         certificate: &serde_json::Value,
         watch: &Watch,
     ) -> Result<Rechecked, String> {
-        if method != METHOD {
-            return Err(format!("this game has no method `{method}`"));
-        }
         let tiles = Tiles::deserialize(certificate).map_err(|error| error.to_string())?;
         let reading = Reading::new(claim, &self.words, &self.settings);
         let game = PlainEndNim::new(&self.settings, self.words.clone());

@@ -100,7 +100,10 @@ pub fn recheck(
 ) -> Result<Option<String>, String> {
     let settings = Settings { method: Method::Single, ..conjecture.for_every_size() };
     let mut plain = conjecture.domain.plain(&settings);
-    Ok(plain.recheck_proof(&conjecture.claim, method, certificate, watch)?.mona)
+    if plain.method_of_proof() != Some(method) {
+        return Err(format!("this game has no method `{method}`"));
+    }
+    Ok(plain.recheck_proof(&conjecture.claim, certificate, watch)?.mona)
 }
 
 /// The suspect or its mirror, if it is one of the theorem's objects and the claim is false on it.

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::{MOST_STEPS, Plan, search};
 use crate::EndNim;
 use crate::plain::PlainEndNim;
-use crate::plain::certificate::{Context, METHOD, Tiles};
+use crate::plain::certificate::{Context, Tiles};
 use crate::plain::reading::Reading;
 use crate::plain::verifier::check_reading;
 use crate::row::Row;
@@ -67,7 +67,7 @@ impl Case {
     fn recheck(&self, tiles: &Tiles) -> Result<(), String> {
         let certificate = serde_json::to_value(tiles).unwrap();
         let mut game = EndNim::default().plain(&self.settings);
-        game.recheck_proof(&self.claim, METHOD, &certificate, &Watch::default()).map(drop)
+        game.recheck_proof(&self.claim, &certificate, &Watch::default()).map(drop)
     }
 
     fn suspects(&self) -> Vec<String> {

@@ -22,6 +22,7 @@ use self::followers::Followers;
 use self::graph::{Graph, Impartial};
 use self::sums::{PlainSum, Sums};
 use super::definition::Definition;
+use super::induction::METHOD;
 use super::rules::{GameRules, Player};
 use super::spelling::{read, spell};
 use super::words::takes_sums;
@@ -130,14 +131,17 @@ impl PlainGame for PlainFile {
         Ok(self.position.clone())
     }
 
+    fn method_of_proof(&self) -> Option<&'static str> {
+        Some(METHOD)
+    }
+
     fn recheck_proof(
         &mut self,
         claim: &Claim,
-        method: &str,
         certificate: &serde_json::Value,
         watch: &Watch,
     ) -> Result<Rechecked, String> {
-        proof::recheck(self, claim, method, certificate, watch)
+        proof::recheck(self, claim, certificate, watch)
     }
 
     fn word(&mut self, word: &Word, arguments: &[Value], deadline: Deadline) -> Eval<Value> {

@@ -184,16 +184,16 @@ impl PlainGame for PlainHeaps {
         }
     }
 
+    fn method_of_proof(&self) -> Option<&'static str> {
+        Some(METHOD)
+    }
+
     fn recheck_proof(
         &mut self,
         claim: &Claim,
-        method: &str,
         certificate: &serde_json::Value,
         watch: &Watch,
     ) -> Result<Rechecked, String> {
-        if method != METHOD {
-            return Err(format!("heaps have no method `{method}`"));
-        }
         proof::recheck(claim, &self.words, &self.settings, &self.solver.rules, certificate, watch)
             .map_err(|unproved| unproved.reason)
     }

@@ -13,9 +13,7 @@ use gainsay_math::logic::{Formula, Undecided, Var, mona, plain};
 use itertools::{Itertools, izip};
 
 use super::PlainFile;
-use crate::file::induction::{
-    Certificate, Key, METHOD, MOST_BASE_CASES, Move, Reading, Translation, are,
-};
+use crate::file::induction::{Certificate, Key, MOST_BASE_CASES, Move, Reading, Translation, are};
 use crate::file::rules::{GameRules, Player};
 use crate::file::spelling::spell;
 
@@ -33,13 +31,9 @@ const SAMPLES: usize = 8;
 pub fn recheck(
     file: &mut PlainFile,
     claim: &Claim,
-    method: &str,
     certificate: &serde_json::Value,
     watch: &Watch,
 ) -> Result<Rechecked, String> {
-    if method != METHOD {
-        return Err(format!("this game has no method `{method}`"));
-    }
     let certificate: Certificate = serde_json::from_value(certificate.clone())
         .map_err(|error| format!("the certificate cannot be read: {error}"))?;
     let game = Translation::new(&file.rules.get_mut().definition, &file.settings, claim)?;

@@ -50,7 +50,7 @@ impl Case {
 
     fn recheck(&self, certificate: &Value) -> Result<Option<String>, String> {
         let mut plain = Heap::default().plain(&self.settings);
-        plain.recheck_proof(&self.claim, METHOD, certificate, &Watch::default()).map(|it| it.mona)
+        plain.recheck_proof(&self.claim, certificate, &Watch::default()).map(|it| it.mona)
     }
 
     /// By the ordinary solver: the least position on which the claim is false, or raises an error
