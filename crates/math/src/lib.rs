@@ -16,6 +16,7 @@ pub mod graph;
 pub mod limits;
 pub mod logic;
 pub mod misere;
+pub mod order;
 pub mod partizan;
 pub mod real;
 pub mod text;
