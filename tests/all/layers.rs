@@ -25,6 +25,7 @@ const OPEN_TO_PLAIN_SOLVERS: &[&str] = &[
     "math::exact",
     "math::fault",
     "math::limits",
+    "math::order",
     "math::real",
     "language",
     "domain::plain",

@@ -9,17 +9,14 @@ use super::set::{DiceSet, Die};
 
 #[inline(always)]
 pub fn pile(value: &Value) -> Eval<i64> {
-    Some(value.whole()?)
-        .filter(|&pile| pile <= limits::HORIZON.into())
-        .ok_or_else(|| bad_pile(value))
+    let pile = value.whole()?;
+    if pile <= limits::HORIZON.into() { Ok(pile) } else { Err(bad_pile(value)) }
 }
 
 #[inline(always)]
 pub fn occupied_pile(value: &Value) -> Eval<usize> {
-    Some(pile(value)?)
-        .filter(|&pile| pile >= 1)
-        .map(|pile| pile as usize)
-        .ok_or_else(|| bad_pile(value))
+    let pile = pile(value)?;
+    if pile >= 1 { Ok(pile as usize) } else { Err(bad_pile(value)) }
 }
 
 #[cold]
@@ -28,12 +25,10 @@ fn bad_pile(value: &Value) -> NoValue {
         Ok(pile) if *pile < Number::ONE => {
             format!("no die is rolled on a pile of {}", pile.abridged()).into()
         }
-        Ok(pile) => Fault::limit(format!(
-            "the pile {} is past the limit of {}",
-            pile.abridged(),
-            limits::grouped(limits::HORIZON)
-        ))
-        .into(),
+        Ok(pile) => {
+            let (pile, limit) = (pile.abridged(), limits::grouped(limits::HORIZON));
+            Fault::limit(format!("the pile {pile} is past the limit of {limit}")).into()
+        }
         Err(stop) => stop,
     }
 }

@@ -8,7 +8,7 @@ use super::set::{DiceSet, Play};
 
 pub const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DiceCertificate {
     pub format: u32,
@@ -19,7 +19,7 @@ pub struct DiceCertificate {
 
 /// With x(k) = p(k) − 1/2, the window at a pile is x there and at the piles just below, as many as
 /// the largest face.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Proof {
     /// From the signs of the window at `pile`, the automaton ends up repeating `cycle` (`+`, `-`,
@@ -47,7 +47,7 @@ pub enum Proof {
 }
 
 /// For a margin g(k) = p(k) − p(d, k), that it is the sum of `weights[i - 1]` g(k − i `stride`).
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MarginRecurrence {
     pub stride: u32,
@@ -56,7 +56,7 @@ pub struct MarginRecurrence {
 }
 
 /// One cone of an invariant.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Region {
     /// Each is integers apart by spaces, newest pile first; their product with a window inside is
@@ -97,12 +97,8 @@ impl DiceCertificate {
             Proof::ConvergenceInvariant { .. } => "convergence",
             _ => return None,
         };
-        let digest: String = Sha256::digest(self.sealed().line())
-            .iter()
-            .take(8)
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
-        Some(format!("{kind}-{digest}.smt2"))
+        let digest = u64::from_be_bytes(*Sha256::digest(self.sealed().line()).first_chunk()?);
+        Some(format!("{kind}-{digest:016x}.smt2"))
     }
 }
 

@@ -11,7 +11,6 @@ use gainsay_domain::{
     Rules, Settings, Space, Spec, Witness,
 };
 use gainsay_language::{Brackets, Choices, Program, Reads, Sort, Value, Word};
-use itertools::Itertools;
 
 use crate::set::{DiceSet, Die};
 use crate::settings::{
@@ -95,8 +94,9 @@ impl Domain for Dice {
         let repeats = settings.value(&MAX_REPEATS) as usize;
         let die = move |choices: &mut Choices| {
             let faces = (0..choices.count(sides.clone())).map(|_| choices.size(1..=MAX_FACE.most));
-            let runs = faces.sorted().dedup_with_count();
-            Die::new(runs.flat_map(|(times, face)| vec![face; times.min(repeats)]).collect())
+            let drawn = Die::new(faces.collect());
+            let runs = drawn.faces().chunk_by(u32::eq);
+            Die::new(runs.flat_map(|run| run.iter().take(repeats)).copied().collect())
         };
         Box::new(move |choices| {
             let count = choices.count(dice.clone()).min(MOST_DRAWN_DICE);

@@ -6,20 +6,17 @@ mod piles;
 mod report;
 mod series;
 
-use dashu_base::Gcd;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use gainsay_domain::ClosedForm;
-use itertools::Itertools;
 
 use self::period::{Period, Recurrence, Search};
 use self::piles::Piles;
 use super::certificate::{DiceCertificate, MarginRecurrence, Proof};
-use super::limits::grouped;
-use super::set::{DiceSet, Die, Play};
+use super::limits::{SCALE, grouped};
+use super::set::{DiceSet, Play};
 
 const LARGEST_FACE: u32 = 32;
-const LARGEST_SCALE: usize = 2_520;
 
 /// `None` if no period is proved, or the set is past a limit.
 pub fn prove(set: &DiceSet, play: Play, horizon: u32) -> Option<Proof> {
@@ -46,17 +43,15 @@ fn search(set: &DiceSet, play: Play, horizon: u32) -> Result<(Piles, Search), St
     if face > LARGEST_FACE {
         return Err(format!("the face {face} is past the limit of {LARGEST_FACE} for a formula"));
     }
-    let dice = set.dice().iter().map(Die::faces).collect_vec();
-    let within = |scale, die: &&[u32]| Some(lcm(scale, die.len())).filter(|&s| s <= LARGEST_SCALE);
-    let scale = dice.iter().try_fold(1, within).ok_or_else(|| {
+    let scale = set.scale().ok_or_else(|| {
         format!(
             "the least common multiple of the dice's sides is past the limit of {} for a formula",
-            grouped(LARGEST_SCALE)
+            grouped(SCALE)
         )
     })?;
     // A larger face makes each attempt at a proof dearer.
     let usual = (1 << 19) / face.max(8).pow(2);
-    let mut piles = Piles::new(&dice, scale, play == Play::Misere);
+    let mut piles = Piles::new(set, scale, play);
     let search = period::search(&mut piles, horizon.clamp(usual, 4 * usual) as usize);
     Ok((piles, search))
 }
@@ -76,8 +71,4 @@ fn proof(piles: &Piles, period: Period, recurrences: &[Recurrence]) -> Proof {
         pile: period.until as u32,
         recurrences: recurrences.iter().map(unscaled).collect(),
     }
-}
-
-fn lcm(a: usize, b: usize) -> usize {
-    a / a.gcd(b) * b
 }

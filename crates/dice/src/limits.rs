@@ -9,3 +9,5 @@ pub const REPEATS: u32 = 100;
 pub const ROLLS: u32 = 100;
 pub const PLAYERS: u32 = 100;
 pub const BLOCKS: u32 = 1_000_000;
+/// The least common multiple of the sides, for a formula or an invariant.
+pub const SCALE: usize = 2_520;

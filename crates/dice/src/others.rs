@@ -96,12 +96,12 @@ impl Lineage {
             die(item).map_err(|fault| fault.unless(guard.or(Some(first_guard))))
         });
         let given: Vec<Die> = checked.try_collect()?;
-        let dice = given.iter().sorted().dedup().collect_vec();
+        let dice = given.iter().cloned().sorted_unstable().dedup().collect_vec();
         if dice.len() > Family::MOST_DICE {
             return Err(NoValue::need_whole(first_guard));
         }
         let rack: Rack = dice.iter().map(|die| die.faces()).collect();
-        let places = given.iter().map(|die| dice.partition_point(|&own| own < die)).collect_vec();
+        let places = given.iter().map(|die| dice.partition_point(|own| own < die)).collect_vec();
         // Without a sure die, the set may be empty.
         let family = family(items, &places).ok_or_else(|| NoValue::need(first_guard))?;
         Ok(Lineage {
@@ -126,8 +126,7 @@ impl Lineage {
         let Some(places) = places.collect::<Option<Vec<_>>>() else { return false };
         let Some(new) = family(items, &places) else { return false };
         let holds = |(old, _): &(Family, Orbit)| {
-            old.required & !new.required == 0
-                && (new.required | new.free) & !(old.required | old.free) == 0
+            old.required & !new.required == 0 && new.possible() & !old.possible() == 0
         };
         let Some(nearest) = self.solved.iter().rposition(holds) else { return false };
         self.solved.truncate(nearest + 1);
@@ -142,7 +141,7 @@ impl Lineage {
     fn solve(&mut self, pile: usize) -> Eval<(&Rack, &mut Orbit)> {
         let last = self.solved.len() - 1;
         let (family, orbit) = &mut self.solved[last];
-        if let Err(die) = orbit.extend_family(&self.rack, family, pile) {
+        if let Err(die) = orbit.extend_in(&self.rack, Some(&*family), pile) {
             return Err(NoValue::need(self.guards(die).flatten().next().unwrap_or_default()));
         }
         Ok((&self.rack, &mut self.solved[last].1))
@@ -158,10 +157,12 @@ impl Lineage {
         let tied = self.solve(pile)?.1.best(pile).to_vec();
         let mut best = Vec::new();
         for die in tied.into_iter().map(|die| die as usize) {
-            match self.guards(die).sorted().dedup().collect_vec()[..] {
-                [] => {}
-                [Some(guard), _, ..] => return Err(NoValue::need(guard)),
-                [guard, ..] => best.push((self.dice[die].clone(), guard)),
+            match self.guards(die).minmax().into_option() {
+                None => {}
+                Some((Some(guard), other)) if other != Some(guard) => {
+                    return Err(NoValue::need(guard));
+                }
+                Some((guard, _)) => best.push((self.dice[die].clone(), guard)),
             }
         }
         Ok(Value::guarded(best))

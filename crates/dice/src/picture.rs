@@ -12,6 +12,7 @@ use gainsay_domain::picture::canvas::{
 };
 use gainsay_domain::{Settings, Witness};
 use gainsay_math::limits::grouped;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::set::{DiceSet, Play};
@@ -34,6 +35,16 @@ struct Pile {
     best: Vec<u32>,
 }
 
+impl Pile {
+    fn is_even(&self) -> bool {
+        self.distance.is_none()
+    }
+
+    fn is_tied(&self) -> bool {
+        self.best.len() > 1
+    }
+}
+
 /// A line of the middle panel: one die, or all the dice that have no line of their own.
 struct Lane {
     name: String,
@@ -52,7 +63,8 @@ pub fn dice(set: &DiceSet, settings: &Settings, piles: u32) -> String {
     let across = Scale::slots(1.0, solved.len() as f64, (left, WIDTH - 22.0));
     let lanes_top = 36.0 + PANEL_HEIGHT + 20.0;
     let distances_top = lanes_top + lanes.len().max(2) as f64 * LANE_HEIGHT + 22.0;
-    let bottom = distances_top + PANEL_HEIGHT + if solved.iter().any(is_even) { 30.0 } else { 0.0 };
+    let room_for_zero = if solved.iter().any(Pile::is_even) { 30.0 } else { 0.0 };
+    let bottom = distances_top + PANEL_HEIGHT + room_for_zero;
 
     let misere = (variant.play == Play::Misere).then(|| "misère play".into());
     let rules = misere.into_iter().chain(further_rules(settings));
@@ -63,16 +75,9 @@ pub fn dice(set: &DiceSet, settings: &Settings, piles: u32) -> String {
     draw_chances(&mut canvas, &across, 36.0, &solved, &lanes, &fair);
     draw_lanes(&mut canvas, &across, lanes_top, &lanes);
     draw_distances(&mut canvas, &across, distances_top, &solved, &fair);
-    let cut = if piles > MOST_PILES {
-        format!(" (the first {})", grouped(MOST_PILES))
-    } else {
-        String::new()
-    };
-    across.draw_across(
-        &mut canvas,
-        bottom,
-        Some(Label::Maths(format!("counters $k${cut}{convention}"))),
-    );
+    let cut = (piles > MOST_PILES).then(|| format!(" (the first {})", grouped(MOST_PILES)));
+    let label = format!("counters $k${}{convention}", cut.unwrap_or_default());
+    across.draw_across(&mut canvas, bottom, Some(Label::Maths(label)));
     canvas.to_string()
 }
 
@@ -107,37 +112,29 @@ fn solve(set: &DiceSet, variant: Variant, piles: u32) -> Vec<Pile> {
     (1..=piles).map(pile).collect()
 }
 
-fn is_even(pile: &Pile) -> bool {
-    pile.distance.is_none()
-}
-
 fn lanes(set: &DiceSet, solved: &[Pile]) -> Vec<Lane> {
-    let mut piles = vec![[Vec::new(), Vec::new()]; set.dice().len()];
-    for (k, pile) in (1..).zip(solved) {
-        pile.best
-            .iter()
-            .for_each(|&die| piles[die as usize][usize::from(pile.best.len() > 1)].push(k));
+    // For each die, how often it is the only best one, and how often it ties.
+    let mut times = vec![[0; 2]; set.dice().len()];
+    for pile in solved {
+        pile.best.iter().for_each(|&die| times[die as usize][usize::from(pile.is_tied())] += 1);
     }
-    let mut ranked = (0..piles.len())
-        .sorted_by_key(|&die| Reverse(piles[die].each_ref().map(Vec::len)))
-        .collect_vec();
-    let others =
-        if ranked.len() > MOST_LANES { ranked.split_off(MOST_LANES - 1) } else { Vec::new() };
-    let lane = |(die, colour): (usize, &&'static str)| Lane {
-        name: abridged(&set.dice()[die].to_string(), 20),
-        colour,
-        piles: piles[die].clone(),
-    };
-    let mut lanes = ranked.into_iter().sorted().zip(COLOURS.iter().cycle()).map(lane).collect_vec();
-    if !others.is_empty() {
-        let joined = |tied: usize| {
-            others.iter().flat_map(|&die| &piles[die][tied]).copied().sorted().dedup().collect()
-        };
-        lanes.push(Lane {
-            name: format!("{} others", grouped(others.len())),
-            colour: GREY,
-            piles: [0, 1].map(joined),
+    let mut ranked = (0..times.len() as u32).ordered_by_key(|&die| Reverse(times[die as usize]));
+    let own_lanes = if times.len() > MOST_LANES { MOST_LANES - 1 } else { MOST_LANES };
+    let commonest = ranked.by_ref().take(own_lanes).ordered();
+    let others = ranked.ordered().collect_vec();
+    let lane = |name, colour, dice: &[u32]| {
+        let has_one = |pile: &Pile| pile.best.iter().any(|die| dice.binary_search(die).is_ok());
+        let piles = [false, true].map(|tied| {
+            let places = solved.iter().positions(|pile| pile.is_tied() == tied && has_one(pile));
+            places.map(|place| place + 1).collect()
         });
+        Lane { name, colour, piles }
+    };
+    let name = |die: u32| abridged(&set.dice()[die as usize].to_string(), 20);
+    let own = commonest.zip(COLOURS.into_iter().cycle());
+    let mut lanes = own.map(|(die, colour)| lane(name(die), colour, &[die])).collect_vec();
+    if !others.is_empty() {
+        lanes.push(lane(format!("{} others", grouped(others.len())), GREY, &others));
     }
     lanes
 }
@@ -161,11 +158,8 @@ fn draw_marks(
     // A die that is seldom best is the interesting one, so its few strokes must not be hairlines.
     let least_width = if centres.len() <= 20 { 1.8 } else { 0.6 };
     let (width, height) = ((across.unit() * 0.75).max(least_width), if tied { 4.0 } else { 13.0 });
-    canvas.boxes(
-        centres.iter().map(|(x, y)| ((x - width / 2.0, y - height / 2.0), (width, height))),
-        colour,
-        "none",
-    );
+    let stroke = |(x, y): &Point| ((x - width / 2.0, y - height / 2.0), (width, height));
+    canvas.boxes(centres.iter().map(stroke), colour, "none");
 }
 
 fn draw_key(canvas: &mut Canvas, across: &Scale, variant: Variant) {
@@ -194,7 +188,7 @@ fn draw_chances(
     // Among many players, only a fair share has a line between the ends.
     let ticks = quarters.step_by(if share == 0.5 { 1 } else { 4 });
     let has_room = |tick: &RBig| (tick.to_f64_fast() - share).abs() > 0.09;
-    for tick in ticks.filter(has_room).chain([fair.clone()]).sorted() {
+    for tick in ticks.filter(has_room).merge([fair.clone()]) {
         across.draw_rule(canvas, up.at(tick.to_f64_fast()), Label::plain(tick));
     }
     canvas.side_text(up.at(0.5), Label::Maths("$p$($k$)".into()));
@@ -205,16 +199,11 @@ fn draw_chances(
         return canvas.dots(&points, 0.4, INK, false);
     };
     canvas.line(points.iter().copied(), "#bbb", 0.8);
-    let tied =
-        points.iter().zip(solved).filter(|(_, pile)| pile.best.len() > 1).map(|(point, _)| *point);
+    let tied = solved.iter().positions(Pile::is_tied).map(|place| points[place]);
     canvas.dots(&tied.collect_vec(), radius, INK, true);
     for lane in lanes {
-        canvas.dots(
-            &lane.piles[0].iter().map(|k| points[k - 1]).collect_vec(),
-            radius,
-            lane.colour,
-            false,
-        );
+        let alone = lane.piles[0].iter().map(|k| points[k - 1]).collect_vec();
+        canvas.dots(&alone, radius, lane.colour, false);
     }
 }
 
@@ -238,7 +227,7 @@ fn draw_distances(canvas: &mut Canvas, across: &Scale, top: f64, solved: &[Pile]
     canvas.side_text(top + PANEL_HEIGHT / 2.0, Label::Maths(format!("|$p$($k$) − {fair}|")));
     // Zero has no logarithm, so it gets a line of its own below the scale.
     let zero = top + PANEL_HEIGHT + 20.0;
-    if solved.iter().any(is_even) {
+    if solved.iter().any(Pile::is_even) {
         across.draw_rule(canvas, zero, Label::plain("exactly 0"));
     }
     let height = |pile: &Pile| pile.distance.map_or(zero, |distance| up.at(distance));

@@ -1,11 +1,11 @@
-//! The dice from their definition, for `gainsay verify` and the property tests: `turns` solves a
-//! set under any rules, `game` and `certificates` recheck proofs about the classic ones, and this
-//! file lists the sets and gives the words.
+//! The dice from their definition, for `gainsay verify` and the property tests: `game` solves a set
+//! under any rules, `signs` and `certificates` recheck proofs about the classic ones, and this file
+//! lists the sets and gives the words.
 
 pub mod certificates;
 pub mod game;
 mod pool;
-mod turns;
+mod signs;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
@@ -14,12 +14,12 @@ use std::path::Path;
 use dashu_ratio::RBig;
 use gainsay_domain::Settings;
 use gainsay_domain::plain::{Checked, Deadline, PlainGame, numbers, range};
-use gainsay_language::{Eval, NoValue, Truth, Value, Word};
+use gainsay_language::{Eval, NoValue, Value, Word};
 use gainsay_math::exact::Number;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
-use self::game::PlainChances;
-use self::turns::{PlainRules, PlainTurns};
+use self::game::{PlainChances, PlainRules};
 use crate::certificate::{DiceCertificate, Proof};
 use crate::limits;
 use crate::set::Play;
@@ -35,13 +35,16 @@ pub struct PlainDice {
     rules: PlainRules,
     horizon: u32,
     set: Set,
-    games: HashMap<Set, PlainTurns>,
-    classic_games: HashMap<Set, PlainChances>,
-    /// What valid certificates prove: a set with a die that is never strictly best, or a set alone
-    /// if it converges.
-    certified: HashSet<(String, Option<String>)>,
-    /// The sets whose best dice they prove periodic.
-    periodic: HashSet<String>,
+    games: HashMap<Set, PlainChances>,
+    /// What valid certificates prove of each set.
+    certified: HashSet<(String, Fact)>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Fact {
+    Converges,
+    IsPeriodic,
+    NeverStrictlyBest(String),
 }
 
 impl PlainDice {
@@ -55,84 +58,73 @@ impl PlainDice {
             horizon: settings.value(&HORIZON),
             set: Set::new(),
             games: HashMap::new(),
-            classic_games: HashMap::new(),
             certified: HashSet::new(),
-            periodic: HashSet::new(),
         }
     }
 
-    /// A word whose last argument is a pile.
-    fn of_one_pile(
+    /// A word about this set or another.
+    fn of_set(
         &mut self,
         name: &str,
         set: &Set,
         arguments: &[Value],
         deadline: Deadline,
     ) -> Eval<Value> {
-        let (k, arguments) = arguments.split_last().ok_or_else(|| no_value(name))?;
-        let k = pile(k)?;
         let rules = self.rules;
         let game =
-            self.games.entry(set.clone()).or_insert_with(|| PlainTurns::new(set.clone(), rules));
-        game.extend_while(k, || !deadline.has_passed());
-        deadline.check()?;
-        let chance =
-            |p: RBig| Value::Number(Number::from(if name == "q" { RBig::ONE - p } else { p }));
-        Ok(match (name, arguments) {
-            ("p" | "q", []) => chance(game.seat(0, k)),
-            ("p" | "q", [d]) => chance(game.roll(&read_die(d)?, k)),
-            ("p_seat", [i]) => {
-                let seat = usize::try_from(i.whole()?).ok().filter(|&seat| seat < rules.players);
-                chance(game.seat(seat.ok_or("there is no such seat")?, k))
-            }
-            ("best", []) if k >= 1 => {
-                Value::sequence(game.best(k).into_iter().map(|place| Value::integers(&set[place])))
-            }
-            _ => return Err(no_value(name)),
-        })
-    }
-
-    /// A word that rests on a proof, and so on the classic rules.
-    fn of_all_piles(
-        &mut self,
-        name: &str,
-        set: &Set,
-        arguments: &[Value],
-        deadline: Deadline,
-    ) -> Eval<Value> {
-        let horizon = self.horizon;
+            self.games.entry(set.clone()).or_insert_with(|| PlainChances::new(set.clone(), rules));
+        if let ("p" | "q" | "p_seat" | "best", [arguments @ .., k]) = (name, arguments) {
+            return of_one_pile(game, name, arguments, pile(k)?, deadline);
+        }
         let piles_from =
-            |first: i64| (first..=horizon.into()).take_while(|_| !deadline.has_passed());
-        let game = self
-            .classic_games
-            .entry(set.clone())
-            .or_insert_with(|| PlainChances::new(set.clone(), self.rules.is_misere));
-        let by_certificate = |die: Option<String>| {
-            let is_certified = self.certified.contains(&(spell_set(set), die));
-            if is_certified { Truth::True } else { Truth::Unknown }
-        };
-        Ok(match (name, arguments) {
-            ("converges", _) => Value::truth(game.converges(piles_from(0))),
-            ("converges_by_invariant", _) => Value::Truth(
-                game.converges(piles_from(0)).map_or_else(|| by_certificate(None), Truth::from),
-            ),
-            ("has_formula", _) => {
-                Value::truth(self.periodic.contains(&spell_set(set)).then_some(true))
+            |first: i64| (first..=self.horizon.into()).take_while(|_| !deadline.has_passed());
+        let by_certificate =
+            |fact| self.certified.contains(&(spell_set(set), fact)).then_some(true);
+        // The other words rest on a proof, and so on the classic rules.
+        Ok(Value::truth(match (name, arguments) {
+            _ if !rules.is_classic() => return Err(no_value(name)),
+            ("converges", _) => game.converges(piles_from(0)),
+            ("converges_by_invariant", _) => {
+                game.converges(piles_from(0)).or_else(|| by_certificate(Fact::Converges))
             }
+            ("has_formula", _) => by_certificate(Fact::IsPeriodic),
             ("never_strictly_best", [d]) => {
                 let die = read_die(d)?;
                 let place =
                     set.iter().position(|own| *own == die).ok_or("the die is not in the set")?;
-                let has_witness = piles_from(1).any(|k| game.best(k) == [place]);
-                Value::Truth(if has_witness {
-                    Truth::False
-                } else {
-                    by_certificate(Some(spell_die(&die)))
-                })
+                match piles_from(1).any(|k| game.best(k) == [place]) {
+                    true => Some(false),
+                    false => by_certificate(Fact::NeverStrictlyBest(spell_die(&die))),
+                }
             }
             _ => return Err(no_value(name)),
-        })
+        }))
     }
+}
+
+/// A word whose last argument is the pile `k`.
+fn of_one_pile(
+    game: &mut PlainChances,
+    name: &str,
+    arguments: &[Value],
+    k: i64,
+    deadline: Deadline,
+) -> Eval<Value> {
+    game.extend(k, deadline);
+    deadline.check()?;
+    let chance = |p: RBig| Value::Number(Number::from(if name == "q" { RBig::ONE - p } else { p }));
+    Ok(match (name, arguments) {
+        ("p" | "q", []) => chance(game.p(k)),
+        ("p" | "q", [d]) => chance(game.roll(&read_die(d)?, k)),
+        ("p_seat", [i]) => {
+            let seat = usize::try_from(i.whole()?).ok().filter(|&seat| seat < game.rules.players);
+            chance(game.seat(seat.ok_or("there is no such seat")?, k))
+        }
+        ("best", []) if k >= 1 => {
+            Value::sequence(game.best(k).iter().map(|&place| Value::integers(&game.dice[place])))
+        }
+        _ => return Err(no_value(name)),
+    })
 }
 
 impl PlainGame for PlainDice {
@@ -159,7 +151,6 @@ impl PlainGame for PlainDice {
 
     fn load(&mut self, object: &str) -> Result<Value, String> {
         self.games.clear();
-        self.classic_games.clear();
         self.set = parse_set(object)?;
         Ok(Value::sequence(self.set.iter().map(|die| Value::integers(die))))
     }
@@ -179,9 +170,7 @@ impl PlainGame for PlainDice {
             "blocks" => Value::integer(self.rules.blocks as i64),
             "players" => Value::integer(self.rules.players as i64),
             "piles" => Value::integers(&(1..=self.horizon).collect_vec()),
-            "p" | "q" | "p_seat" | "best" => self.of_one_pile(name, &set, arguments, deadline)?,
-            _ if self.rules.is_classic() => self.of_all_piles(name, &set, arguments, deadline)?,
-            _ => return Err(no_value(name)),
+            _ => self.of_set(name, &set, arguments, deadline)?,
         })
     }
 
@@ -197,16 +186,15 @@ impl PlainGame for PlainDice {
             return Err(about("it is for other rules than the sweep's".into()));
         }
         let checked = certificates::check(&certificate, folder, solver).map_err(about)?;
-        if matches!(certificate.proof, Proof::Periodic { .. }) {
-            self.periodic.insert(certificate.dice.clone());
-        }
-        self.certified.extend(match certificate.proof {
+        let fact = match certificate.proof {
             Proof::Induction { die, .. } | Proof::Invariant { die, .. } => {
-                Some((certificate.dice, Some(die)))
+                Fact::NeverStrictlyBest(die)
             }
-            Proof::ConvergenceInvariant { .. } => Some((certificate.dice, None)),
-            _ => None,
-        });
+            Proof::ConvergenceInvariant { .. } => Fact::Converges,
+            Proof::Periodic { .. } => Fact::IsPeriodic,
+            _ => return Ok(checked),
+        };
+        self.certified.insert((certificate.dice, fact));
         Ok(checked)
     }
 
@@ -233,11 +221,12 @@ fn parse_set(text: &str) -> Result<Set, String> {
 }
 
 fn read_die(value: &Value) -> Eval<Vec<u32>> {
-    let faces = numbers(value, 1..=limits::FACE)?;
+    let mut faces = numbers(value, 1..=limits::FACE)?;
     if !(1..=limits::SIDES).contains(&faces.len()) {
         return Err("that is no die".into());
     }
-    Ok(faces.into_iter().sorted().collect())
+    faces.sort_unstable();
+    Ok(faces)
 }
 
 fn read_set(value: &Value) -> Eval<Set> {
@@ -245,11 +234,10 @@ fn read_set(value: &Value) -> Eval<Set> {
     if dice.is_empty() {
         return Err("a set needs a die".into());
     }
-    Ok(dice.into_iter().sorted_by_key(|die| (die.len(), die.clone())).dedup().collect())
+    Ok(dice.into_iter().ordered_by_key(|die| (die.len(), die.clone())).dedup().collect())
 }
 
 fn pile(value: &Value) -> Eval<i64> {
-    Some(value.whole()?)
-        .filter(|&pile| pile <= limits::HORIZON.into())
-        .ok_or_else(|| "the pile is too large".into())
+    let pile = value.whole()?;
+    if pile <= limits::HORIZON.into() { Ok(pile) } else { Err("the pile is too large".into()) }
 }

@@ -20,6 +20,17 @@ pub enum Play {
     Misere,
 }
 
+impl Play {
+    /// The sign of p − 1/2 once the pile is empty.
+    pub fn final_sign(self) -> i8 {
+        if self == Play::Misere { 1 } else { -1 }
+    }
+
+    pub fn name(self) -> &'static str {
+        if self == Play::Misere { "misère" } else { "normal" }
+    }
+}
+
 /// Faces in ascending order. A repeated face is that much more likely.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Die(Vec<u32>);
@@ -31,7 +42,7 @@ impl Die {
         Die(faces)
     }
 
-    pub fn checked(faces: impl IntoIterator<Item = i64>) -> Result<Die, Fault> {
+    pub fn checked(faces: Vec<i64>) -> Result<Die, Fault> {
         let face = |face: i64| match face {
             ..1 => Err(format!("a face must be at least 1, not {face}").into()),
             _ if face > limits::FACE.into() => Err(Fault::limit(format!(
@@ -106,6 +117,11 @@ impl DiceSet {
     pub fn largest_face(&self) -> u32 {
         self.0.iter().flat_map(Die::faces).copied().max().unwrap_or(0)
     }
+
+    /// The least common multiple of the dice's sides, unless it is past its limit.
+    pub fn scale(&self) -> Option<usize> {
+        (1..=limits::SCALE).find(|scale| self.0.iter().all(|die| scale % die.0.len() == 0))
+    }
 }
 
 impl fmt::Display for DiceSet {
@@ -119,12 +135,8 @@ impl FromStr for DiceSet {
 
     fn from_str(text: &str) -> Result<DiceSet, String> {
         let groups = super::spelling::groups(text)?;
-        DiceSet::new(
-            groups
-                .into_iter()
-                .map(|faces| Die::checked(faces.into_iter().map(i64::from)))
-                .try_collect()?,
-        )
+        let die = |faces: Vec<u32>| Die::checked(faces.into_iter().map(i64::from).collect());
+        DiceSet::new(groups.into_iter().map(die).try_collect()?)
     }
 }
 

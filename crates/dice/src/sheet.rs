@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 use super::certificate::Proof;
 use super::prover::convergence;
-use super::set::{DiceSet, Play};
+use super::set::DiceSet;
 use super::settings::{HORIZON, PLAY};
 use super::solver::Game;
 use super::variants::Variant;
@@ -36,10 +36,7 @@ pub fn sheet(set: &DiceSet, settings: &Settings, style: Style) -> Sheet {
     let piles = settings.bounds.get(HORIZON.name).copied().unwrap_or(TABLE_PILES);
     let is_exact = matches!(style, Style::Csv);
     let variant = Variant::of(settings);
-    let mut facts = vec![
-        ("dice", set.to_string()),
-        ("play", if variant.play == Play::Misere { "misère" } else { "normal" }.into()),
-    ];
+    let mut facts = vec![("dice", set.to_string()), ("play", variant.play.name().into())];
     if !variant.is_classic() {
         facts.push(("rules", further_rules(settings).join(", ")));
         facts.push(("converges", "unknown: the proofs cover only the classic rules".into()));
@@ -162,13 +159,8 @@ fn close_up(set: &DiceSet, variant: Variant, piles: RangeInclusive<u32>) -> Shee
                 Ordering::Greater => format!("blocked, ahead by {}", scientific(&(&chance - &p))),
             };
             let label = if place == 0 { pile.to_string() } else { String::new() };
-            rows.push(vec![
-                label,
-                die.to_string(),
-                standing,
-                to_decimal(&chance, 6),
-                exact(chance),
-            ]);
+            let decimal = to_decimal(&chance, 6);
+            rows.push(vec![label, die.to_string(), standing, decimal, exact(chance)]);
         }
     }
     Sheet {
@@ -212,10 +204,8 @@ fn limit_cycle(game: &mut Game) -> Vec<(&'static str, String)> {
     let (close, exact_period) =
         (RBig::from_parts(1.into(), 10u64.pow(12).into()), period_within(RBig::ZERO));
     let Some(period) = exact_period.or_else(|| period_within(close.clone())) else {
-        return vec![(
-            "period",
-            format!("no estimate: none up to {LONGEST_PERIOD} shows by pile {last}"),
-        )];
+        let why = format!("no estimate: none up to {LONGEST_PERIOD} shows by pile {last}");
+        return vec![("period", why)];
     };
     let cycle = (1..=period).map(|residue| at(last - (last - residue).rem_euclid(period)));
     let estimate = |value: &RBig| match RBig::simplest_in(value - &close, value + &close) {

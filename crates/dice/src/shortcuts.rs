@@ -4,7 +4,7 @@ use gainsay_language::{Atom, Eval, Shortcuts, Value};
 use gainsay_math::exact::{Enclosure, StandIn, Unreduced};
 
 use super::arguments::{die, pile};
-use super::solver::Chance;
+use super::solver::{Chance, Family};
 use super::words::WORDS;
 use super::world::{COUNT_ATOMS, DiceWorld};
 
@@ -14,10 +14,8 @@ const _: () = assert!(matches!(WORDS[BEST].word.name.as_bytes(), b"best"));
 
 impl Shortcuts for DiceWorld {
     fn subject_length(&mut self) -> Eval<(usize, usize)> {
-        let count = self.rack.len();
-        Ok(self
-            .family
-            .map_or((count, count), |family| (family.fewest as usize, family.most as usize)))
+        let counts = |family: Family| (family.fewest as usize, family.most as usize);
+        Ok(self.family.map_or((self.rack.len(), self.rack.len()), counts))
     }
 
     fn has_at_least(&self, length: usize) -> Atom {

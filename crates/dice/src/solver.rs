@@ -33,7 +33,7 @@ pub struct Game {
 impl Game {
     pub fn new(set: &DiceSet, rules: impl Into<Variant>) -> Game {
         let rack: Rack = set.dice().iter().map(Die::faces).collect();
-        Game { orbit: Orbit::new(&rack, rules), rack }
+        Game { orbit: Orbit::new(&rack, rules.into()), rack }
     }
 
     /// The mover's chance to win with `pile` counters.

@@ -38,7 +38,7 @@ const IS_REDUCED: &str = "is a long fraction that must be put in lowest terms; c
 #[derive(Clone)]
 pub struct DiceSpace {
     settings: Settings,
-    pub claim: Arc<Claim>,
+    claim: Arc<Claim>,
     /// Families are sound only under the classic rules.
     method: Method,
     max_face: u32,
@@ -66,14 +66,11 @@ impl DiceSpace {
             InvalidSettings::new(&[MAX_FACE.name], message)
         })?;
         let dice = settings.range(&MIN_DICE, &MAX_DICE, candidates[max_face as usize] as u32)?;
+        let is_classic = Variant::of(settings).is_classic();
         Ok(DiceSpace {
             settings: settings.clone(),
             claim: claim.clone(),
-            method: if Variant::of(settings).is_classic() {
-                settings.method
-            } else {
-                Method::Single
-            },
+            method: if is_classic { settings.method } else { Method::Single },
             max_face,
             shape,
             candidates,
@@ -113,8 +110,8 @@ impl Space for DiceSpace {
     fn worker(&self) -> Box<dyn AnyWorker> {
         let evaluator =
             self.settings.method.evaluator(&self.claim.program, DiceWorld::new(&self.settings));
-        let judge = DiceJudge { claim: self.claim.clone(), evaluator, forcing: BTreeSet::new() };
-        Box::new(DiceWorker { space: self.clone(), judge, pool_size: 0 })
+        let space = self.clone();
+        Box::new(DiceWorker { space, evaluator, pool_size: 0, forcing: Vec::new() })
     }
 }
 
@@ -138,36 +135,31 @@ impl Task for DiceTask {
 }
 
 /// Judges dice sets, one at a time or by families.
-struct DiceJudge {
-    claim: Arc<Claim>,
-    evaluator: Evaluator<DiceWorld>,
-    /// The expressions seen so far to need every die of a family decided.
-    forcing: BTreeSet<Span>,
-}
-
 struct DiceWorker {
     space: DiceSpace,
-    judge: DiceJudge,
+    evaluator: Evaluator<DiceWorld>,
     pool_size: u32,
+    /// The expressions seen so far to need every die of a family decided.
+    forcing: Vec<Span>,
 }
 
 impl DiceWorker {
     fn prepare(&mut self, size: u32) {
         if self.pool_size != size {
-            self.judge.evaluator.change().set_pool(Pool::of_size(size, self.space.shape));
+            self.evaluator.change().set_pool(Pool::of_size(size, self.space.shape));
             self.pool_size = size;
         }
     }
 
     fn all_sets(&self, size: u32) -> Sets {
-        let pool = &self.judge.evaluator.world.pool;
+        let pool = &self.evaluator.world.pool;
         let (fewest, most) = self.space.dice;
         Sets::all(size, fewest..most.min(pool.rack.len() as u32) + 1, pool)
     }
 
     /// The family of all the sets of a size, if that is the cheaper form to sweep.
     fn cheaper_family(&mut self, size: u32) -> Option<Family> {
-        let all = self.all_sets(size).family(&self.judge.evaluator.world.pool)?;
+        let all = self.all_sets(size).family(&self.evaluator.world.pool)?;
         let is_cheaper = match self.space.method {
             Method::Single => false,
             Method::Bulk => true,
@@ -184,7 +176,7 @@ impl DiceWorker {
         let choices = self.space.is_by_families.clone();
         let choose = || self.cheaper_family(sets.size).is_some();
         let is_by_families = *choices.get(sets.size as usize)?.get_or_init(choose);
-        is_by_families.then(|| sets.family(&self.judge.evaluator.world.pool))?
+        is_by_families.then(|| sets.family(&self.evaluator.world.pool))?
     }
 
     fn parts(&mut self, task: DiceTask, rest: &mut Vec<DiceTask>) -> Option<DiceTask> {
@@ -196,12 +188,8 @@ impl DiceWorker {
                 });
                 None
             }
-            DiceTask::Family(branch) => {
-                self.judge.divide_family(branch, rest).map(DiceTask::Family)
-            }
-            DiceTask::Sets(sets) => {
-                sets.divide(&self.judge.evaluator.world.pool, rest).map(DiceTask::Sets)
-            }
+            DiceTask::Family(branch) => self.divide_family(branch, rest).map(DiceTask::Family),
+            DiceTask::Sets(sets) => sets.divide(rest).map(DiceTask::Sets),
         }
     }
 
@@ -209,20 +197,16 @@ impl DiceWorker {
     /// shard agrees.
     fn nodes(&mut self, size: u32, family: Family) -> f64 {
         let mut random = fastrand::Rng::with_seed(0);
-        self.judge.evaluator.world.proofs.skip_solver = true;
+        self.evaluator.world.proofs.skip_solver = true;
         let estimates = (0..PATHS_TO_CHOOSE).filter_map(|_| {
-            sampling::total_cost(
-                self,
-                vec![(Branch::root(size, family), 1.0)],
-                &mut random,
-                |worker, task, rest| {
-                    worker.parts(task, rest);
-                    Step::Cost(1.0)
-                },
-            )
+            let root = vec![(Branch::root(size, family), 1.0)];
+            sampling::total_cost(self, root, &mut random, |worker, task, rest| {
+                worker.parts(task, rest);
+                Step::Cost(1.0)
+            })
         });
         let nodes = estimates.sum::<f64>() / PATHS_TO_CHOOSE as f64;
-        self.judge.evaluator.world.proofs.skip_solver = false;
+        self.evaluator.world.proofs.skip_solver = false;
         nodes
     }
 }
@@ -234,10 +218,10 @@ impl Worker for DiceWorker {
         self.prepare(task.size());
         match task {
             DiceTask::Size(size) => rest.push(DiceTask::Sets(self.all_sets(size))),
-            DiceTask::Family(branch) => self.judge.explore_family(branch, sink, rest),
+            DiceTask::Family(branch) => self.explore_family(branch, sink, rest),
             DiceTask::Sets(sets) => match self.as_family(&sets) {
                 Some(family) => rest.push(Branch::root(sets.size, family)),
-                None => self.judge.explore_sets(sets, sink, rest),
+                None => self.explore_sets(sets, sink, rest),
             },
         }
     }
@@ -245,11 +229,11 @@ impl Worker for DiceWorker {
     fn divide(&mut self, task: DiceTask, rest: &mut Vec<DiceTask>) -> Option<DiceTask> {
         self.prepare(task.size());
         // A plain split needs whole sets where the sweep does not, so it says nothing of the claim.
-        let forcing = std::mem::take(&mut self.judge.forcing);
-        self.judge.evaluator.split_plainly(true);
+        let forcing = std::mem::take(&mut self.forcing);
+        self.evaluator.split_plainly(true);
         let whole = self.parts(task, rest);
-        self.judge.evaluator.split_plainly(false);
-        self.judge.forcing = forcing;
+        self.evaluator.split_plainly(false);
+        self.forcing = forcing;
         whole
     }
 
@@ -270,8 +254,8 @@ impl Worker for DiceWorker {
     }
 
     fn slow_parts(&self) -> BTreeSet<SlowPart> {
-        let forcing = self.judge.forcing.iter().map(|&span| SlowPart { span, cause: FORCES });
-        let long = self.judge.evaluator.long_fractions();
+        let forcing = self.forcing.iter().map(|&span| SlowPart { span, cause: FORCES });
+        let long = self.evaluator.long_fractions();
         forcing.chain(long.map(|span| SlowPart { span, cause: IS_REDUCED })).collect()
     }
 }

@@ -31,7 +31,7 @@ fn both_games(set: &DiceSet, is_misere: bool) -> (Game, PlainChances) {
     let faces = set.dice().iter().map(|die| die.faces().to_vec()).collect();
     (
         Game::new(set, if is_misere { Play::Misere } else { Play::Normal }),
-        PlainChances::new(faces, is_misere),
+        PlainChances::classic(faces, is_misere),
     )
 }
 

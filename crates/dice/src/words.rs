@@ -32,12 +32,7 @@ pub static WORDS: [Entry<DiceWorld>; 23] = [
         |world, _| Ok(world.subject()),
     )
     .with_trap(FACES_ASCEND),
-    Entry::new(
-        ("largest_face", &[], Sort::Number),
-        Reads::Object,
-        "The set's size.",
-        |world, _| Ok(Value::integer(world.rack.largest_face() as i64)),
-    ),
+    Entry::new(("largest_face", &[], Sort::Number), Reads::Object, "The set's size.", size),
     Entry::new(
         ("horizon", &[], Sort::Number),
         Reads::Settings,
@@ -130,12 +125,7 @@ pub static WORDS: [Entry<DiceWorld>; 23] = [
             Ok(Value::truth(noted(world, Some(&set), convergence)))
         },
     ),
-    Entry::new(
-        ("size", &[], Sort::Number),
-        Reads::Object,
-        "The same as `largest_face`.",
-        |world, _| Ok(Value::integer(world.rack.largest_face() as i64)),
-    ),
+    Entry::new(("size", &[], Sort::Number), Reads::Object, "The same as `largest_face`.", size),
     Entry::<DiceWorld>::new(
         ("play", &[], Sort::Text),
         Reads::Settings,
@@ -170,6 +160,10 @@ pub static WORDS: [Entry<DiceWorld>; 23] = [
     ),
 ];
 
+fn size(world: &mut DiceWorld, _: &[Value]) -> Eval<Value> {
+    Ok(Value::integer(world.rack.largest_face() as i64))
+}
+
 /// q(d, k).
 fn mean_after(world: &mut DiceWorld, arguments: &[Value]) -> Eval<Number> {
     let (die, pile) = (die(&arguments[0])?, pile(&arguments[1])?);
@@ -182,20 +176,17 @@ fn mean_after(world: &mut DiceWorld, arguments: &[Value]) -> Eval<Number> {
 
 fn converges(world: &mut DiceWorld) -> Eval<Truth> {
     let DiceWorld { rack, orbit, family, limits, .. } = world;
-    let convergence = match family {
-        None => convergence::decide(rack, orbit, limits.horizon),
-        Some(family) => {
-            convergence::decide_family(rack, family, orbit, limits.horizon).map_err(need)?
-        }
-    };
+    let convergence =
+        convergence::decide_in(rack, family.as_ref(), orbit, limits.horizon).map_err(need)?;
     Ok(noted(world, None, convergence))
 }
 
+/// Notes a proof. Any but `Proof::Diverges` says that the word in hand is true.
 fn noted(world: &mut DiceWorld, other: Option<&DiceSet>, proof: Option<Proof>) -> Truth {
     let Some(proof) = proof else { return Truth::Unknown };
-    let converges = !matches!(proof, Proof::Diverges { .. });
+    let is_true = !matches!(proof, Proof::Diverges { .. });
     world.note(other, proof);
-    converges.into()
+    is_true.into()
 }
 
 fn never_strictly_best(world: &mut DiceWorld, arguments: &[Value]) -> Eval<Value> {
@@ -218,7 +209,7 @@ fn has_formula(world: &mut DiceWorld) -> Eval<Value> {
     }
     work::spend(1_000 * (set.largest_face() as usize).pow(3))?;
     let proof = formula::prove(&set, world.variant.play, world.limits.horizon);
-    Ok(Value::truth(proof.map(|proof| world.note(None, proof)).map(|()| true)))
+    Ok(Value::truth(noted(world, None, proof)))
 }
 
 /// Tries to prove that a die is never strictly best or, given none, that p converges.
@@ -250,7 +241,7 @@ fn ask_solver(world: &mut DiceWorld, idle: Option<Die>) -> Eval<Value> {
         answers().clear();
     }
     answers().insert(problem, proof.clone());
-    Ok(Value::truth(proof.map(|proof| world.note(None, proof)).map(|()| true)))
+    Ok(Value::truth(noted(world, None, proof)))
 }
 
 impl World for DiceWorld {

@@ -114,11 +114,7 @@ impl DiceWorld {
 
     #[inline(always)]
     pub fn solve(&mut self, pile: usize) -> Eval<()> {
-        match &self.family {
-            None => self.orbit.extend(&self.rack, pile),
-            Some(family) => self.orbit.extend_family(&self.rack, family, pile).map_err(need)?,
-        }
-        Ok(())
+        self.orbit.extend_in(&self.rack, self.family.as_ref(), pile).map_err(need)
     }
 
     #[inline]
@@ -172,26 +168,20 @@ impl DiceWorld {
 
     /// The dice of a mask, without those that the family has ruled out.
     fn sequence(&mut self, mask: u128) -> Value {
-        if let Some((_, known)) =
-            self.sequences[..self.live].iter().find(|(known, _)| *known == mask)
-        {
+        if let Some((_, known)) = self.sequences[..self.live].iter().find(|(key, _)| *key == mask) {
             return known.clone();
         }
         let place = self.live.min(CACHED_SEQUENCES - 1);
         if place == self.sequences.len() {
             self.sequences.push((0, Value::Subject));
         }
-        let (present, free) = self
-            .family
-            .map_or((mask, 0), |family| (mask & (family.required | family.free), family.free));
+        let (present, free) =
+            self.family.map_or((mask, 0), |family| (mask & family.possible(), family.free));
         let mut die = |index: usize| self.pool.die(self.places[index] as usize);
         let (key, value) = &mut self.sequences[place];
         if present & free != 0 {
-            *value = Value::guarded(
-                indices(present)
-                    .map(|index| (die(index), (free >> index & 1 == 1).then_some(index as Atom)))
-                    .collect(),
-            );
+            let guard = |index: usize| (free >> index & 1 == 1).then_some(index as Atom);
+            *value = Value::guarded(indices(present).map(|at| (die(at), guard(at))).collect());
         } else if let Value::Sequence(stale) = value {
             refill(stale, indices(present).map(die));
         } else {

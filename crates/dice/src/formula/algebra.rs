@@ -5,7 +5,7 @@ use dashu_int::{IBig, UBig};
 
 /// The first linear relation among vectors of one length: a weight for each vector up to the first
 /// that depends on those before it. Bareiss's elimination, in which every division is exact.
-pub fn first_relation(vectors: impl Iterator<Item = Vec<IBig>>) -> Option<Vec<IBig>> {
+pub fn first_relation(vectors: &mut dyn Iterator<Item = Vec<IBig>>) -> Option<Vec<IBig>> {
     let mut pivots: Vec<(usize, Vec<IBig>)> = Vec::new();
     for mut row in vectors {
         // After its own entries, a row says how it is made of the vectors.

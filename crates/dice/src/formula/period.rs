@@ -116,7 +116,7 @@ impl Margins<'_> {
 
     fn shortest_recurrence(&self, stride: usize) -> Option<Recurrence> {
         let samples = |lag| self.samples().map(|sample| self.back(sample + lag)).collect();
-        let relation = first_relation((0..=self.room()).step_by(stride).map(samples))?;
+        let relation = first_relation(&mut (0..=self.room()).step_by(stride).map(samples))?;
         // Early on the quotients may not be whole, and then the recurrence fails its check.
         let (newest, older) = relation.split_first().filter(|(newest, _)| !newest.is_zero())?;
         Some(Recurrence { stride, weights: older.iter().map(|weight| -weight / newest).collect() })

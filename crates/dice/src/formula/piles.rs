@@ -4,6 +4,8 @@
 use dashu_int::IBig;
 use itertools::Itertools;
 
+use crate::set::{DiceSet, Die, Play};
+
 pub struct Piles {
     /// For each die, its faces and what the value that many piles back is multiplied by.
     dice: Vec<Vec<(usize, IBig)>>,
@@ -16,18 +18,18 @@ pub struct Piles {
 }
 
 impl Piles {
-    pub fn new(dice: &[&[u32]], scale: usize, is_misere: bool) -> Piles {
-        let largest_face = dice.iter().copied().flatten().max().map_or(0, |&face| face as usize);
+    pub fn new(set: &DiceSet, scale: usize, play: Play) -> Piles {
+        let largest_face = set.largest_face() as usize;
         let power = |exponent: usize| IBig::from(scale).pow(exponent);
-        let terms = |die: &&[u32]| {
+        let terms = |die: &Die| {
             let term = |(count, &face): (usize, &u32)| {
-                (face as usize, -power(face as usize) * count / die.len())
+                (face as usize, -power(face as usize) * count / die.faces().len())
             };
-            die.iter().dedup_with_count().map(term).collect()
+            die.faces().iter().dedup_with_count().map(term).collect()
         };
-        let finished = IBig::from(if is_misere { 1 } else { -1 });
+        let finished = IBig::from(play.final_sign());
         Piles {
-            dice: dice.iter().map(terms).collect(),
+            dice: set.dice().iter().map(terms).collect(),
             scale: scale.into(),
             largest_face,
             values: (1..=largest_face).map(|exponent| &finished * power(exponent)).collect(),

@@ -29,28 +29,19 @@ pub fn proved(
     let best = (period.from..period.from + period.length).map(tied).collect_vec();
     // From here on the numerator has no terms, and the recurrence reaches back to no empty pile.
     let recurrence_from = numerator.len().max(denominator.len());
-    let order = denominator.len() - 1;
-    let rate_text = format!("{rate:.6}");
+    let recurrence = format!("{} for k >= {recurrence_from}", recurrence(denominator));
+    let approach = match *rate > 0.0 {
+        true => format!("the distance from the limit shrinks like {rate:.6}^k (rounded)"),
+        false => "the limit is reached exactly".into(),
+    };
     let facts = vec![
         ("dice", heading(set, certificate.play)),
         ("period", format!("{}, proved for all piles", told(period))),
         ("best dice", fitted(best.iter().map(|tied| tied.join("=")).join(" "), "a long cycle")),
         ("sum of p(k) z^k", generating_function(numerator, denominator)),
-        (
-            "recurrence",
-            fitted(
-                format!("{} for k >= {recurrence_from}", recurrence(denominator)),
-                &format!("of order {}", grouped(order)),
-            ),
-        ),
+        ("recurrence", fitted(recurrence, &format!("of order {}", grouped(denominator.len() - 1)))),
         ("limit", limit(limits)),
-        (
-            "rate",
-            match *rate > 0.0 {
-                true => format!("the distance from the limit shrinks like {rate_text}^k (rounded)"),
-                false => "the limit is reached exactly".into(),
-            },
-        ),
+        ("rate", approach),
     ];
     let json = json!({
         "dice": set.to_string(),
@@ -94,7 +85,7 @@ pub fn unproved(set: &DiceSet, play: Play, last: usize, seen: Option<Period>) ->
 }
 
 fn heading(set: &DiceSet, play: Play) -> String {
-    format!("{set}, in {} play", if play == Play::Misere { "misère" } else { "normal" })
+    format!("{set}, in {} play", play.name())
 }
 
 fn told(period: Period) -> String {
@@ -111,7 +102,7 @@ fn fitted(text: String, summary: &str) -> String {
 
 fn generating_function(numerator: &[IBig], denominator: &[IBig]) -> String {
     let polynomial = |coefficients: &[IBig]| {
-        sum(coefficients.iter().cloned().enumerate().map(|(power, c)| match power {
+        sum(&mut coefficients.iter().cloned().enumerate().map(|(power, c)| match power {
             0 => (c, String::new()),
             1 => (c, "z".into()),
             _ => (c, format!("z^{power}")),
@@ -127,12 +118,13 @@ fn generating_function(numerator: &[IBig], denominator: &[IBig]) -> String {
 fn recurrence(denominator: &[IBig]) -> String {
     let common = super::algebra::content(denominator);
     let terms = denominator.iter().enumerate().skip(1);
-    let earlier = sum(terms.map(|(lag, c)| (-c / &common, format!("p(k-{lag})"))));
-    format!("{} = {earlier}", sum([(&denominator[0] / &common, "p(k)".into())].into_iter()))
+    let earlier = sum(&mut terms.map(|(lag, c)| (-c / &common, format!("p(k-{lag})"))));
+    let newest = (&denominator[0] / &common, "p(k)".into());
+    format!("{} = {earlier}", sum(&mut std::iter::once(newest)))
 }
 
 /// Writes out a sum of multiples of names. It stops once it is too long to be shown.
-fn sum(terms: impl Iterator<Item = (IBig, String)>) -> String {
+fn sum(terms: &mut dyn Iterator<Item = (IBig, String)>) -> String {
     let mut text = String::new();
     for (multiple, name) in terms.filter(|(multiple, _)| !multiple.is_zero()) {
         text += match (text.is_empty(), multiple < IBig::ZERO) {

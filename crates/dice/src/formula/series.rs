@@ -1,5 +1,6 @@
 //! What follows from a proved period: the generating function, the limit and the rate.
 
+use dashu_base::Gcd;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use itertools::Itertools;
@@ -24,12 +25,12 @@ pub fn series(piles: &mut Piles, period: Period) -> Series {
     let (numerator, denominator) = fraction(piles, start, period.length, &characteristic);
     // A root that does not fade is a root of unity, scaled, and its order is at most 2n.
     let mut fading = characteristic;
-    let mut cycle = 1;
+    let mut cycle = 1usize;
     for order in 1..=2 * piles.largest_face {
         let unity = Polynomial::binomial(order, piles.scale.pow(order * period.length));
         let (_, rest) = unity.cancel(&fading);
         if rest != fading {
-            cycle = super::lcm(cycle, order);
+            cycle *= order / order.gcd(cycle);
             fading = rest;
         }
     }
@@ -44,11 +45,11 @@ pub fn series(piles: &mut Piles, period: Period) -> Series {
 /// The monic polynomial of least degree that, as a recurrence with this stride, the values obey
 /// from some pile on; and such a pile. The stride is a multiple of a period that holds after `pile`.
 fn window_recurrence(piles: &mut Piles, pile: usize, stride: usize) -> (usize, Polynomial) {
-    let windows = (pile..).step_by(stride).map(|pile| {
+    let mut windows = (pile..).step_by(stride).map(|pile| {
         piles.extend(pile);
         piles.window(pile)
     });
-    let relation = first_relation(windows).expect("n + 1 windows are dependent");
+    let relation = first_relation(&mut windows).expect("n + 1 windows are dependent");
     let vanishing = relation.iter().take_while(|weight| weight.is_zero()).count();
     let polynomial: Polynomial = relation.into_iter().skip(vanishing).collect();
     (pile + vanishing * stride, polynomial.primitive())

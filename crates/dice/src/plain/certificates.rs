@@ -18,7 +18,8 @@ use gainsay_domain::smt::{complaint, feed};
 use itertools::Itertools;
 use steps::Cone;
 
-use super::game::{LARGEST_FACE_FOR_ALL_WINDOWS, PlainChances, magnitude, signs};
+use super::game::PlainChances;
+use super::signs::{LARGEST_FACE_FOR_ALL_WINDOWS, magnitude, signs};
 use crate::certificate::{DiceCertificate, FORMAT, Proof, Region};
 use crate::limits;
 use crate::set::{DiceSet, Play};
@@ -47,12 +48,10 @@ pub fn check(
 /// unsatisfiable.
 fn check_piles(set: &DiceSet, play: Play, proof: &Proof) -> Result<Vec<Formula>, String> {
     let dice = set.dice().iter().map(|die| die.faces().to_vec()).collect_vec();
-    let game = &mut PlainChances::new(dice.clone(), play == Play::Misere);
+    let game = &mut PlainChances::classic(dice.clone(), play == Play::Misere);
     let place = |name: &str| {
-        set.dice()
-            .iter()
-            .position(|die| die.to_string() == name)
-            .ok_or_else(|| format!("{name:?} is no die of {set}"))
+        let place = set.dice().iter().position(|die| die.to_string() == name);
+        place.ok_or_else(|| format!("{name:?} is no die of {set}"))
     };
     match proof {
         Proof::Diverges { pile, cycle } => check_cycle(game, bounded(*pile)?, cycle)?,
@@ -148,10 +147,8 @@ fn entered_cones(
         ensure(region.next.iter().all(|&next| next < regions.len()), || {
             "a cone leads to one that is not listed".into()
         })?;
-        Ok(Cone {
-            facets: region.facets.iter().map(facet).try_collect()?,
-            next: region.next.clone(),
-        })
+        let facets = region.facets.iter().map(facet).try_collect()?;
+        Ok(Cone { facets, next: region.next.clone() })
     };
     let cones: Vec<Cone> = regions.iter().map(cone).try_collect()?;
     let meets = |facet: &Vec<RBig>| {

@@ -1,155 +1,135 @@
-//! The dice game from its definition, in reduced fractions. Slow on purpose: it shares nothing with
-//! the fast solver.
+//! Expectiminimax for the dice game under any rules, in reduced fractions. Slow on purpose: it
+//! shares nothing with the fast solver.
 
-use std::collections::HashSet;
-
-use dashu_base::Abs;
 use dashu_ratio::RBig;
+use gainsay_domain::Settings;
+use gainsay_domain::plain::Deadline;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
-/// Above this face there are too many windows of signs to try them all.
-pub const LARGEST_FACE_FOR_ALL_WINDOWS: usize = 20;
+/// As they are read from their spelling.
+#[derive(Clone, Copy)]
+pub struct PlainRules {
+    pub is_misere: bool,
+    pub min_rolls: usize,
+    pub max_rolls: usize,
+    pub blocks: usize,
+    pub players: usize,
+}
+
+impl PlainRules {
+    pub fn of(settings: &Settings) -> PlainRules {
+        let number = |name: &str| settings.rules.get(name).and_then(|text| text.parse().ok());
+        let min_rolls = number("min_rolls").unwrap_or(1);
+        PlainRules {
+            is_misere: settings.rules.get("play").is_some_and(|play| play == "misere"),
+            min_rolls,
+            max_rolls: number("max_rolls").unwrap_or(min_rolls),
+            blocks: number("blocks").unwrap_or(0),
+            players: number("players").unwrap_or(2),
+        }
+    }
+
+    /// Whether this is the game that the proofs are about.
+    pub fn is_classic(self) -> bool {
+        (self.max_rolls, self.blocks, self.players) == (1, 0, 2)
+    }
+}
+
+/// Each player's chance: the mover's first, then those of the others in the order of play.
+type Seats = Vec<RBig>;
 
 pub struct PlainChances {
-    dice: Vec<Vec<u32>>,
-    /// The chance of the player who finds no counter left.
-    finished: RBig,
-    /// p(1), p(2), ...
-    chances: Vec<RBig>,
+    pub dice: Vec<Vec<u32>>,
+    pub rules: PlainRules,
+    /// The chances once the mover has taken the last counter.
+    ended: Seats,
+    /// For the piles 1, 2, ...: the chances once the mover has rolled 0, 1, ... `max_rolls` times.
+    piles: Vec<Vec<Seats>>,
 }
 
 impl PlainChances {
     /// Needs at least one die, and on every die at least one face, none of them zero.
-    pub fn new(dice: Vec<Vec<u32>>, misere: bool) -> Self {
-        Self { dice, finished: RBig::from(u8::from(misere)), chances: Vec::new() }
+    pub fn new(dice: Vec<Vec<u32>>, rules: PlainRules) -> PlainChances {
+        let chance = |seat| RBig::from(u8::from((seat == 0) != rules.is_misere));
+        let ended = (0..rules.players).map(chance).collect();
+        PlainChances { dice, rules, ended, piles: Vec::new() }
+    }
+
+    pub fn classic(dice: Vec<Vec<u32>>, is_misere: bool) -> PlainChances {
+        let rules = PlainRules { is_misere, min_rolls: 1, max_rolls: 1, blocks: 0, players: 2 };
+        PlainChances::new(dice, rules)
     }
 
     pub fn largest_face(&self) -> usize {
         self.dice.iter().flatten().max().map_or(0, |&face| face as usize)
     }
 
-    /// The chance that the player to move wins from a pile of `k`.
-    pub fn p(&mut self, k: i64) -> RBig {
-        self.extend_to(k);
-        self.known(k).clone()
+    /// Works out the piles up to `k`, unless the deadline passes first.
+    pub fn extend(&mut self, k: i64, deadline: Deadline) {
+        for pile in (self.piles.len() as i64 + 1..=k).take_while(|_| !deadline.has_passed()) {
+            self.piles.push(self.solve(pile));
+        }
     }
 
-    /// The chance of winning from a pile of `k` by rolling this die, then playing well.
+    /// The chance of the player whose turn starts at a pile of `k`.
+    pub fn p(&mut self, k: i64) -> RBig {
+        self.seat(0, k)
+    }
+
+    /// The same for the player so many places later.
+    pub fn seat(&mut self, seat: usize, k: i64) -> RBig {
+        self.extend(k, Deadline::default());
+        // With no counter left, it was the player before who took the last.
+        let seat = if k > 0 { seat } else { (seat + 1) % self.rules.players };
+        self.chances(k, 0)[seat].clone()
+    }
+
+    /// The mover's chance if the turn starts with a roll of this die.
     pub fn roll(&mut self, faces: &[u32], k: i64) -> RBig {
-        let smallest = faces.iter().min().map_or(0, |&face| i64::from(face));
-        self.extend_to(k.saturating_sub(smallest));
-        self.known_roll(faces, k)
+        self.extend(k, Deadline::default());
+        self.mean(faces, k, 0, 0)
     }
 
     /// The positions of every die that attains p(k), for k ≥ 1.
     pub fn best(&mut self, k: i64) -> Vec<usize> {
         let p = self.p(k);
-        self.dice.iter().positions(|die| self.known_roll(die, k) == p).collect()
+        self.dice.iter().positions(|die| self.mean(die, k, 0, 0) == p).collect()
     }
 
-    /// p − 1/2 at the piles `k`, `k − 1`, ..., as many as the largest face.
-    pub fn window(&mut self, k: i64) -> Vec<RBig> {
-        let half = RBig::ONE / RBig::from(2);
-        (0..self.largest_face() as i64).map(|back| self.p(k - back) - &half).collect()
+    fn solve(&self, pile: i64) -> Vec<Seats> {
+        let start = self.rolling(pile, 0);
+        let mut stopping = start.clone();
+        stopping.rotate_right(1);
+        let later = (1..=self.rules.max_rolls).map(|rolled| {
+            let may_roll = (rolled < self.rules.max_rolls).then(|| self.rolling(pile, rolled));
+            let may_stop = (rolled >= self.rules.min_rolls).then(|| stopping.clone());
+            let choices = may_roll.into_iter().chain(may_stop);
+            choices.max_by(|a, b| a[0].cmp(&b[0])).expect("min_rolls is at most max_rolls")
+        });
+        [start].into_iter().chain(later).collect()
     }
 
-    /// Whether p(k) tends to 1/2, if the sign rules can tell by the last of `piles`, which count up
-    /// from 0.
-    pub fn converges(&mut self, piles: impl Iterator<Item = i64>) -> Option<bool> {
-        if self.largest_face() <= LARGEST_FACE_FOR_ALL_WINDOWS && self.signs_always_die() {
-            return Some(true);
-        }
-        let mut shapes = HashSet::new();
-        for k in piles {
-            let window = self.window(k);
-            if self.sign_cycle(&signs(&window)) != [0] {
-                return Some(false);
-            }
-            let scale = magnitude(&window);
-            // A repeat that had not shrunk would have signs that survive.
-            if scale.is_zero() || !shapes.insert(window.iter().map(|x| x / &scale).collect_vec()) {
-                return Some(true);
-            }
-        }
-        None
+    /// The chances if the mover, who has rolled so many times, rolls once more.
+    fn rolling(&self, pile: i64, rolled: usize) -> Seats {
+        let rated = self.dice.iter().map(|die| (self.mean(die, pile, rolled, 0), die));
+        // The sort is stable, so among equals the first die of the set leads.
+        let mut ranked = rated.ordered_by(|a, b| b.0.cmp(&a.0));
+        let forbidden = self.rules.blocks.min(self.dice.len() - 1);
+        let (own, die) = ranked.nth(forbidden).expect("a die is left");
+        let others = (1..self.rules.players).map(|seat| self.mean(die, pile, rolled, seat));
+        [own].into_iter().chain(others).collect()
     }
 
-    /// Whether the sign automaton goes blank from every window. Takes 2^(largest face) runs.
-    pub fn signs_always_die(&self) -> bool {
-        let mut doomed = HashSet::from([vec![0; self.largest_face()]]);
-        let mut windows = (0..self.largest_face()).map(|_| [1, -1]).multi_cartesian_product();
-        windows.all(|mut window| {
-            let mut path = HashSet::new();
-            while !doomed.contains(&window) {
-                if !path.insert(window.clone()) {
-                    return false;
-                }
-                self.advance(&mut window);
-            }
-            // Only the short cut matters, so the memory is kept small.
-            if doomed.len() < 1 << 16 {
-                doomed.extend(path);
-            }
-            true
-        })
+    fn mean(&self, faces: &[u32], pile: i64, rolled: usize, seat: usize) -> RBig {
+        let landing =
+            |&face: &u32| &self.chances(pile.saturating_sub(face.into()), rolled + 1)[seat];
+        faces.iter().map(landing).fold(RBig::ZERO, |sum, p| sum + p) / RBig::from(faces.len())
     }
 
-    /// One shortest period, oldest first, of the signs that these (newest first) force in the end;
-    /// `[0]` if they die.
-    pub fn sign_cycle(&self, signs: &[i8]) -> Vec<i8> {
-        let mut window = signs.to_vec();
-        let mut seen = HashSet::new();
-        while seen.insert(window.clone()) {
-            self.advance(&mut window);
-        }
-        let start = window.clone();
-        let mut cycle = Vec::new();
-        while cycle.is_empty() || window != start {
-            self.advance(&mut window);
-            cycle.push(window[0]);
-        }
-        cycle
+    fn chances(&self, pile: i64, rolled: usize) -> &Seats {
+        if pile > 0 { &self.piles[pile as usize - 1][rolled] } else { &self.ended }
     }
-
-    /// Moves a window of sure wins (1), sure losses (−1) and blanks on by one pile.
-    fn advance(&self, window: &mut [i8]) {
-        let lands_on =
-            |die: &[u32], sign| die.iter().all(|&face| window[face as usize - 1] == sign);
-        let wins = self.dice.iter().any(|die| lands_on(die, -1));
-        let loses = self.dice.iter().all(|die| lands_on(die, 1));
-        window.rotate_right(1);
-        window[0] = i8::from(wins) - i8::from(loses);
-    }
-
-    /// Works out the piles up to `k`, for as long as `goes_on`.
-    pub fn extend_while(&mut self, k: i64, goes_on: impl Fn() -> bool) {
-        for pile in (self.chances.len() as i64 + 1..=k).take_while(|_| goes_on()) {
-            let best = self.dice.iter().map(|die| self.known_roll(die, pile)).max();
-            self.chances.push(best.expect("a set has a die"));
-        }
-    }
-
-    fn extend_to(&mut self, k: i64) {
-        self.extend_while(k, || true);
-    }
-
-    fn known(&self, k: i64) -> &RBig {
-        if k > 0 { &self.chances[k as usize - 1] } else { &self.finished }
-    }
-
-    fn known_roll(&self, faces: &[u32], k: i64) -> RBig {
-        let landings = faces.iter().map(|&face| self.known(k.saturating_sub(face.into())));
-        RBig::ONE - landings.fold(RBig::ZERO, |sum, p| sum + p) / RBig::from(faces.len())
-    }
-}
-
-pub fn signs(window: &[RBig]) -> Vec<i8> {
-    window.iter().map(|x| x.cmp(&RBig::ZERO) as i8).collect()
-}
-
-/// The largest absolute value.
-pub fn magnitude(window: &[RBig]) -> RBig {
-    window.iter().map(|x| x.clone().abs()).max().unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -157,7 +137,7 @@ mod tests {
     use super::*;
 
     fn game(dice: &[&[u32]]) -> PlainChances {
-        PlainChances::new(dice.iter().map(|die| die.to_vec()).collect(), false)
+        PlainChances::classic(dice.iter().map(|die| die.to_vec()).collect(), false)
     }
 
     #[test]
@@ -166,7 +146,7 @@ mod tests {
         let chances = (0..=4).map(|k| normal.p(k).to_string()).collect_vec();
         assert_eq!(chances, ["0", "1", "1/2", "1/4", "5/8"]);
         assert_eq!(normal.roll(&[1, 1, 3], 4).to_string(), "1/2");
-        let mut misere = PlainChances::new(vec![vec![1, 2]], true);
+        let mut misere = PlainChances::classic(vec![vec![1, 2]], true);
         assert_eq!(
             (0..=3).map(|k| misere.p(k).to_string()).collect_vec(),
             ["1", "0", "1/2", "3/4"]

@@ -4,9 +4,9 @@ use std::ops::{Range, RangeInclusive};
 
 use itertools::Itertools;
 
-/// Whether no face shows too often, and the die is no multiple of a smaller one.
+/// Whether no face shows too often, and the die is no multiple of a smaller one. Its faces ascend.
 pub fn has_swept_weights(die: &[u32], max_repeats: u32) -> bool {
-    let weights = die.iter().counts().into_values().collect_vec();
+    let weights = die.chunk_by(u32::eq).map(<[u32]>::len).collect_vec();
     let divides_all = |factor| weights.iter().all(|weight| weight % factor == 0);
     weights.iter().all(|&weight| weight <= max_repeats as usize)
         && !(2..=weights[0]).any(divides_all)
@@ -30,8 +30,8 @@ fn ascending(faces: Range<u32>, length: u32, max_repeats: u32) -> Vec<Vec<u32>> 
     for least in faces.clone().filter(|least| (faces.end - least) * max_repeats >= length) {
         for times in (1..=max_repeats.min(length)).rev() {
             let rests = ascending(least + 1..faces.end, length - times, max_repeats);
-            lists
-                .extend(rests.into_iter().map(|rest| [vec![least; times as usize], rest].concat()));
+            let start = vec![least; times as usize];
+            lists.extend(rests.iter().map(|rest| [&start[..], rest].concat()));
         }
     }
     lists

@@ -138,15 +138,12 @@ impl Cone {
                 && self.rays.iter().filter(|ray| planes.within(&ray.1)).count() == 2
             {
                 planes.insert(self.cuts);
-                crossings.push((
-                    combined(&heights[i], &self.rays[j].0, &heights[j], &self.rays[i].0),
-                    planes,
-                ));
+                let ray = combined(&heights[i], &self.rays[j].0, &heights[j], &self.rays[i].0);
+                crossings.push((ray, planes));
             }
         }
-        for ((ray, mut planes), height) in
-            std::mem::replace(&mut self.rays, crossings).into_iter().zip(heights)
-        {
+        let old_rays = std::mem::replace(&mut self.rays, crossings);
+        for ((ray, mut planes), height) in old_rays.into_iter().zip(heights) {
             if height.is_zero() {
                 planes.insert(self.cuts);
             }

@@ -12,33 +12,27 @@ const LARGEST_FACE_FOR_ALL_WINDOWS: usize = 20;
 
 /// Decides for all the dice of a rack. Any proof but `Proof::Diverges` is that p converges.
 pub fn decide(rack: &Rack, orbit: &mut Orbit, horizon: u32) -> Option<Proof> {
-    let automaton = Automaton::new(rack, 0..rack.len(), 0..rack.len());
-    let extend = |orbit: &mut Orbit, pile| {
-        orbit.extend(rack, pile);
-        Ok(())
-    };
-    let fate = |window: &Signs| Ok::<_, std::convert::Infallible>(automaton.fate(window));
-    let Ok(convergence) = apply_rules(rack, orbit, horizon, &automaton, fate, extend);
-    convergence
+    decide_in(rack, None, orbit, horizon).expect("no die is free")
 }
 
-/// Decides for every member of a family, or names a free die on which the answer may depend.
-pub fn decide_family(
+/// Given a family, it decides for every member, or names a free die on which the answer may depend.
+pub fn decide_in(
     rack: &Rack,
-    family: &Family,
+    family: Option<&Family>,
     orbit: &mut Orbit,
     horizon: u32,
 ) -> Result<Option<Proof>, usize> {
-    let possible = family.required | family.free;
-    let generous = Automaton::new(rack, indices(possible), indices(family.required));
+    let generous = match family {
+        None => Automaton::new(rack, 0..rack.len(), 0..rack.len()),
+        Some(family) => Automaton::new(rack, indices(family.possible()), indices(family.required)),
+    };
     let mut certain = None;
-    let fate = |window: &Signs| {
+    let mut fate = |window: &Signs| {
         let best_case = generous.fate(window);
-        if matches!(best_case, Fate::Dies) || family.free == 0 {
-            return Ok(best_case);
-        }
+        let is_open = |family: &&Family| family.free != 0 && !matches!(best_case, Fate::Dies);
+        let Some(family) = family.filter(is_open) else { return Ok(best_case) };
         let certain = certain.get_or_insert_with(|| {
-            Automaton::new(rack, indices(family.required), indices(possible))
+            Automaton::new(rack, indices(family.required), indices(family.possible()))
         });
         match certain.fate(window) {
             survives @ Fate::Survives(_) => Ok(survives),
@@ -48,19 +42,6 @@ pub fn decide_family(
             }
         }
     };
-    apply_rules(rack, orbit, horizon, &generous, fate, |orbit, pile| {
-        orbit.extend_family(rack, family, pile)
-    })
-}
-
-fn apply_rules<Need>(
-    rack: &Rack,
-    orbit: &mut Orbit,
-    horizon: u32,
-    generous: &Automaton,
-    mut fate: impl FnMut(&Signs) -> Result<Fate, Need>,
-    extend: impl Fn(&mut Orbit, usize) -> Result<(), Need>,
-) -> Result<Option<Proof>, Need> {
     let length = rack.largest_face();
     if length <= LARGEST_FACE_FOR_ALL_WINDOWS
         && all_die(generous.lasting_windows(length), &mut fate)?
@@ -69,7 +50,7 @@ fn apply_rules<Need>(
     }
     let mut tried = FxHashSet::default();
     for pile in 0..=horizon {
-        extend(orbit, pile as usize)?;
+        orbit.extend_in(rack, family, pile as usize)?;
         let window = signs((0..length as i64).map(|back| orbit.sign(i64::from(pile) - back)));
         if window.iter().all(|&sign| sign == 0) {
             return Ok(Some(Proof::ZeroWindow { pile }));
@@ -90,10 +71,10 @@ fn apply_rules<Need>(
     Ok(None)
 }
 
-fn all_die<Need>(
+fn all_die(
     windows: impl Iterator<Item = Signs>,
-    fate: &mut impl FnMut(&Signs) -> Result<Fate, Need>,
-) -> Result<bool, Need> {
+    fate: &mut impl FnMut(&Signs) -> Result<Fate, usize>,
+) -> Result<bool, usize> {
     let mut need = None;
     for window in windows {
         match fate(&window) {
@@ -108,8 +89,7 @@ fn all_die<Need>(
 /// An earlier pile whose window is a larger positive multiple of the one at `pile`.
 fn larger_multiple(rack: &Rack, orbit: &Orbit, pile: u32) -> Option<u32> {
     let rolled = |pile: u32| orbit.rolled(rack, pile as usize);
-    let mut window = Window::default();
-    rack.start(&mut window, orbit.play());
+    let mut window = Window::new(rack.largest_face(), orbit.play());
     let mut last = window.clone();
     (1..=pile).for_each(|pile| last.advance(rolled(pile)));
     for earlier in 0..pile {

@@ -19,15 +19,14 @@ pub struct Recurrence {
     /// The same for the die that is claimed idle.
     pub idle: Option<Vector>,
     pub width: usize,
-    scale: u32,
+    scale: usize,
 }
 
 impl Recurrence {
     /// None if the dice are too many, or their numbers of sides too unlike, for the integers to
     /// stay short.
     pub fn new(set: &DiceSet, idle: Option<&Die>) -> Option<Self> {
-        let scale =
-            (1..=2520).find(|scale| set.dice().iter().all(|die| scale % die.faces().len() == 0))?;
+        let scale = set.scale()?;
         let roll = |die: &Die| -> Vector {
             let weight = |face| {
                 die.faces().iter().filter(|&&f| f == face).count() * scale / die.faces().len()
@@ -36,12 +35,8 @@ impl Recurrence {
         };
         let rolls = set.dice().iter().filter(|&die| Some(die) != idle).map(roll).collect_vec();
         let fits = (1..=Choice::BITS as usize).contains(&rolls.len());
-        fits.then(|| Self {
-            rolls,
-            idle: idle.map(roll),
-            width: set.largest_face() as usize,
-            scale: scale as u32,
-        })
+        let width = set.largest_face() as usize;
+        fits.then(|| Self { rolls, idle: idle.map(roll), width, scale })
     }
 
     /// The next window if `die` is rolled.
@@ -82,7 +77,7 @@ impl Equations {
 impl History {
     /// None if the idle die is strictly best on the way.
     pub fn play(recurrence: &Recurrence, play: Play, piles: usize) -> Option<Self> {
-        let finished = IBig::from(if play == Play::Misere { 1 } else { -1 });
+        let finished = IBig::from(play.final_sign());
         let mut history =
             Self { windows: vec![vec![finished; recurrence.width]], choices: Vec::new() };
         for pile in 0..piles {

@@ -8,6 +8,7 @@
 use std::cell::OnceCell;
 
 use dashu_int::IBig;
+use gainsay_math::order::Order;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
@@ -26,20 +27,15 @@ const WORK: usize = 12_000_000;
 /// trouble.
 const CONTEXTS: [(usize, usize); 3] = [(0, 0), (8, 16), (16, 48)];
 
-pub struct Invariant {
-    /// The first pile whose window is in a cone.
-    pub pile: u32,
-    pub cones: Vec<Region>,
-}
-
 /// Looks for an invariant, with words of at most `longest` choices, in which the recurrence's idle
-/// die is never strictly best and no window takes its extremes in one of the `patterns`.
+/// die is never strictly best and no window takes its extremes in one of the `patterns`. Its cones
+/// come after the first pile whose window is in one.
 pub fn find(
     recurrence: &Recurrence,
     patterns: &[Vec<i8>],
     history: &History,
     longest: u32,
-) -> Option<Invariant> {
+) -> Option<(u32, Vec<Region>)> {
     let mut closure = WordClosure { recurrence, patterns, history, work: 0 };
     let guesses: [OnceCell<Equations>; CONTEXTS.len()] = Default::default();
     let no_equations = Equations::default();
@@ -159,14 +155,9 @@ impl WordClosure<'_> {
             if words.len() > MOST_CONES || self.patterns.iter().any(|signs| reach.meets(signs)) {
                 return None;
             }
-            let successors = self.successors(&word, &reach, equations)?;
-            let next = successors
-                .into_iter()
-                .map(|word| words.insert_full(word).0)
-                .sorted()
-                .dedup()
-                .collect();
-            closed.push((reach, next));
+            let successors = self.successors(&word, &reach, equations)?.into_iter();
+            let next = successors.map(|word| words.insert_full(word).0).ordered().dedup();
+            closed.push((reach, next.collect()));
         }
         Some(closed)
     }
@@ -234,20 +225,17 @@ impl WordClosure<'_> {
     }
 
     /// Also establishes the base case: None unless a window of the history is in a cone.
-    fn describe(&self, words: Vec<(Reach, Vec<usize>)>) -> Option<Invariant> {
+    fn describe(&self, words: Vec<(Reach, Vec<usize>)>) -> Option<(u32, Vec<Region>)> {
         let facets = words.iter().map(|(reach, _)| reach.facets()).collect_vec();
         let holds = |cone: &[Vector], window: &[IBig]| {
             cone.iter().all(|facet| dot(facet, window) >= IBig::ZERO)
         };
-        let pile = self
-            .history
-            .windows
-            .iter()
-            .position(|window| facets.iter().any(|cone| holds(cone, window)))?;
+        let mut windows = self.history.windows.iter();
+        let pile = windows.position(|window| facets.iter().any(|cone| holds(cone, window)))?;
         let cones = facets.iter().zip(words).map(|(facets, (_, next))| Region {
             facets: facets.iter().map(|facet| facet.iter().join(" ")).collect(),
             next,
         });
-        Some(Invariant { pile: pile as u32, cones: cones.collect() })
+        Some((pile as u32, cones.collect()))
     }
 }

@@ -71,9 +71,8 @@ fn invariant(set: &DiceSet, cones: &[Region], forbidden: &str) -> Option<String>
 /// Declares x, and the worth of each die at the piles k down to k − `depth`.
 fn preamble(set: &DiceSet, depth: u32) -> Vec<String> {
     let mut lines = vec!["(set-logic QF_LRA)".to_string()];
-    lines.extend(
-        (0..=depth + set.largest_face()).map(|back| format!("(declare-fun x{back} () Real)")),
-    );
+    let oldest = depth + set.largest_face();
+    lines.extend((0..=oldest).map(|back| format!("(declare-fun x{back} () Real)")));
     for (back, (place, die)) in (0..=depth).cartesian_product(set.dice().iter().enumerate()) {
         lines.push(format!("(define-fun roll_{place}_{back} () Real {})", roll(die, back)));
     }
@@ -86,11 +85,7 @@ fn finish(lines: Vec<String>) -> String {
 
 fn roll(die: &Die, back: u32) -> String {
     let sides = die.faces().len();
-    joined(
-        "+",
-        "0",
-        die.faces().iter().map(|face| format!("(* (/ (- 1) {sides}) x{})", back + face)),
-    )
+    sum(die.faces().iter().map(|face| format!("(* (/ (- 1) {sides}) x{})", back + face)))
 }
 
 /// x is the best roll, and some die other than `idle` attains it.
@@ -119,14 +114,8 @@ fn at_the_extremes(signs: &[i8]) -> String {
 fn inside(cone: &Region, newest: usize) -> String {
     all(cone.facets.iter().map(|facet| {
         let terms = facet.split(' ').zip(newest..).filter(|&(weight, _)| weight != "0");
-        format!(
-            "(>= {} 0)",
-            joined(
-                "+",
-                "0",
-                terms.map(|(weight, back)| format!("(* {} x{back})", numeral(weight)))
-            )
-        )
+        let terms = terms.map(|(weight, back)| format!("(* {} x{back})", numeral(weight)));
+        format!("(>= {} 0)", sum(terms))
     }))
 }
 
@@ -134,18 +123,23 @@ fn numeral(integer: &str) -> String {
     integer.strip_prefix('-').map_or_else(|| integer.into(), |digits| format!("(- {digits})"))
 }
 
+fn sum(terms: impl Iterator<Item = String>) -> String {
+    joined("+", "0", terms.collect())
+}
+
 fn all(parts: impl Iterator<Item = String>) -> String {
-    joined("and", "true", parts)
+    joined("and", "true", parts.collect())
 }
 
 fn any(parts: impl Iterator<Item = String>) -> String {
-    joined("or", "false", parts)
+    joined("or", "false", parts.collect())
 }
 
 /// SMT-LIB wants at least two operands.
-fn joined(operator: &str, neutral: &str, parts: impl Iterator<Item = String>) -> String {
-    match parts.at_most_one() {
-        Ok(only) => only.unwrap_or_else(|| neutral.into()),
-        Err(mut several) => format!("({operator} {})", several.join(" ")),
+fn joined(operator: &str, neutral: &str, mut parts: Vec<String>) -> String {
+    match parts.len() {
+        0 => neutral.into(),
+        1 => parts.remove(0),
+        _ => format!("({operator} {})", parts.join(" ")),
     }
 }

@@ -6,8 +6,7 @@ use gainsay_domain::smt::{self, Answer, SolverError};
 use itertools::Itertools;
 
 use super::history::{History, Recurrence};
-use super::invariant::{self, Invariant};
-use super::{obligation, patterns};
+use super::{invariant, obligation, patterns};
 use crate::certificate::Proof;
 use crate::set::{DiceSet, Die, Play};
 use crate::settings::Limits;
@@ -48,11 +47,8 @@ pub fn prove_never_strictly_best(
         for piles in looks(limits) {
             let Some(history) = History::play(&recurrence, play, piles) else { return Ok(None) };
             let found = invariant::find(&recurrence, &[], &history, limits.invariant_depth);
-            let proof = found.map(|Invariant { pile, cones }| Proof::Invariant {
-                die: die.to_string(),
-                pile,
-                cones,
-            });
+            let proof =
+                found.map(|(pile, cones)| Proof::Invariant { die: die.to_string(), pile, cones });
             if let Some(proof) = confirmed(set, proof)? {
                 return Ok(Some(proof));
             }
@@ -69,11 +65,10 @@ pub fn prove_convergence(
     limits: Limits,
 ) -> Result<Option<Proof>, SolverError> {
     let Some(recurrence) = recurrence(set, None, limits) else { return Ok(None) };
-    let patterns = patterns::lasting(set).into_iter().collect_vec();
+    let patterns = patterns::lasting(set);
     for history in looks(limits).filter_map(|piles| History::play(&recurrence, play, piles)) {
         let found = invariant::find(&recurrence, &patterns, &history, limits.invariant_depth);
-        let proof =
-            found.map(|Invariant { pile, cones }| Proof::ConvergenceInvariant { pile, cones });
+        let proof = found.map(|(pile, cones)| Proof::ConvergenceInvariant { pile, cones });
         if let Some(proof) = confirmed(set, proof)? {
             return Ok(Some(proof));
         }
@@ -88,10 +83,8 @@ fn recurrence(set: &DiceSet, idle: Option<&Die>, limits: Limits) -> Option<Recur
 }
 
 fn looks(limits: Limits) -> impl Iterator<Item = usize> {
-    [FIRST_LOOK, limits.horizon.clamp(FIRST_LOOK, LAST_LOOK)]
-        .into_iter()
-        .dedup()
-        .map(|piles| piles as usize)
+    let looks = [FIRST_LOOK, limits.horizon.clamp(FIRST_LOOK, LAST_LOOK)];
+    looks.into_iter().dedup().map(|piles| piles as usize)
 }
 
 /// The proof, if z3 accepts the very file that its certificate will have.
@@ -107,9 +100,6 @@ fn confirmed(set: &DiceSet, proof: Option<Proof>) -> Result<Option<Proof>, Solve
         ))),
     }
 }
-
-#[cfg(test)]
-mod tests;
 
 /// z3's step limit does not bound the time that it spends reading a problem, so sizes have limits
 /// of their own.
@@ -153,3 +143,6 @@ fn prove_by_induction(
     }
     Ok(Some(proof(high)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -25,9 +25,8 @@ impl Chance for Number {
     }
 
     fn at(orbit: &mut Orbit, rack: &Rack, pile: usize) -> Number {
-        let play = orbit.play();
         let (chances, rolled) = orbit.history(rack);
-        chances.reduced(pile, rack, play, rolled)
+        chances.reduced(pile, &rolled)
     }
 
     fn quotient(part: &[u64], whole: &[u64]) -> Number {
@@ -45,9 +44,8 @@ impl Chance for Option<Unreduced> {
     }
 
     fn at(orbit: &mut Orbit, rack: &Rack, pile: usize) -> Self {
-        let play = orbit.play();
         let (chances, rolled) = orbit.history(rack);
-        Some(chances.unreduced(pile, rack, play, rolled))
+        Some(chances.unreduced(pile, &rolled))
     }
 
     fn quotient(part: &[u64], whole: &[u64]) -> Self {

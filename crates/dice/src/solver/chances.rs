@@ -8,7 +8,6 @@ use std::sync::LazyLock;
 use dashu_int::UBig;
 use gainsay_math::exact::{Interval, Number, Unreduced};
 
-use super::rack::Rack;
 use super::window::Window;
 use crate::limits;
 use crate::set::Play;
@@ -17,6 +16,9 @@ use crate::set::Play;
 const REMEMBERED_PILES: usize = 10_000;
 /// A replay can start again from every so many piles.
 const CHECKPOINT_PILES: usize = 256;
+
+/// The faces that were rolled at each pile.
+type Rolled<'a, 'b> = &'a dyn Fn(usize) -> &'b [u32];
 
 #[derive(Clone, Debug)]
 struct Replay {
@@ -28,6 +30,8 @@ struct Replay {
 
 #[derive(Clone, Debug, Default)]
 pub struct Chances {
+    largest_face: usize,
+    play: Play,
     reduced: Vec<Option<Number>>,
     unreduced: Vec<Option<Unreduced>>,
     /// Entry `i` holds 1 over the window's denominator at pile `i + 1`.
@@ -38,7 +42,8 @@ pub struct Chances {
 }
 
 impl Chances {
-    pub fn clear(&mut self) {
+    pub fn restart(&mut self, largest_face: usize, play: Play) {
+        (self.largest_face, self.play) = (largest_face, play);
         self.reduced.clear();
         self.unreduced.clear();
         self.units.clear();
@@ -63,39 +68,21 @@ impl Chances {
         Some(self.units[pile - 1])
     }
 
-    pub fn reduced<'a>(
-        &mut self,
-        pile: usize,
-        rack: &Rack,
-        play: Play,
-        rolled: impl Fn(usize) -> &'a [u32],
-    ) -> Number {
+    pub fn reduced(&mut self, pile: usize, rolled: Rolled) -> Number {
         recalled(&self.reduced, pile).unwrap_or_else(|| {
-            let chance = self.replayed(pile, rack, play, rolled).reduced();
+            let chance = self.replayed(pile, rolled).reduced();
             remembered(&mut self.reduced, pile, chance)
         })
     }
 
-    pub fn unreduced<'a>(
-        &mut self,
-        pile: usize,
-        rack: &Rack,
-        play: Play,
-        rolled: impl Fn(usize) -> &'a [u32],
-    ) -> Unreduced {
+    pub fn unreduced(&mut self, pile: usize, rolled: Rolled) -> Unreduced {
         recalled(&self.unreduced, pile).unwrap_or_else(|| {
-            let chance = self.replayed(pile, rack, play, rolled);
+            let chance = self.replayed(pile, rolled);
             remembered(&mut self.unreduced, pile, chance)
         })
     }
 
-    fn replayed<'a>(
-        &mut self,
-        pile: usize,
-        rack: &Rack,
-        play: Play,
-        rolled: impl Fn(usize) -> &'a [u32],
-    ) -> Unreduced {
+    fn replayed(&mut self, pile: usize, rolled: Rolled) -> Unreduced {
         if let Some(recent) = self.replay.as_ref().and_then(|replay| replay.chance(pile)) {
             return recent;
         }
@@ -107,8 +94,7 @@ impl Chances {
         let replay = self.replay.insert(usable.unwrap_or_else(|| match passed.checked_sub(1) {
             Some(last) => Box::new(self.checkpoints[last].clone()),
             None => {
-                let mut window = Window::default();
-                rack.start(&mut window, play);
+                let window = Window::new(self.largest_face, self.play);
                 Box::new(Replay { pile: 0, window, scale: UBig::ONE })
             }
         }));

@@ -53,9 +53,8 @@ static SUBSETS_BELOW: LazyLock<Vec<Vec<u128>>> = LazyLock::new(|| {
     table[0][0] = 0;
     for things in 1..=Family::MOST_DICE {
         let above = &table[things - 1];
-        table.push(
-            (0..above.len()).map(|k| if k == 0 { 0 } else { above[k] + above[k - 1] }).collect(),
-        );
+        let count = |k: usize| if k == 0 { 0 } else { above[k] + above[k - 1] };
+        table.push((0..above.len()).map(count).collect());
     }
     table
 });
@@ -63,6 +62,12 @@ static SUBSETS_BELOW: LazyLock<Vec<Vec<u128>>> = LazyLock::new(|| {
 impl Family {
     /// With more candidates the masks and counts would not fit.
     pub const MOST_DICE: usize = 127;
+
+    /// The dice that are not ruled out.
+    #[inline]
+    pub fn possible(&self) -> u128 {
+        self.required | self.free
+    }
 
     /// The same members, with what follows from the rest made explicit; `None` if there are none.
     pub fn tightened(mut self) -> Option<Family> {

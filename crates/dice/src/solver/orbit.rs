@@ -42,9 +42,9 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    pub fn new(rack: &Rack, rules: impl Into<Variant>) -> Orbit {
+    pub fn new(rack: &Rack, variant: Variant) -> Orbit {
         let mut orbit = Orbit::default();
-        orbit.restart(rack, rules.into());
+        orbit.restart(rack, variant);
         orbit
     }
 
@@ -52,8 +52,8 @@ impl Orbit {
         self.play = variant.play;
         self.piles.clear();
         if variant.is_classic() {
-            rack.start(&mut self.window, variant.play);
-            self.chances.clear();
+            self.window.restart(rack.largest_face(), variant.play);
+            self.chances.restart(rack.largest_face(), variant.play);
             self.table = None;
         } else {
             self.best.clear();
@@ -96,23 +96,28 @@ impl Orbit {
         self.commit(rack, best, leader);
     }
 
-    /// Solves the piles up to `pile` for every member of a family, or names the free die on which
+    /// The same, but given a family it solves them for every member, or names the free die on which
     /// they differ.
-    #[inline]
-    pub fn extend_family(
+    #[inline(always)]
+    pub fn extend_in(
         &mut self,
         rack: &Rack,
-        family: &Family,
+        family: Option<&Family>,
         pile: usize,
     ) -> Result<(), usize> {
-        while self.piles.len() < pile {
-            self.solve_next_for(rack, family)?;
+        match family {
+            None => self.extend(rack, pile),
+            Some(family) => {
+                while self.piles.len() < pile {
+                    self.solve_next_for(rack, family)?;
+                }
+            }
         }
         Ok(())
     }
 
     fn solve_next_for(&mut self, rack: &Rack, family: &Family) -> Result<(), usize> {
-        let (best, leader) = self.find_best(rack, indices(family.required | family.free));
+        let (best, leader) = self.find_best(rack, indices(family.possible()));
         if !self.best[best.clone()].iter().any(|&die| family.required >> die & 1 == 1) {
             return Err(self.best[best.start] as usize);
         }
@@ -138,11 +143,8 @@ impl Orbit {
             let is_scored = rack.most_sides <= SCORED_SIDES;
             self.find_least(rack, dice, is_scored, |window, die| {
                 let faces = rack.die(die);
-                (
-                    window.landing(faces),
-                    faces.len(),
-                    if is_scored { Window::weight(faces.len()) } else { 0 },
-                )
+                let weight = if is_scored { Window::weight(faces.len()) } else { 0 };
+                (window.landing(faces), faces.len(), weight)
             })
         }
     }
@@ -193,12 +195,8 @@ impl Orbit {
         // numbers short.
         self.window.advance_from(landing, sides, || rack.die(self.best[best.start] as usize));
         let (lead, shift) = self.window.newest_lead();
-        self.piles.push(Pile {
-            lead,
-            shift,
-            best: (best.start as u32, best.end as u32),
-            sign: self.window.newest_sign(),
-        });
+        let best = (best.start as u32, best.end as u32);
+        self.piles.push(Pile { best, sign: self.window.newest_sign(), lead, shift });
     }
 
     /// The dice that attain p at a solved pile. In a family, some may have been ruled out since.
@@ -215,11 +213,7 @@ impl Orbit {
 
     /// The sign of p - 1/2 at a solved pile, or at one below 1.
     pub fn sign(&self, pile: i64) -> i8 {
-        match pile {
-            1.. => self.piles[pile as usize - 1].sign,
-            _ if self.play == Play::Misere => 1,
-            _ => -1,
-        }
+        if pile < 1 { self.play.final_sign() } else { self.piles[pile as usize - 1].sign }
     }
 
     /// p at a solved pile, or at one below 1.

@@ -1,7 +1,6 @@
 //! Dice side by side in one buffer, so that a sweep can refill it without allocating.
 
 use super::window::Window;
-use crate::set::Play;
 
 #[derive(Clone, Debug, Default)]
 pub struct Rack {
@@ -36,11 +35,8 @@ impl Rack {
         self.faces.extend_from_slice(faces);
         let bits = faces.iter().fold(0u8, |bits, face| bits | 1u8.unbounded_shl(face - 1));
         if bits.count_ones() as usize == faces.len() {
-            self.small.push(SmallDie {
-                faces: bits,
-                sides: faces.len() as u8,
-                weight: Window::weight(faces.len()) as i32,
-            });
+            let weight = Window::weight(faces.len()) as i32;
+            self.small.push(SmallDie { faces: bits, sides: faces.len() as u8, weight });
         }
         self.largest_face = self.largest_face.max(faces.last().map_or(0, |&face| face as usize));
         self.most_sides = self.most_sides.max(faces.len());
@@ -62,11 +58,6 @@ impl Rack {
 
     pub fn largest_face(&self) -> usize {
         self.largest_face
-    }
-
-    /// Sets `window` to the one before pile 1.
-    pub fn start(&self, window: &mut Window, play: Play) {
-        window.restart(self.largest_face, play);
     }
 }
 

@@ -6,6 +6,7 @@
 
 use std::cmp::Ordering;
 
+use dashu_base::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 use smallvec::SmallVec;
 
@@ -55,22 +56,28 @@ fn sign_fill(word: i64) -> i64 {
 }
 
 /// The sums of the subsets of the first four leads, and of the next four.
-pub struct Landings([[i64; 16]; 2]);
+pub struct Landings([[[i64; 4]; 4]; 2]);
 
 impl Landings {
     /// Bit `i` of `faces` stands for the face `i + 1`.
     #[inline(always)]
     pub fn of(&self, faces: u8) -> i64 {
-        self.0[0][usize::from(faces % 16)] + self.0[1][usize::from(faces / 16)]
+        let [near, far] = &self.0;
+        near.as_flattened()[usize::from(faces % 16)] + far.as_flattened()[usize::from(faces / 16)]
     }
 }
 
 impl Window {
     /// The window before pile 1, over the denominator 2.
+    pub fn new(largest_face: usize, play: Play) -> Window {
+        let mut window = Window::default();
+        window.restart(largest_face, play);
+        window
+    }
+
     pub fn restart(&mut self, largest_face: usize, play: Play) {
         self.leads.clear();
-        self.leads
-            .resize(largest_face.max(FEWEST_LEADS), if play == Play::Misere { 1 } else { -1 });
+        self.leads.resize(largest_face.max(FEWEST_LEADS), play.final_sign().into());
         self.entries = largest_face;
         self.limbs.clear();
         self.width = 0;
@@ -93,26 +100,8 @@ impl Window {
         let leads = &self.leads[..FEWEST_LEADS];
         let subset_sums = |first: usize| {
             let [a, b, c, d] = std::array::from_fn(|offset| leads[first + offset]);
-            let ab = a + b;
-            let cd = c + d;
-            [
-                0,
-                a,
-                b,
-                ab,
-                c,
-                a + c,
-                b + c,
-                ab + c,
-                d,
-                a + d,
-                b + d,
-                ab + d,
-                cd,
-                a + cd,
-                b + cd,
-                ab + cd,
-            ]
+            let with = |rest: i64| [rest, a + rest, b + rest, a + b + rest];
+            [with(0), with(c), with(d), with(c + d)]
         };
         Landings([subset_sums(0), subset_sums(4)])
     }
@@ -207,11 +196,8 @@ impl Window {
     #[cold]
     fn move_to_limbs(&mut self) {
         self.width = 2;
-        self.limbs.extend(
-            self.leads[..self.entries]
-                .iter()
-                .flat_map(|&lead| [lead as u64, sign_fill(lead) as u64]),
-        );
+        let limbs = |&lead: &i64| [lead as u64, sign_fill(lead) as u64];
+        self.limbs.extend(self.leads[..self.entries].iter().flat_map(limbs));
         self.refresh_leads(2);
     }
 
@@ -348,10 +334,7 @@ impl Window {
 
     /// The largest numerator, without its sign.
     pub fn magnitude(&self) -> UBig {
-        use dashu_base::UnsignedAbs;
-        (0..self.entries)
-            .map(|back| self.numerator(back).unsigned_abs())
-            .max()
-            .unwrap_or(UBig::ZERO)
+        let magnitudes = (0..self.entries).map(|back| self.numerator(back).unsigned_abs());
+        magnitudes.max().unwrap_or(UBig::ZERO)
     }
 }

@@ -7,7 +7,7 @@ use gainsay_domain::totals::{Key, Outcome};
 use gainsay_language::{Atom, Eval, Fault, NoValue, Reason, Truth};
 use serde::{Deserialize, Serialize};
 
-use super::{DiceJudge, DiceTask};
+use super::{DiceTask, DiceWorker};
 use crate::set::{self, DiceSet};
 use crate::solver::{Family, Orbit, indices};
 use crate::world::question;
@@ -41,7 +41,7 @@ impl Branch {
 /// The one result of a family whose members all fare alike.
 type Leaf = Result<Judgement, Fault>;
 
-impl DiceJudge {
+impl DiceWorker {
     pub fn explore_family(
         &mut self,
         branch: Box<Branch>,
@@ -73,9 +73,9 @@ impl DiceJudge {
                 }
             }
             Some(Err(fault)) => {
-                self.smallest(family)
-                    .into_iter()
-                    .for_each(|(key, text)| sink.fail(&self.claim, &fault, key, text));
+                if let Some((key, text)) = self.smallest(family) {
+                    sink.fail(&self.space.claim, &fault, key, text);
+                }
             }
         }
     }
@@ -104,7 +104,7 @@ impl DiceJudge {
             Err(Reason::Fault(fault)) => return Some(Err(fault)),
             Err(Reason::Need(atom)) => atom,
             Err(Reason::NeedWhole(atom, span)) => {
-                self.forcing.extend(span);
+                self.forcing.extend(span.filter(|span| !self.forcing.contains(span)));
                 atom
             }
         };
@@ -113,10 +113,8 @@ impl DiceJudge {
         if let Some(first) = halves.next() {
             // The half with fewer dice goes on top: it fills the lists with small sets sooner.
             if let Some(second) = halves.next() {
-                rest.push(DiceTask::Family(Box::new(Branch {
-                    family: first,
-                    ..(*branch).clone()
-                })));
+                let other = Branch { family: first, ..(*branch).clone() };
+                rest.push(DiceTask::Family(Box::new(other)));
                 branch.family = second;
             } else {
                 branch.family = first;
@@ -129,7 +127,7 @@ impl DiceJudge {
     fn judge(&mut self, family: Family, settled: &mut Inherited) -> Eval<Judgement> {
         let assumed = match settled.assumed {
             Some(assumed) => assumed,
-            None => self.claim.assumed(&mut self.evaluator)?,
+            None => self.space.claim.assumed(&mut self.evaluator)?,
         };
         let doubt = if let Truth::Depends(atom) = assumed { Some(atom) } else { None };
         match doubt {
@@ -142,7 +140,7 @@ impl DiceJudge {
             Some(_) => settled.postponed = doubt,
         }
         settled.proved |= self.evaluator.world.proofs.used;
-        let claim = &*self.claim;
+        let claim = &*self.space.claim;
         if assumed == Truth::False {
             return claim.judgement(&mut self.evaluator, Outcome::Skipped, false);
         }
@@ -155,14 +153,10 @@ impl DiceJudge {
         }
         settled.claimed = Some(claimed);
         settled.proved |= self.evaluator.world.proofs.used;
-        match doubt {
-            Some(atom) => Err(NoValue::need(atom)),
-            None => claim.judgement(
-                &mut self.evaluator,
-                claim::outcome(assumed, claimed),
-                settled.proved,
-            ),
+        if let Some(atom) = doubt {
+            return Err(NoValue::need(atom));
         }
+        claim.judgement(&mut self.evaluator, claim::outcome(assumed, claimed), settled.proved)
     }
 
     /// Whether the assumptions are false outright for one answer to this atom.
@@ -172,7 +166,7 @@ impl DiceJudge {
         let rules_out = family.split(question(atom)).into_iter().any(|half| {
             half.is_none_or(|half| {
                 self.evaluator.change().enter_family(half, Some(orbit.clone()));
-                matches!(self.claim.assumed(&mut self.evaluator), Ok(Truth::False))
+                matches!(self.space.claim.assumed(&mut self.evaluator), Ok(Truth::False))
             })
         });
         self.evaluator.change().enter_family(family, Some(orbit));

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{DiceJudge, DiceSpace, DiceTask};
+use super::{DiceSpace, DiceTask, DiceWorker};
 use crate::pool::Pool;
 use crate::set::{self, DiceSet, Die};
 use crate::solver::Family;
@@ -31,13 +31,8 @@ pub struct Sets {
 
 impl Sets {
     pub fn all(size: u32, dice: Range<u32>, pool: &Pool) -> Sets {
-        Sets {
-            size,
-            candidates: pool.rack.len() as u32,
-            dice,
-            chosen: Vec::new(),
-            next: 0..pool.with_largest as u32,
-        }
+        let candidates = pool.rack.len() as u32;
+        Sets { size, candidates, dice, chosen: Vec::new(), next: 0..pool.with_largest as u32 }
     }
 
     /// The same sets, if there are any and the pool is small enough.
@@ -72,11 +67,10 @@ impl Sets {
         halves(self.next.clone()).map(|next| DiceTask::Sets(Sets { next, ..self.clone() }))
     }
 
-    pub fn divide(mut self, pool: &Pool, rest: &mut Vec<DiceTask>) -> Option<Sets> {
+    pub fn divide(mut self, rest: &mut Vec<DiceTask>) -> Option<Sets> {
         if self.dice.len() > 1 {
-            rest.extend(
-                halves(self.dice.clone()).map(|dice| DiceTask::Sets(Sets { dice, ..self.clone() })),
-            );
+            let halves = halves(self.dice.clone()).map(|dice| Sets { dice, ..self.clone() });
+            rest.extend(halves.map(DiceTask::Sets));
             return None;
         }
         self.next.end = self.next.end.min(self.candidates - self.later());
@@ -84,7 +78,7 @@ impl Sets {
             rest.extend(self.halves());
         } else if self.later() > 0 {
             self.chosen.push(self.next.start);
-            rest.push(DiceTask::Sets(Sets { next: self.next.end..pool.rack.len() as u32, ..self }));
+            rest.push(DiceTask::Sets(Sets { next: self.next.end..self.candidates, ..self }));
         } else {
             return Some(self);
         }
@@ -92,15 +86,15 @@ impl Sets {
     }
 }
 
-impl DiceJudge {
+impl DiceWorker {
     pub fn explore_sets(&mut self, mut sets: Sets, sink: &mut Sink, rest: &mut Vec<DiceTask>) {
         let key_start = [sets.size, sets.dice.start];
         if sink.is_past_error(&key_start) {
             return;
         }
-        let (claim, evaluator) = (&*self.claim, &mut self.evaluator);
+        let (claim, evaluator) = (&*self.space.claim, &mut self.evaluator);
         if sets.later() > 0 {
-            sets.divide(&evaluator.world.pool, rest);
+            sets.divide(rest);
             return;
         }
         let order = &evaluator.world.pool.largest_first;

@@ -1,41 +1,43 @@
 //! Linear formulas in a normal form, so that layout, names and the order of operands do not matter.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use dashu_ratio::RBig;
+use gainsay_math::order::Order;
+use itertools::Itertools;
 
-/// The non-zero coefficients of x0, x1, ..., and under None the constant.
+/// The non-zero coefficients in order: under None the constant, and then those of x0, x1, ...
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Linear(BTreeMap<Option<usize>, RBig>);
+pub struct Linear(Vec<(Option<usize>, RBig)>);
 
 impl Linear {
     pub fn variable(index: usize) -> Self {
-        Self(BTreeMap::from([(Some(index), RBig::ONE)]))
+        Self(vec![(Some(index), RBig::ONE)])
     }
 
     pub fn constant(value: impl Into<RBig>) -> Self {
-        Self(BTreeMap::from([(None, RBig::ONE)])).times(&value.into())
+        Self(vec![(None, RBig::ONE)]).times(&value.into())
     }
 
     pub fn as_constant(&self) -> Option<RBig> {
-        self.0.keys().all(Option::is_none).then(|| self.0.get(&None).cloned().unwrap_or_default())
+        match &self.0[..] {
+            [] => Some(RBig::ZERO),
+            [(None, value)] => Some(value.clone()),
+            _ => None,
+        }
     }
 
     pub fn times(&self, factor: &RBig) -> Self {
-        Self::sum([Self(self.0.iter().map(|(&key, value)| (key, value * factor)).collect())])
+        Self::sum(vec![Self(self.0.iter().map(|(key, value)| (*key, value * factor)).collect())])
     }
 
-    pub fn sum(terms: impl IntoIterator<Item = Self>) -> Self {
-        let mut total: BTreeMap<_, RBig> = BTreeMap::new();
-        for (key, value) in terms.into_iter().flat_map(|term| term.0) {
-            *total.entry(key).or_default() += value;
-        }
-        total.retain(|_, value| !value.is_zero());
-        Self(total)
+    pub fn sum(terms: Vec<Self>) -> Self {
+        let terms = terms.into_iter().flat_map(|term| term.0).ordered_by(|a, b| a.0.cmp(&b.0));
+        let merged =
+            terms.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) });
+        Self(merged.filter(|(_, value)| !value.is_zero()).collect())
     }
 
     pub fn versus(&self, relation: Relation, other: &Self) -> Formula {
-        Formula::Compare(Self::sum([self.clone(), other.times(&RBig::NEG_ONE)]), relation)
+        Formula::Compare(Self::sum(vec![self.clone(), other.times(&RBig::NEG_ONE)]), relation)
     }
 }
 
@@ -51,26 +53,35 @@ pub enum Formula {
     /// With zero.
     Compare(Linear, Relation),
     Not(Box<Formula>),
-    All(BTreeSet<Formula>),
-    Any(BTreeSet<Formula>),
+    /// In order and distinct, and none is of the same junction.
+    Joined(Junction, Vec<Formula>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Junction {
+    All,
+    Any,
 }
 
 impl Formula {
     pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
-        let open = |part| if let Self::All(inner) = part { inner } else { BTreeSet::from([part]) };
-        Self::joined(parts.into_iter().flat_map(open).collect(), Self::All)
+        Self::joined(Junction::All, parts.into_iter().collect())
     }
 
     pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
-        let open = |part| if let Self::Any(inner) = part { inner } else { BTreeSet::from([part]) };
-        Self::joined(parts.into_iter().flat_map(open).collect(), Self::Any)
+        Self::joined(Junction::Any, parts.into_iter().collect())
     }
 
     pub fn negated(self) -> Self {
         Self::Not(Box::new(self))
     }
 
-    fn joined(mut parts: BTreeSet<Self>, join: fn(BTreeSet<Self>) -> Self) -> Self {
-        if parts.len() == 1 { parts.pop_first().expect("one part") } else { join(parts) }
+    fn joined(junction: Junction, parts: Vec<Self>) -> Self {
+        let open = |part| match part {
+            Self::Joined(same, inner) if same == junction => inner,
+            other => vec![other],
+        };
+        let mut parts = parts.into_iter().flat_map(open).ordered().dedup().collect_vec();
+        if parts.len() == 1 { parts.remove(0) } else { Self::Joined(junction, parts) }
     }
 }

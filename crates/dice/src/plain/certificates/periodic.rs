@@ -40,10 +40,8 @@ pub fn check(
         for top in (last + 1 - period..=last).filter(|&top| !margins[top].is_zero()) {
             let newest_first = margins[from..=top].iter().rev().step_by(period).collect_vec();
             ensure(recurrences.iter().any(|r| r.keeps_positive(&newest_first, faces)), || {
-                format!(
-                    "no recurrence keeps ({}) from being best after pile {top}",
-                    die.iter().join(",")
-                )
+                let faces = die.iter().join(",");
+                format!("no recurrence keeps ({faces}) from being best after pile {top}")
             })?;
         }
     }

@@ -16,12 +16,8 @@ pub fn read(text: &str) -> Result<Vec<Formula>, String> {
     if let Some(odd) = text.chars().find(|&c| c != '\n' && !(' '..='~').contains(&c)) {
         return Err(format!("unexpected character {odd:?}"));
     }
-    let code = text
-        .lines()
-        .filter_map(|line| line.split(';').next())
-        .join(" ")
-        .replace('(', " ( ")
-        .replace(')', " ) ");
+    let code = text.lines().filter_map(|line| line.split(';').next()).join(" ");
+    let code = code.replace('(', " ( ").replace(')', " ) ");
     trees(&code)?.split(|command| *command == List(vec![Word("reset")])).map(read_problem).collect()
 }
 

@@ -1,7 +1,7 @@
 //! What a counterexample to each kind of step would be, from the rules. Variable j is p(k − j) −
 //! 1/2.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use dashu_ratio::RBig;
 use itertools::Itertools;
@@ -19,10 +19,8 @@ impl Cone {
     /// The window whose newest pile is k − `back` is inside.
     fn holds(&self, back: usize) -> Formula {
         Formula::all(self.facets.iter().map(|facet| {
-            let height = Linear::sum(
-                facet.iter().enumerate().map(|(i, a)| Linear::variable(back + i).times(a)),
-            );
-            height.versus(AtLeast, &Linear::default())
+            let terms = facet.iter().enumerate().map(|(i, a)| Linear::variable(back + i).times(a));
+            Linear::sum(terms.collect()).versus(AtLeast, &Linear::default())
         }))
     }
 }
@@ -30,9 +28,8 @@ impl Cone {
 /// The other dice attain the best at the `depth` piles below k, and yet `die` beats them at k.
 pub fn induction(dice: &[Vec<u32>], die: usize, depth: usize) -> Formula {
     let others = without(dice, die);
-    Formula::all(
-        (1..=depth).map(|back| best_of(dice, &others, back)).chain([strictly_best(dice, die)]),
-    )
+    let idle = (1..=depth).map(|back| best_of(dice, &others, back));
+    Formula::all(idle.chain([strictly_best(dice, die)]))
 }
 
 /// For each cone: the window below k is in it, and is `forbidden` or steps into none of the cone's
@@ -40,11 +37,8 @@ pub fn induction(dice: &[Vec<u32>], die: usize, depth: usize) -> Formula {
 pub fn invariant(dice: &[Vec<u32>], cones: &[Cone], forbidden: &Formula) -> Vec<Formula> {
     let fails_in = |cone: &Cone| {
         let leaves = Formula::any(cone.next.iter().map(|&next| cones[next].holds(0))).negated();
-        Formula::all([
-            cone.holds(1),
-            best_of(dice, dice, 0),
-            Formula::any([forbidden.clone(), leaves]),
-        ])
+        let fails = Formula::any([forbidden.clone(), leaves]);
+        Formula::all([cone.holds(1), best_of(dice, dice, 0), fails])
     };
     cones.iter().map(fails_in).collect()
 }
@@ -60,23 +54,18 @@ pub fn strictly_best(dice: &[Vec<u32>], die: usize) -> Formula {
 pub fn in_a_lasting_pattern(game: &PlainChances) -> Formula {
     let width = game.largest_face();
     let starts = (0..width).map(|_| [-1, 0, 1]).multi_cartesian_product();
-    let cycles: BTreeSet<Vec<i8>> =
-        starts.map(|start| game.sign_cycle(&start)).filter(|cycle| *cycle != [0]).collect();
+    let cycles = starts.map(|start| game.sign_cycle(&start)).filter(|cycle| *cycle != [0]);
+    let cycles: HashSet<Vec<i8>> = cycles.collect();
+    let (least, most) = (Linear::constant(-1), Linear::constant(1));
+    let at_sign = |(x, &sign): (Linear, &i8)| match sign {
+        0 => Formula::all([x.versus(AtLeast, &least), most.versus(AtLeast, &x)]),
+        _ => x.versus(Equal, &Linear::constant(sign)),
+    };
     let stretch = |cycle: &[i8], offset: usize| {
         let newest_first = cycle.iter().rev().cycle().skip(offset);
-        Formula::all((1..=width).map(Linear::variable).zip(newest_first).map(
-            |(x, &sign)| match sign {
-                0 => Formula::all([
-                    x.versus(AtLeast, &Linear::constant(-1)),
-                    Linear::constant(1).versus(AtLeast, &x),
-                ]),
-                _ => x.versus(Equal, &Linear::constant(sign)),
-            },
-        ))
+        Formula::all((1..=width).map(Linear::variable).zip(newest_first).map(at_sign))
     };
-    Formula::any(
-        cycles.iter().flat_map(|cycle| (0..cycle.len()).map(|offset| stretch(cycle, offset))),
-    )
+    Formula::any(cycles.iter().flat_map(|cycle| (0..cycle.len()).map(|at| stretch(cycle, at))))
 }
 
 /// At pile k − `back`, x is at least the worth of each of `dice` and equals that of one of
@@ -84,16 +73,14 @@ pub fn in_a_lasting_pattern(game: &PlainChances) -> Formula {
 fn best_of(dice: &[Vec<u32>], attaining: &[Vec<u32>], back: usize) -> Formula {
     let x = Linear::variable(back);
     let bounds = Formula::all(dice.iter().map(|die| x.versus(AtLeast, &worth(die, back))));
-    Formula::all([
-        bounds,
-        Formula::any(attaining.iter().map(|die| x.versus(Equal, &worth(die, back)))),
-    ])
+    let attained = Formula::any(attaining.iter().map(|die| x.versus(Equal, &worth(die, back))));
+    Formula::all([bounds, attained])
 }
 
 /// Minus the mean of x over the piles that `die` can leave from k − `back`.
 fn worth(die: &[u32], back: usize) -> Linear {
-    let landings = Linear::sum(die.iter().map(|&face| Linear::variable(back + face as usize)));
-    landings.times(&(RBig::NEG_ONE / RBig::from(die.len())))
+    let landings = die.iter().map(|&face| Linear::variable(back + face as usize));
+    Linear::sum(landings.collect()).times(&(RBig::NEG_ONE / RBig::from(die.len())))
 }
 
 fn without(dice: &[Vec<u32>], die: usize) -> Vec<Vec<u32>> {

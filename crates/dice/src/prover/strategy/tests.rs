@@ -149,7 +149,7 @@ fn invariants_for_convergence_never_contradict_the_sign_rules() {
         let limits = Limits { invariant_depth: 12, ..Limits::default() };
         let proof = prove_convergence(&set, play, limits).unwrap();
         let diverges =
-            PlainChances::new(dice, play == Play::Misere).converges(0..=200) == Some(false);
+            PlainChances::classic(dice, play == Play::Misere).converges(0..=200) == Some(false);
         assert!(!(diverges && proof.is_some()), "{set}");
         proved += usize::from(proof.is_some());
         diverging += usize::from(diverges);
