@@ -3,10 +3,11 @@
 use gainsay_domain::impartial::Take;
 use gainsay_math::misere::quotient::{AtomSource, Layout, QuotientBuilder};
 use indexmap::IndexSet;
-use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::row::Row;
+use super::sweep::order;
+use super::sweep::shape::RowBounds;
 
 pub struct RowAtoms {
     take: Take,
@@ -23,17 +24,15 @@ impl AtomSource for RowAtoms {
     fn add_size(&mut self, boxes: u32, builder: &mut QuotientBuilder) -> anyhow::Result<()> {
         // At least half of the 2^(boxes - 1) rows are in normal form.
         builder.check_room((1 << (boxes - 1)) / 2)?;
-        let mut rows: Vec<Row> = Row::all_of_size(boxes)
-            .map(|row| builder.budget.check().map(|()| row))
-            .try_collect()?;
-        rows.sort_unstable_by(Row::order);
-        for row in rows {
+        let shape = RowBounds { boxes: (boxes, boxes), stacks: (1, boxes), height: boxes };
+        order::rows(&shape, |_, stacks| {
+            let row = Row::new(stacks.to_vec());
             // Only the empty row has no number, and it is the empty sum.
             let number = |option: &Row| self.rows.get_index_of(option).map(|number| number as u32);
             builder.add(row.options(&self.take).iter().map(number))?;
             self.rows.insert(row);
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     fn spell(&self, position: usize) -> String {

@@ -65,9 +65,8 @@ impl Domain for EndNim {
     }
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {
-        Box::new(
-            settings.method.evaluator(program, RowWorld::new(&take::of(settings), settings.method)),
-        )
+        let world = RowWorld::new(&take::of(settings), settings.method);
+        Box::new(settings.method.evaluator(program, world))
     }
 
     fn drawer(&self, settings: &Settings) -> Drawer {

@@ -4,6 +4,7 @@ use gainsay_domain::impartial::Take;
 use gainsay_math::misere::{Class, ClassId};
 use rustc_hash::FxHashMap;
 
+use super::packed::pushed;
 use super::row::Row;
 use super::solver::PackedSolver;
 
@@ -41,6 +42,6 @@ impl Foresight {
 }
 
 fn packed(row: &Row) -> Option<u64> {
-    let put_in_front = |behind: u64, &height: &u32| (behind << 1 | 1) << (height - 1);
-    (row.boxes() < u64::BITS).then(|| row.stacks().iter().rfold(0, put_in_front))
+    let (boxes, packed) = row.stacks().iter().fold((0, 0), pushed);
+    (boxes < u64::BITS).then_some(packed)
 }

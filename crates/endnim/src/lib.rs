@@ -15,6 +15,7 @@
 mod atoms;
 mod domain;
 mod foresight;
+mod packed;
 mod plain;
 mod row;
 mod solver;

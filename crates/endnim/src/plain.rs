@@ -14,7 +14,7 @@ use gainsay_domain::impartial::plain::{
 use gainsay_domain::plain::{Deadline, PlainGame, range};
 use gainsay_domain::proof::{Rechecked, Watch};
 use gainsay_language::{Eval, Value, Word, World};
-use gainsay_math::limits;
+use gainsay_math::{limits, order};
 use serde::Deserialize;
 
 use self::certificate::{METHOD, Tiles};
@@ -48,7 +48,7 @@ impl PlainRules for RowMoves {
                 options.extend(remainders.map(|left| normal([&[left], rest].concat())));
             }
         }
-        options.sort_by_cached_key(|option| (boxes(option), option.len(), option.clone()));
+        order::sort_by_key(&mut options, |option| (boxes(option), option.len(), option.clone()));
         options.dedup();
         options
     }

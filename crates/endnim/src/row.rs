@@ -10,6 +10,8 @@ use gainsay_language::Fault;
 use gainsay_math::limits;
 use itertools::Itertools;
 
+use crate::packed;
+
 /// Heights from left to right, none of them zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Row(Vec<u32>);
@@ -37,10 +39,8 @@ impl Row {
             }
             boxes = boxes.saturating_add(height);
             if boxes > limits::BOXES.into() {
-                return Err(Fault::limit(format!(
-                    "the row is past the limit of {} boxes",
-                    limits::grouped(limits::BOXES)
-                )));
+                let limit = limits::grouped(limits::BOXES);
+                return Err(Fault::limit(format!("the row is past the limit of {limit} boxes")));
             }
             stacks.push(height as u32);
         }
@@ -62,33 +62,16 @@ impl Row {
         }));
     }
 
-    /// The same, or its mirror if that is the normal form.
+    /// The same, or its mirror if that is the normal form. It has a box.
     #[inline]
     pub fn set_normal_cuts(&mut self, boxes: u32, cuts: u64) {
-        self.set_cuts(boxes, Row::normal_cuts(boxes, cuts));
-    }
-
-    #[inline(always)]
-    pub fn normal_cuts(boxes: u32, cuts: u64) -> u64 {
-        let mirrored = cuts.reverse_bits().unbounded_shr(65 - boxes);
-        // Where they first differ, the one that has no cut yet has the taller stack.
-        let difference = cuts ^ mirrored;
-        if cuts & difference & difference.wrapping_neg() == 0 { cuts } else { mirrored }
+        self.set_cuts(boxes, packed::normal(cuts | 1 << (boxes - 1)));
     }
 
     /// Refills the row from heights that are not zero.
     pub fn set_stacks(&mut self, stacks: impl IntoIterator<Item = u32>) {
         self.0.clear();
         self.0.extend(stacks);
-    }
-
-    /// Every row of this many boxes, up to 63, once in normal form and in no stated order.
-    pub fn all_of_size(boxes: u32) -> impl Iterator<Item = Row> {
-        (0..1u64 << boxes.saturating_sub(1)).filter_map(move |cuts| {
-            let mut row = Row::default();
-            row.set_cuts(boxes, cuts);
-            row.against_mirror().is_ge().then_some(row)
-        })
     }
 
     pub fn stacks(&self) -> &[u32] {
@@ -121,7 +104,7 @@ impl Row {
     }
 
     /// For rows in normal form, the order of "smallest".
-    pub fn order(&self, other: &Row) -> Ordering {
+    fn order(&self, other: &Row) -> Ordering {
         (self.boxes(), self.0.len(), &self.0).cmp(&(other.boxes(), other.0.len(), &other.0))
     }
 
@@ -129,9 +112,8 @@ impl Row {
     pub fn options(&self, take: &Take) -> Vec<Row> {
         let mut options = Vec::new();
         for end in [0, self.0.len().saturating_sub(1)] {
-            for amount in
-                (1..=self.0.get(end).copied().unwrap_or(0)).filter(|&amount| take.allows(amount))
-            {
+            let height = self.0.get(end).copied().unwrap_or(0);
+            for amount in (1..=height).filter(|&amount| take.allows(amount)) {
                 gainsay_math::work::count(50);
                 let mut stacks = self.0.clone();
                 stacks[end] -= amount;

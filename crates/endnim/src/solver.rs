@@ -10,6 +10,7 @@ mod packed;
 mod tables;
 
 use gainsay_domain::impartial::Take;
+use gainsay_math::misere::{Extent, Ruleset};
 use smallvec::{SmallVec, smallvec};
 
 use super::row::Row;
@@ -19,8 +20,6 @@ pub use kernel::{Group, Kernel};
 pub use lanes::Lanes;
 pub use packed::PackedSolver;
 pub use tables::{Tables, is_surely_within_limit};
-
-use gainsay_math::misere::{Extent, Ruleset};
 
 /// EndNim under a rule `take`, for the search of sums.
 pub struct RowRules(pub Take);
@@ -35,13 +34,8 @@ impl Ruleset for RowRules {
     }
 
     fn extent(&self, rows: &[Row]) -> Extent {
-        // What is left of a row is a run of its boxes: part of one stack, or it has an end in each
-        // of two.
-        let followers = |row: &Row| {
-            let (boxes, heights) =
-                (f64::from(row.boxes()), row.stacks().iter().map(|&height| f64::from(height)));
-            1.0 + boxes + (boxes * boxes - heights.map(|height| height * height).sum::<f64>()) / 2.0
-        };
+        let followers =
+            |row: &Row| 1.0 + tables::most_followers(row.stacks().iter().copied()) as f64;
         let most_moves =
             |row: &Row| 2.0 * f64::from(row.stacks().iter().copied().max().unwrap_or(0));
         let moves = rows.iter().map(|row| followers(row) * most_moves(row)).sum();

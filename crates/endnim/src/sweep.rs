@@ -7,7 +7,7 @@ mod judge;
 mod low;
 mod middles;
 mod mixed;
-mod order;
+pub mod order;
 pub mod shape;
 mod shaped;
 mod tall;
@@ -20,7 +20,7 @@ use gainsay_domain::claim::Claim;
 use gainsay_domain::impartial::{Take, take};
 use gainsay_domain::worker::{Member, SlowPart, Task, Worker};
 use gainsay_domain::{
-    AnyWorker, InvalidSettings, Method, Settings, Sink, Space, StoredTask, Visit,
+    AnyWorker, InvalidSettings, Item, Method, Settings, Sink, Space, StoredTask, Visit,
 };
 use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
@@ -123,18 +123,14 @@ impl Space for RowSpace {
     }
 
     fn in_order(&self, visit: &mut Visit) -> anyhow::Result<()> {
-        order::rows(&self.shape, visit)
+        order::rows(&self.shape, |size, numbers| visit(Item::Numbers { size, numbers }))
     }
 
     fn worker(&self) -> Box<dyn AnyWorker> {
         let evaluator =
             self.method.evaluator(&self.claim.program, RowWorld::new(&self.take, self.method));
-        let judge = RowJudge {
-            claim: self.claim.clone(),
-            evaluator,
-            shape: self.shape,
-            postponed: Vec::new(),
-        };
+        let claim = self.claim.clone();
+        let judge = RowJudge { claim, evaluator, shape: self.shape, postponed: Vec::new() };
         let shaped = ShapedSweep::new(&self.take, self.method);
         Box::new(RowWorker { judge, blocks: BlockSweep::new(&self.take), shaped })
     }
@@ -146,18 +142,6 @@ pub enum RowTask {
     Blocks(Blocks),
     Middles(Middles),
     Rows(Postponed),
-}
-
-impl From<Blocks> for RowTask {
-    fn from(task: Blocks) -> RowTask {
-        RowTask::Blocks(task)
-    }
-}
-
-impl From<Middles> for RowTask {
-    fn from(task: Middles) -> RowTask {
-        RowTask::Middles(task)
-    }
 }
 
 impl Task for RowTask {
@@ -182,7 +166,7 @@ impl Worker for RowWorker {
     fn explore(&mut self, task: RowTask, sink: &mut Sink, rest: &mut Vec<RowTask>) {
         match task {
             RowTask::Blocks(blocks) => {
-                blocks.explore([(&mut self.blocks, &mut self.judge, sink)], rest)
+                blocks.explore(vec![(&mut self.blocks, &mut self.judge, sink)], rest)
             }
             RowTask::Middles(middles) => self.shaped.explore(middles, &mut self.judge, sink, rest),
             RowTask::Rows(rows) => rows.explore(&mut self.judge, sink, rest),
@@ -199,7 +183,7 @@ impl Worker for RowWorker {
         let sweeps = members.iter_mut().map(|Member { worker, sink, .. }| {
             (&mut worker.blocks, &mut worker.judge, &mut **sink)
         });
-        blocks.explore(sweeps, rest);
+        blocks.explore(sweeps.collect(), rest);
         for Member { worker, own_rest, .. } in members {
             Postponed(std::mem::take(&mut worker.judge.postponed)).push_halves(own_rest);
         }

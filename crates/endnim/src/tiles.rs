@@ -16,6 +16,7 @@ use gainsay_domain::impartial::{Take, take};
 use gainsay_domain::proof::{Proof, Prover, Unproved, Watch};
 use gainsay_language::Word;
 use gainsay_math::limits::grouped;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use self::closure::{Closure, Failure, Stop};
@@ -48,13 +49,10 @@ pub fn prover<'a>(
         let reading = Reading::new(claim, &words, settings);
         let tiles = search(&reading, &take::of(settings), watch, MOST_STEPS)?;
         let count = tiles.summaries.len();
+        let noun = if count == 1 { "summary" } else { "summaries" };
         Ok(Proof {
             method: METHOD,
-            extent: format!(
-                "{} {}",
-                grouped(count),
-                if count == 1 { "summary" } else { "summaries" }
-            ),
+            extent: format!("{} {noun}", grouped(count)),
             certificate: serde_json::to_value(tiles).expect("a certificate is plain data"),
             mona: None,
         })
@@ -152,9 +150,8 @@ impl Plan {
             lowered.map(|heaps| Context::new(context.misere, heaps)).collect_vec()
         };
         let contexts = wanted.chain(ones.iter().filter(|_| tame)).flat_map(followers);
-        let contexts = contexts.sorted_by_key(|context| (context.misere, context.heaps.clone()));
         let mut scheme = Scheme {
-            contexts: contexts.dedup().collect(),
+            contexts: contexts.ordered().dedup().collect(),
             tame,
             exact: self.exact,
             period: 1,

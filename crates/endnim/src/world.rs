@@ -18,8 +18,7 @@ use itertools::Itertools;
 use self::columns::Columns;
 use super::foresight::Foresight;
 use super::row::Row;
-use super::solver::RowRules;
-use super::solver::Tables;
+use super::solver::{RowRules, Tables};
 
 const ROW: Sort = Sort::Numbers("row");
 
@@ -35,24 +34,23 @@ pub static WORDS: LazyLock<Vec<Entry<RowWorld>>> = LazyLock::new(|| {
             ("boxes", &[], Sort::Number),
             Reads::Object,
             "Their sum, which is the row's size.",
-            |world, _| Ok(Value::integer(world.row.boxes())),
+            size,
         ),
         Entry::new(("stacks", &[], Sort::Number), Reads::Object, "Their number.", |world, _| {
             Ok(Value::integer(world.subject_length()?.0 as i64))
         }),
-        Entry::new(
-            ("size", &[], Sort::Number),
-            Reads::Object,
-            "The same as `boxes`.",
-            |world, _| Ok(Value::integer(world.row.boxes())),
-        ),
+        Entry::new(("size", &[], Sort::Number), Reads::Object, "The same as `boxes`.", size),
     ];
     own.into_iter().chain(words::entries()).collect()
 });
 
+fn size(world: &mut RowWorld, _: &[Value]) -> Eval<Value> {
+    Ok(Value::integer(world.row.boxes()))
+}
+
 /// What was read of a row beyond its size and class. A result holds for every row that agrees on as
 /// much.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub struct Seen {
     pub ends: bool,
     pub stacks: bool,
@@ -67,7 +65,7 @@ pub struct RowWorld {
     /// The row as a value, if `is_spelled`; else kept for its storage.
     items: Rc<Vec<Value>>,
     is_spelled: bool,
-    pub tables: Tables,
+    tables: Tables,
     foresight: Foresight,
     search: Search<RowRules>,
     method: Method,
@@ -163,10 +161,8 @@ impl Impartial for RowWorld {
     }
 
     fn search(&mut self, positions: &[&Value], heaps: &[u64]) -> Eval<bool> {
-        let rows: Vec<Row> = positions
-            .iter()
-            .map(|position| self.row_of(position).map(|row| row.normal()))
-            .try_collect()?;
+        let normal = |position: &&Value| self.row_of(position).map(|row| row.normal());
+        let rows: Vec<Row> = positions.iter().map(normal).try_collect()?;
         Ok(self.search.is_p(&rows, heaps)?)
     }
 }

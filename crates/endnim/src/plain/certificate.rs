@@ -18,7 +18,7 @@ pub fn bit(context: usize) -> Class {
 }
 
 /// A sum of Nim heaps, from the largest and none of them empty, in one kind of play.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Context {
     pub misere: bool,
@@ -28,7 +28,8 @@ pub struct Context {
 impl Context {
     pub fn new(misere: bool, heaps: impl IntoIterator<Item = u32>) -> Context {
         let mut heaps: Vec<u32> = heaps.into_iter().filter(|&heap| heap > 0).collect();
-        heaps.sort_unstable_by(|a, b| b.cmp(a));
+        heaps.sort_unstable();
+        heaps.reverse();
         Context { misere, heaps }
     }
 }

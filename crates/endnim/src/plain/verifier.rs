@@ -16,7 +16,6 @@
 //! So each row of two or more stacks is in a cell of a listed table, and the claim is read in every
 //! cell. That reading is held to the plain interpreter on a sample of rows.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use fixedbitset::FixedBitSet;
@@ -51,8 +50,8 @@ pub fn verify(tiles: &Tiles, reading: &Reading, game: PlainEndNim, watch: &Watch
     let scheme = &tiles.scheme;
     check_form(tiles, reading)?;
     let mut verifier = Verifier::new(tiles, reading, watch);
-    let empty = verifier.set([verifier.class(0)]);
-    let no_options = vec![verifier.set([0]); scheme.heights() - 1];
+    let empty = verifier.set(&[verifier.class(0)]);
+    let no_options = vec![verifier.set(&[0]); scheme.heights() - 1];
     let lone = verifier.column([vec![empty], no_options].concat())?;
     let [lone] = &lone.0[..] else { return Err("the lone stacks have no one line".into()) };
     verifier.check_cell(empty, Outline::Empty)?;
@@ -105,9 +104,10 @@ struct Verifier<'a> {
     reading: &'a Reading<'a>,
     watch: &'a Watch,
     /// For each folded height, every list of folded heights that its moves may leave.
-    moves: Rc<Vec<BTreeSet<Vec<usize>>>>,
+    moves: Rc<Vec<Vec<Vec<usize>>>>,
     lines: Vec<Line>,
-    sets: IndexSet<BTreeSet<Class>, FxBuildHasher>,
+    /// Each ascends.
+    sets: IndexSet<Vec<Class>, FxBuildHasher>,
     /// Two sets were too large to be combined, which refuses the certificate.
     is_too_large: bool,
     // What has been worked out.
@@ -128,14 +128,17 @@ enum Operation {
 
 impl<'a> Verifier<'a> {
     fn new(tiles: &'a Tiles, reading: &'a Reading<'a>, watch: &'a Watch) -> Verifier<'a> {
-        let mut moves = vec![BTreeSet::new(); tiles.scheme.heights()];
+        let mut moves = vec![Vec::new(); tiles.scheme.heights()];
         // A height past these leaves the same folded heights as the one a period below. Without
         // `take` it leaves any number of tall stacks too, which `united` adds.
         let greatest = reading.take.0.iter().flatten().max().copied().unwrap_or(0);
         for height in 1..moves.len() as u32 + greatest {
             let left = reading.take.remainders(height).into_iter();
-            moves[fold(&tiles.scheme, height)]
-                .insert(left.map(|left| fold(&tiles.scheme, left)).collect());
+            let left = left.map(|left| fold(&tiles.scheme, left)).collect_vec();
+            let known = &mut moves[fold(&tiles.scheme, height)];
+            if !known.contains(&left) {
+                known.push(left);
+            }
         }
         let mut verifier = Verifier {
             tiles,
@@ -151,7 +154,7 @@ impl<'a> Verifier<'a> {
             cells: FxHashSet::default(),
         };
         for line in &tiles.lines {
-            let line = line.iter().map(|classes| verifier.set(classes.iter().copied())).collect();
+            let line = line.iter().map(|classes| verifier.set(classes)).collect();
             verifier.lines.push(line);
         }
         verifier
@@ -162,8 +165,12 @@ impl<'a> Verifier<'a> {
         self.watch.check().map_err(|stopped| stopped.reason)
     }
 
-    fn set(&mut self, members: impl IntoIterator<Item = Class>) -> Set {
-        self.sets.insert_full(members.into_iter().collect()).0
+    fn set(&mut self, members: &[Class]) -> Set {
+        self.sets.insert_full(members.iter().copied().sorted_unstable().dedup().collect()).0
+    }
+
+    fn has(&self, set: Set, class: &Class) -> bool {
+        self.sets[set].binary_search(class).is_ok()
     }
 
     /// The class of a row whose options have this union.
@@ -196,11 +203,13 @@ impl<'a> Verifier<'a> {
         }
         let unions = iproduct!(&self.sets[a], &self.sets[b]).map(|(a, b)| a | b);
         let members = match operation {
-            Operation::Either => self.sets[a].union(&self.sets[b]).copied().collect_vec(),
+            Operation::Either => [&self.sets[a][..], &self.sets[b]].concat(),
             Operation::Both => unions.collect(),
-            Operation::Above => unions.unique().map(|union| self.class(union)).collect(),
+            Operation::Above => {
+                unions.sorted_unstable().dedup().map(|union| self.class(union)).collect()
+            }
         };
-        let set = self.set(members);
+        let set = self.set(&members);
         *self.combined.entry((operation, a, b)).or_insert(set)
     }
 
@@ -229,7 +238,7 @@ impl<'a> Verifier<'a> {
         if let Some(known) = self.columns.get(&given) {
             return Ok(known.clone());
         }
-        let (scheme, bases) = (&self.tiles.scheme, [self.set([]), self.set([0])]);
+        let (scheme, bases) = (&self.tiles.scheme, [self.set(&[]), self.set(&[0])]);
         let blank = vec![bases[0]; given.len()];
         let (mut cases, mut within) = (vec![blank.clone()], blank);
         let mut classes = |this: &mut Self, line: &[Set], height: usize| {
@@ -245,7 +254,7 @@ impl<'a> Verifier<'a> {
             for mut case in std::mem::take(&mut cases) {
                 let possible = classes(self, &case, height);
                 for class in self.sets[possible].clone() {
-                    case[height] = self.set([class]);
+                    case[height] = self.set(&[class]);
                     cases.push(case.clone());
                 }
             }
@@ -268,7 +277,7 @@ impl<'a> Verifier<'a> {
     /// The columns of a middle with these lines, and those of its mirror, each from height 1.
     fn table(&mut self, lines: [usize; 2]) -> Checked<[Vec<Column>; 2]> {
         let heights = self.tiles.scheme.heights();
-        let blank: Column = Rc::new((Vec::new(), vec![self.set([]); heights]));
+        let blank: Column = Rc::new((Vec::new(), vec![self.set(&[]); heights]));
         let mut table = [vec![blank.clone(); heights - 1], vec![blank; heights - 1]];
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
@@ -289,11 +298,10 @@ impl<'a> Verifier<'a> {
         if let Some(&known) = self.listed.get(line) {
             return Ok(known);
         }
-        let holds = |other: &Line| {
-            line.iter()
-                .zip(other)
-                .all(|(&part, &whole)| self.sets[part].is_subset(&self.sets[whole]))
+        let is_subset = |(&part, &whole): (&Set, &Set)| {
+            self.sets[part].iter().all(|class| self.has(whole, class))
         };
+        let holds = |other: &Line| line.iter().zip(other).all(is_subset);
         let place = self.lines.iter().position(|other| other == line);
         let place =
             place.or_else(|| self.lines.iter().position(holds)).ok_or("a line is missing")?;
@@ -344,10 +352,10 @@ impl<'a> Verifier<'a> {
                 let stacks = scheme.stacks.min(stacks + 1);
                 for (&left, &right) in iproduct!(&columns[place][b], &fans[edges[b]]) {
                     // Both lines start with Mb itself.
-                    if !self.sets[self.lines[left][0]].is_disjoint(&self.sets[self.lines[right][0]])
-                    {
-                        found[b]
-                            .push(mirrors[find(Summary { lines: [left, right], ends, stacks })?]);
+                    let [one, other] = [left, right].map(|line| self.lines[line][0]);
+                    if self.sets[one].iter().any(|class| self.has(other, class)) {
+                        let summary = Summary { lines: [left, right], ends, stacks };
+                        found[b].push(mirrors[find(summary)?]);
                     }
                 }
             }

@@ -21,10 +21,8 @@ pub struct Layout {
 impl Layout {
     pub fn new(boxes: u32) -> Layout {
         let to_fill_lanes = Lanes::COUNT.ilog2() + 2;
-        Layout {
-            boxes,
-            free_gaps: ((boxes - 1).saturating_sub(to_fill_lanes) / 2).min(MOST_FREE_GAPS),
-        }
+        let free_gaps = ((boxes - 1).saturating_sub(to_fill_lanes) / 2).min(MOST_FREE_GAPS);
+        Layout { boxes, free_gaps }
     }
 
     fn middle_gaps(&self) -> u32 {
@@ -85,16 +83,8 @@ impl Layout {
             masks.extend(uncut);
             runs.push(start..masks.len());
         }
-        Block {
-            boxes: self.boxes,
-            free_gaps: self.free_gaps,
-            middles,
-            used,
-            palindromes,
-            by_cuts,
-            masks,
-            runs,
-        }
+        let Layout { boxes, free_gaps } = *self;
+        Block { boxes, free_gaps, middles, used, palindromes, by_cuts, masks, runs }
     }
 }
 

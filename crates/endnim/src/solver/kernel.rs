@@ -57,6 +57,7 @@ enum Halt {
     Unsettled,
 }
 
+#[derive(Default)]
 pub struct Kernel {
     take: Take,
     /// The nim-value and the stored genus terms, of which the last two repeat. There are no terms
@@ -81,21 +82,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(take: Take) -> Kernel {
-        Kernel {
-            take,
-            channels: 1,
-            planes: Vec::new(),
-            used: 0,
-            columns: Vec::new(),
-            empty: Entry::default(),
-            options: Vec::new(),
-            partial_options: Vec::new(),
-            open: Vec::new(),
-            groups: Vec::new(),
-            values: Vec::new(),
-            tame: TameClasses::default(),
-            classes: Classes::default(),
-        }
+        Kernel { take, channels: 1, ..Kernel::default() }
     }
 
     /// Visits the block's ends in `ends` in order, until the visitor breaks, with the widest
@@ -136,13 +123,7 @@ impl Kernel {
     ) -> Result<(), Halt> {
         let boxes = block.boxes;
         let free = block.free_gaps;
-        self.columns.resize_with(boxes as usize + 1, Vec::new);
-        self.columns.iter_mut().for_each(|column| column.resize(block.nodes(), Entry::default()));
-        self.open.resize(self.channels, Lanes::NONE);
-        self.used = 0;
-        self.options.clear();
-        self.partial_options.clear();
-        self.empty = self.solve_entry::<ABREAST>(block)?;
+        self.restart(block)?;
 
         // The planes are a stack. A mark is its height where a column begins, so that solving that
         // column again frees the later ones.
@@ -188,6 +169,20 @@ impl Kernel {
             // Counting up by one changes this many of the last gaps, and so of the last columns.
             first_stale = (boxes + 1).saturating_sub(right.trailing_ones() + 1);
         }
+        Ok(())
+    }
+
+    /// Forgets all intervals but the empty one. It is kept out of line, so that `walk` has just one
+    /// copy of `solve_entry` for each kind of vector.
+    #[inline(never)]
+    fn restart(&mut self, block: &Block) -> Result<(), Halt> {
+        self.columns.resize_with(block.boxes as usize + 1, Vec::new);
+        self.columns.iter_mut().for_each(|column| column.resize(block.nodes(), Entry::default()));
+        self.open.resize(self.channels, Lanes::NONE);
+        self.used = 0;
+        self.options.clear();
+        self.partial_options.clear();
+        self.empty = self.solve_entry::<1>(block)?;
         Ok(())
     }
 
@@ -306,14 +301,8 @@ impl Kernel {
             let mut excluded = Lanes::NONE;
             let mut repeated = [Lanes::NONE; 2];
             for first in (0..channels / ABREAST).map(|turn| turn * ABREAST) {
-                let unions = unions::<ABREAST>(
-                    solved,
-                    options,
-                    partial_options,
-                    block,
-                    pair,
-                    offset + first,
-                );
+                let at = offset + first;
+                let unions = unions::<ABREAST>(solved, options, partial_options, block, pair, at);
                 for (channel, mut seen) in (first..first + ABREAST).zip(unions) {
                     if channel == channels - 2 {
                         repeated = seen;
@@ -398,11 +387,8 @@ impl Kernel {
                 alike = alike & *plane(value);
                 self.values.push(value as u32);
             }
-            let class = self.classes.id(Class::new(
-                self.values[0],
-                self.values[1..].into(),
-                !wild.has(lane),
-            ));
+            let class = Class::new(self.values[0], self.values[1..].into(), !wild.has(lane));
+            let class = self.classes.id(class);
             self.groups.push(Group { class, lanes: alike, rows: alike.count() });
             lanes = lanes.without(alike);
         }

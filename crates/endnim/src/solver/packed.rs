@@ -1,7 +1,4 @@
-//! The values of any rows of up to 63 boxes, many at a time.
-//!
-//! In a *packed* row, bit `i` is set if box `i` from the left is the last of its stack. So the
-//! highest bit gives the size, and the empty row is 0.
+//! The values of any packed rows, many at a time.
 
 use gainsay_domain::impartial::Take;
 use gainsay_math::misere::{ClassId, Classes};

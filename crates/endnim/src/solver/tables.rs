@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use gainsay_domain::impartial::Take;
 use gainsay_math::misere::{ClassId, Classes, Reach, TooManyStates};
+use gainsay_math::order::Order;
 use gainsay_math::{limits, work};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -72,6 +73,7 @@ impl EndClasses {
     }
 }
 
+#[derive(Default)]
 pub struct Tables {
     take: Take,
     pub classes: Classes,
@@ -95,15 +97,7 @@ struct Latest {
 
 impl Tables {
     pub fn new(take: Take) -> Tables {
-        Tables {
-            take,
-            classes: Classes::default(),
-            singles: Vec::new(),
-            tables: FxHashMap::default(),
-            entries: Vec::new(),
-            filler: Filler::default(),
-            latest: Latest::default(),
-        }
+        Tables { take, ..Tables::default() }
     }
 
     /// The class of a row with no empty stacks.
@@ -167,9 +161,7 @@ impl Tables {
             for next in 0..(height as usize + 1).next_power_of_two() {
                 if let Some(amounts) = self.take.listed() {
                     reach.clear();
-                    for below in
-                        amounts.iter().map_while(|&amount| next.checked_sub(amount as usize))
-                    {
+                    for below in amounts.iter().map_while(|&less| next.checked_sub(less as usize)) {
                         reach.add(&self.classes[self.singles[below]]);
                     }
                 } else if let Some(&below) = self.singles.last() {
@@ -253,8 +245,9 @@ pub fn is_surely_within_limit(stacks: impl Iterator<Item = u32>) -> bool {
     most_followers(stacks) <= limits::STATES
 }
 
+/// The empty row aside.
 #[inline]
-fn most_followers(stacks: impl Iterator<Item = u32>) -> usize {
+pub fn most_followers(stacks: impl Iterator<Item = u32>) -> usize {
     // A follower is part of one stack, or has an end in each of two.
     let mut boxes = 0;
     let mut followers = 0;
@@ -277,7 +270,7 @@ fn has_too_many_followers(stacks: &[u32]) -> bool {
         .iter()
         .flat_map(|&height| (1..=height).map(move |box_| u8::from(box_ == height)))
         .collect_vec();
-    let suffixes = (0..boxes).map(|start| &cuts[start..boxes - 1]).sorted_unstable();
+    let suffixes = (0..boxes).map(|start| &cuts[start..boxes - 1]).ordered();
     let new_prefixes = |(before, suffix): (&[u8], &[u8])| {
         suffix.len() - before.iter().zip(suffix).take_while(|(a, b)| a == b).count()
     };

@@ -10,7 +10,8 @@ use gainsay_language::{Batch, Column, Packed, Wide};
 use gainsay_math::misere::{ClassId, Classes};
 
 use super::judge::RowJudge;
-use crate::world::columns::{ClassColumn, normal};
+use crate::packed::normal;
+use crate::world::columns::ClassColumn;
 
 /// Wide enough to spread the cost of walking the claim, and narrow enough for its columns to stay
 /// in cache.

@@ -38,12 +38,8 @@ pub struct Blocks {
 impl Blocks {
     pub fn all(boxes: u32) -> Blocks {
         let layout = Layout::new(boxes);
-        Blocks {
-            boxes,
-            free_gaps: layout.free_gaps,
-            blocks: 0..layout.blocks(),
-            ends: 0..layout.ends(),
-        }
+        let (blocks, ends) = (0..layout.blocks(), 0..layout.ends());
+        Blocks { boxes, free_gaps: layout.free_gaps, blocks, ends }
     }
 
     fn layout(&self) -> Layout {
@@ -74,13 +70,12 @@ impl Blocks {
 
     fn push_halves(&self, rest: &mut Vec<RowTask>) {
         if self.is_one_block() {
-            rest.extend(
-                halves(self.ends.clone()).map(|ends| Blocks { ends, ..self.clone() }.into()),
-            );
+            let halves = halves(self.ends.clone()).map(|ends| Blocks { ends, ..self.clone() });
+            rest.extend(halves.map(RowTask::Blocks));
         } else {
-            rest.extend(
-                halves(self.blocks.clone()).map(|blocks| Blocks { blocks, ..self.clone() }.into()),
-            );
+            let halves =
+                halves(self.blocks.clone()).map(|blocks| Blocks { blocks, ..self.clone() });
+            rest.extend(halves.map(RowTask::Blocks));
         }
     }
 }
@@ -162,6 +157,7 @@ impl Memory {
     }
 }
 
+#[derive(Default)]
 pub struct BlockSweep {
     kernel: Kernel,
     /// Numbered apart from the kernel's, since another sweep's kernel may solve the next block.
@@ -172,12 +168,7 @@ pub struct BlockSweep {
 
 impl BlockSweep {
     pub fn new(take: &Take) -> BlockSweep {
-        BlockSweep {
-            kernel: Kernel::new(take.clone()),
-            classes: Classes::default(),
-            memory: Memory::default(),
-            batches: Batches::default(),
-        }
+        BlockSweep { kernel: Kernel::new(take.clone()), ..BlockSweep::default() }
     }
 }
 
@@ -263,10 +254,9 @@ impl Visit<'_> {
 
     fn offer(&mut self, place: usize, cuts: u64) {
         let (shared, boxes) = (&self.memory.shared[place], self.block.boxes);
-        if let Some(list) = shared
-            .judgement
-            .list()
-            .filter(|&list| self.sink.wants(list, &[boxes, cuts.count_ones() + 1]))
+        let key_start = [boxes, cuts.count_ones() + 1];
+        if let Some(list) =
+            shared.judgement.list().filter(|&list| self.sink.wants(list, &key_start))
         {
             let mut row = Row::default();
             row.set_normal_cuts(boxes, cuts);

@@ -8,8 +8,8 @@ use super::batches::WIDTH;
 use super::middles::{Middle, Visitor};
 use super::mixed::{MixedJudge, MixedRows};
 use super::shaped::unless_due;
+use crate::packed::normal;
 use crate::solver::PackedSolver;
-use crate::world::columns::normal;
 
 pub struct LowRows<'a, 'b> {
     judge: &'a mut MixedJudge<'b>,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RowTask;
 use super::shape::{RowBounds, SWEPT_BOXES};
+use crate::packed::pushed;
 
 /// The rows of some sizes and stack counts whose middle starts as given, and whose next height is
 /// in `next`. Once the middle is whole, `next` is for the left end. Of a middle and its mirror,
@@ -46,12 +47,8 @@ pub trait Visitor {
 impl Middles {
     pub fn all(shape: &RowBounds, least: u32, most: u32) -> Middles {
         let stacks = shape.stack_counts(least, most);
-        Middles {
-            sizes: least..most + 1,
-            stacks: *stacks.start()..stacks.end() + 1,
-            middle: Vec::new(),
-            next: 1..most + 1,
-        }
+        let stacks = *stacks.start()..stacks.end() + 1;
+        Middles { sizes: least..most + 1, stacks, middle: Vec::new(), next: 1..most + 1 }
     }
 
     pub fn least_size(&self) -> u32 {
@@ -105,9 +102,9 @@ impl Middles {
 
     pub fn divide(mut self, shape: &RowBounds, rest: &mut Vec<RowTask>) -> Option<Middles> {
         if self.stacks.len() > 1 {
-            rest.extend(
-                halves(self.stacks.clone()).map(|stacks| Middles { stacks, ..self.clone() }.into()),
-            );
+            let halves =
+                halves(self.stacks.clone()).map(|stacks| Middles { stacks, ..self.clone() });
+            rest.extend(halves.map(RowTask::Middles));
             return None;
         }
         if self.stacks.start == 0 {
@@ -122,22 +119,23 @@ impl Middles {
             self.middle.push(self.next.start);
             self.next = 1..self.sizes.end;
             if !self.is_one_middle() || self.middle.iter().ge(self.middle.iter().rev()) {
-                rest.push(self.into());
+                rest.push(RowTask::Middles(self));
             }
         }
         None
     }
 
     fn push_halves(&self, rest: &mut Vec<RowTask>) {
-        rest.extend(halves(self.next.clone()).map(|next| Middles { next, ..self.clone() }.into()));
+        let halves = halves(self.next.clone()).map(|next| Middles { next, ..self.clone() });
+        rest.extend(halves.map(RowTask::Middles));
     }
 
     /// Visits the rows of a task that has one number of stacks, and pushes what the visitor leaves.
     pub fn walk(mut self, shape: &RowBounds, visitor: &mut impl Visitor, rest: &mut Vec<RowTask>) {
         let next = self.possible_next(shape);
-        let (boxes, packed) = self.middle.iter().fold((0, 0), |row, &height| pushed(row, height));
+        let placed = self.middle.iter().fold((0, 0), pushed);
         let mut left_over = Vec::new();
-        let _ = self.walk_from(shape, (boxes, packed), next, visitor, &mut left_over);
+        let _ = self.walk_from(shape, placed, next, visitor, &mut left_over);
         visitor.finish();
         left_over.iter().rev().for_each(|task| task.push_halves(rest));
     }
@@ -159,7 +157,7 @@ impl Middles {
             }
             next.try_for_each(|height| {
                 self.middle.push(height);
-                let placed = pushed(placed, height);
+                let placed = pushed(placed, &height);
                 let next = self.heights(shape, placed.0, self.later());
                 let flow = self.walk_from(shape, placed, next, visitor, left_over);
                 self.middle.pop();
@@ -210,10 +208,4 @@ impl Middles {
             visitor.visit(&middle, left, rights)
         })
     }
-}
-
-/// The size and the packed form of a row with one more stack.
-#[inline]
-fn pushed((boxes, packed): (u32, u64), height: u32) -> (u32, u64) {
-    (boxes + height, packed | 1u64.unbounded_shl(boxes + height - 1))
 }

@@ -1,19 +1,21 @@
 //! Rows in order: by size, by number of stacks, and then by their normal form.
 
 use anyhow::Result;
-use gainsay_domain::{Item, Visit};
 
 use super::shape::RowBounds;
 
-pub fn rows(shape: &RowBounds, visit: &mut Visit) -> Result<()> {
+/// Shows `visit` the size and the stacks of each.
+pub fn rows(shape: &RowBounds, mut visit: impl FnMut(u32, &[u32]) -> Result<()>) -> Result<()> {
     for size in shape.boxes.0..=shape.boxes.1 {
         for stacks in shape.stack_counts(size, size) {
             let mut row = Draft { size, tallest: shape.height, stacks: vec![0; stacks as usize] };
-            row.complete(0, size, visit)?;
+            row.complete(0, size, &mut visit)?;
         }
     }
     Ok(())
 }
+
+type Visit<'a> = dyn FnMut(u32, &[u32]) -> Result<()> + 'a;
 
 /// A row whose stacks are chosen from the left.
 struct Draft {
@@ -26,7 +28,7 @@ impl Draft {
     /// Visits each normal form that has `boxes` boxes from this place on.
     fn complete(&mut self, place: usize, boxes: u32, visit: &mut Visit) -> Result<()> {
         let Some(later) = (self.stacks.len() - place).checked_sub(1) else {
-            return visit(Item::Numbers { size: self.size, numbers: &self.stacks });
+            return visit(self.size, &self.stacks);
         };
         let lowest = boxes.saturating_sub(later as u32 * self.tallest).max(1);
         let mut can_be_normal = false;

@@ -36,10 +36,8 @@ impl RowBounds {
             InvalidSettings::lacking("`max_boxes`, or both `max_stacks` and `max_height`")
         })?;
         if most > limits::BOXES {
-            let message = format!(
-                "rows of {most} boxes are past the limit of {}",
-                limits::grouped(limits::BOXES)
-            );
+            let limit = limits::grouped(BOXES);
+            let message = format!("rows of {most} boxes are past the limit of {limit}");
             return Err(InvalidSettings::new(&[MAX_HEIGHT.name, MAX_STACKS.name], message));
         }
         if most > SWEPT_BOXES && max_stacks.or(max_height).is_none() {
@@ -82,11 +80,8 @@ impl RowBounds {
                         between(size.saturating_sub(height).div_ceil(2), size.div_ceil(2))
                     }),
                 ];
-                match ways
-                    .into_iter()
-                    .flatten()
-                    .try_fold(doubled[size], |sum, ways| sum.checked_add(ways?))
-                {
+                let mut ways = ways.into_iter().flatten();
+                match ways.try_fold(doubled[size], |sum, ways| sum.checked_add(ways?)) {
                     Some(sum) => doubled[size] = sum,
                     None => {
                         doubled.truncate(size);
@@ -101,10 +96,7 @@ impl RowBounds {
             });
             below = longer.collect();
         }
-        doubled
-            .iter()
-            .zip(0..)
-            .map(|(twice, size)| if size < self.boxes.0 { 0 } else { twice / 2 })
-            .collect()
+        let rows = |(twice, size): (&u128, u32)| if size < self.boxes.0 { 0 } else { twice / 2 };
+        doubled.iter().zip(0..).map(rows).collect()
     }
 }

@@ -88,9 +88,9 @@ impl<'a> Closure<'a> {
 
     pub fn close(&mut self) -> Result<Tiles, Stop> {
         let lone = self.tiler.lone_stacks().ok_or_else(too_many_cases)?;
-        self.judge(lone[0], Outline::Empty, Vec::new)?;
+        self.judge(lone[0], Outline::Empty, &Vec::new)?;
         for (height, &classes) in lone.iter().enumerate().skip(1) {
-            self.judge(classes, Outline::Lone(height), || vec![height])?;
+            self.judge(classes, Outline::Lone(height), &|| vec![height])?;
         }
         let lines = [self.number(&lone) as usize; 2];
         self.node(Summary { lines, ..Summary::default() }, Vec::new())?;
@@ -197,9 +197,9 @@ impl<'a> Closure<'a> {
         for (left, right) in iproduct!(1..heights, 1..heights) {
             let classes = self.tiler.cell(&table, left, right);
             let row = || [&[left], &middle[..], &[right]].concat();
-            self.judge(classes, Outline::Ends { left, stacks, right }, row)?;
+            self.judge(classes, Outline::Ends { left, stacks, right }, &row)?;
             let turned = Outline::Ends { left: right, stacks, right: left };
-            self.judge(classes, turned, || row().into_iter().rev().collect())?;
+            self.judge(classes, turned, &|| row().into_iter().rev().collect())?;
         }
         let mirrored = Summary { lines: [lines[1], lines[0]], ends: [ends[1], ends[0]], stacks };
         let (place, sides) = (self.nodes.len(), if mirrored == summary { 1 } else { 2 });
@@ -227,16 +227,13 @@ impl<'a> Closure<'a> {
         &mut self,
         classes: Set,
         outline: Outline,
-        row: impl Fn() -> Vec<usize>,
+        row: &dyn Fn() -> Vec<usize>,
     ) -> Result<(), Stop> {
         if self.judged.insert((classes, outline)) {
             for &class in self.tiler.members(classes) {
                 if let Some(path) = self.reading.objection(self.scheme, class, outline) {
-                    return Err(Stop::Failure(Failure {
-                        row: row(),
-                        is_wild: class & WILD != 0,
-                        path,
-                    }));
+                    let is_wild = class & WILD != 0;
+                    return Err(Stop::Failure(Failure { row: row(), is_wild, path }));
                 }
             }
             self.tiler.steps += 1_000;

@@ -6,7 +6,6 @@ use gainsay_domain::impartial::Take;
 use gainsay_domain::proof::{Unproved, Watch};
 use gainsay_domain::totals::Outcome;
 use gainsay_language::Evaluator;
-
 use itertools::{Itertools, iproduct};
 
 use crate::plain::certificate::Scheme;
@@ -81,9 +80,8 @@ impl<'a> Suspects<'a> {
                 self.tried[stacks] = boxes;
                 for cuts in (1..boxes).combinations(stacks - 1) {
                     let ends = [0].into_iter().chain(cuts).chain([boxes]);
-                    self.try_row(Row::new(
-                        ends.tuple_windows().map(|(from, to)| to - from).collect(),
-                    ));
+                    let heights = ends.tuple_windows().map(|(from, to)| to - from);
+                    self.try_row(Row::new(heights.collect()));
                 }
                 self.watch.check()?;
             }

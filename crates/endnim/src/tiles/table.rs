@@ -23,6 +23,7 @@ const MOST_PAIRS: usize = 250_000;
 const MOST_REMEMBERED: usize = 300_000;
 
 /// Gives a row's class from the union of its options' classes.
+#[derive(Default)]
 struct Classifier {
     /// For each context, the bits of its options, and whether it wins when nobody can move.
     contexts: Vec<(Class, bool)>,
@@ -121,6 +122,7 @@ pub struct Column {
 /// By side and height. The columns of side 1 are those of the mirror. Height 0 is unused.
 pub type Table = [Vec<Rc<Column>>; 2];
 
+#[derive(Default)]
 pub struct Tiler {
     classifier: Classifier,
     /// For each folded height, the lists of folded heights that its moves may leave.
@@ -161,15 +163,8 @@ impl Tiler {
             moves: Rc::new(moves),
             tall: take.listed().is_none().then_some(scheme.exact + 1),
             split: if scheme.split { scheme.exact + 1 } else { 0 },
-            firm: EMPTY,
             sets: [vec![], vec![0]].into_iter().collect(),
-            unions: FxHashMap::default(),
-            joins: FxHashMap::default(),
-            classes: FxHashMap::default(),
-            columns: FxHashMap::default(),
-            cases_left: 0,
-            steps: 0,
-            has_overflowed: false,
+            ..Tiler::default()
         };
         tiler.firm = tiler.set(tiler.classifier.firm_classes());
         tiler

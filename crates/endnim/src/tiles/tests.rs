@@ -16,7 +16,19 @@ use crate::plain::certificate::{Context, Tiles};
 use crate::plain::reading::Reading;
 use crate::plain::verifier::check_reading;
 use crate::row::Row;
+use crate::sweep::order;
+use crate::sweep::shape::RowBounds;
 use crate::world::RowWorld;
+
+fn short_rows() -> Vec<Row> {
+    let (shape, mut rows) = (RowBounds { boxes: (1, 9), stacks: (1, 9), height: 9 }, Vec::new());
+    let add = |_, stacks: &[u32]| {
+        rows.push(Row::new(stacks.to_vec()));
+        Ok(())
+    };
+    order::rows(&shape, add).unwrap();
+    rows
+}
 
 const CONJECTURE: &str = "(is_p(row) or is_p(row, 1)) == (is_p(row, 2, 2) or is_p(row, 3, 2))";
 const SINGLE_BOXES: &str = "implies(row[0] == 1 and row[-1] == 1, nim_value(row) <= 1)";
@@ -234,7 +246,7 @@ fn whatever_is_proved_survives_a_sweep() {
         let mut evaluator =
             Evaluator::plain(&case.claim.program, RowWorld::new(&take, Method::Auto));
         let tall = (0..150).map(|_| (0..random.u32(1..=9)).map(|_| random.u32(1..=12)).collect());
-        for mut row in (1..=9).flat_map(Row::all_of_size).chain(tall.map(Row::new)) {
+        for mut row in short_rows().into_iter().chain(tall.map(Row::new)) {
             for _ in 0..2 {
                 row.turn_round();
                 evaluator.change().enter(|entered| entered.clone_from(&row));

@@ -8,19 +8,18 @@ mod answers;
 mod moves;
 mod sums;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
-
-use self::answers::{Answers, Asked};
-pub use self::moves::normal;
 
 use gainsay_domain::impartial::Take;
 use gainsay_domain::impartial::words::{Classified, Impartial};
 use gainsay_domain::worker::SlowPart;
-use gainsay_language::{Cells, Column, ColumnCall, Obstacle, Packed, Span, Value, Wide};
+use gainsay_language::{Cells, Column, ColumnCall, Obstacle, Packed, Value, Wide};
 use gainsay_math::misere::{Class, ClassId, Classes};
 
+use self::answers::{Answers, Asked};
 use super::RowWorld;
+use crate::packed::normal;
 use crate::solver::PackedSolver;
 
 /// A row by itself costs as much as a hundred in a batch, so rarer obstacles hardly count.
@@ -105,7 +104,8 @@ pub struct Columns {
     /// The options of each row that was asked for them. If one is solved, so are the rest.
     siblings: Vec<Vec<Asked>>,
     rows: usize,
-    slow_rows: BTreeMap<(Span, &'static str), usize>,
+    /// One for each expression and cause.
+    obstacles: Vec<Obstacle>,
 }
 
 impl Columns {
@@ -120,7 +120,7 @@ impl Columns {
             classes: Answers::default(),
             siblings: Vec::new(),
             rows: 0,
-            slow_rows: BTreeMap::default(),
+            obstacles: Vec::new(),
         }
     }
 
@@ -136,15 +136,18 @@ impl Columns {
     }
 
     pub fn note(&mut self, obstacles: &[Obstacle]) {
-        for obstacle in obstacles {
-            *self.slow_rows.entry((obstacle.span, obstacle.cause)).or_default() += obstacle.objects;
+        for &Obstacle { span, cause, objects } in obstacles {
+            match self.obstacles.iter_mut().find(|old| old.span == span && old.cause == cause) {
+                Some(old) => old.objects += objects,
+                None => self.obstacles.push(Obstacle { span, cause, objects }),
+            }
         }
     }
 
     pub fn slow_parts(&self) -> BTreeSet<SlowPart> {
-        let common =
-            self.slow_rows.iter().filter(|(_, rows)| *rows * ROWS_PER_SLOW_ROW > self.rows);
-        common.map(|(&(span, cause), _)| SlowPart { span, cause }).collect()
+        let is_common = |obstacle: &&Obstacle| obstacle.objects * ROWS_PER_SLOW_ROW > self.rows;
+        let common = self.obstacles.iter().filter(is_common);
+        common.map(|&Obstacle { span, cause, .. }| SlowPart { span, cause }).collect()
     }
 
     fn known_classes(&self, asked: &Asked) -> Option<&ClassColumn> {
@@ -221,7 +224,7 @@ fn classes(world: &mut RowWorld, call: &mut ColumnCall, argument: usize) -> Opti
 fn of_class(
     world: &mut RowWorld,
     call: &mut ColumnCall,
-    word: impl Fn(&Class) -> Value,
+    word: fn(&Class) -> Value,
 ) -> Option<Wide> {
     let ClassColumn { classes, places } = classes(world, call, 0)?;
     Wide::looked_up(classes.iter().map(word).collect(), &places)

@@ -50,9 +50,9 @@ struct Reader<'a> {
 
 impl Blocks {
     /// Judges one block for all the sweeps, which have the same rules, or else halves the task.
-    pub fn explore<'a>(
+    pub fn explore(
         mut self,
-        sweeps: impl IntoIterator<Item = (&'a mut BlockSweep, &'a mut RowJudge, &'a mut Sink)>,
+        sweeps: Vec<(&mut BlockSweep, &mut RowJudge, &mut Sink)>,
         rest: &mut Vec<RowTask>,
     ) {
         if !self.is_one_block() {

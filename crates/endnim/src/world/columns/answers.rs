@@ -23,15 +23,10 @@ impl Asked {
     }
 }
 
-struct Answered {
-    asked: Asked,
-    answers: Column,
-}
-
 /// One number for each row: its nim-value, or its class.
 #[derive(Default)]
 pub struct Answers {
-    columns: Vec<Answered>,
+    columns: Vec<(Asked, Column)>,
 }
 
 impl Answers {
@@ -39,12 +34,8 @@ impl Answers {
         self.columns.clear();
     }
 
-    fn find(&self, rows: &Packed) -> Option<usize> {
-        self.columns.iter().rposition(|column| column.asked.rows == *rows)
-    }
-
     fn known(&self, asked: &Asked) -> Option<&Column> {
-        self.columns.iter().rfind(|column| column.asked.covers(asked)).map(|column| &column.answers)
+        self.columns.iter().rfind(|(known, _)| known.covers(asked)).map(|(_, answers)| answers)
     }
 
     /// The answers for the live rows. If they are in a group of siblings, it is solved as a whole.
@@ -69,10 +60,10 @@ impl Answers {
         for Asked { rows, live } in group.iter().filter(|asked| self.known(asked).is_none()) {
             let words = rows.words();
             let mut answers = Cells::to_fill(words.len());
-            let known = match self.find(rows).map(|place| &self.columns[place]) {
-                Some(old) => {
-                    answers.copy_from_slice(&old.answers.cells(words.len()));
-                    &old.asked.live
+            let known = match self.columns.iter().rfind(|(known, _)| known.rows == *rows) {
+                Some((known, old)) => {
+                    answers.copy_from_slice(&old.cells(words.len()));
+                    &known.live
                 }
                 None => {
                     answers.fill(0);
@@ -95,7 +86,7 @@ impl Answers {
             }
             solved = &solved[places.len()..];
             let bound = answers.iter().fold(0, |all, answer| all | answer);
-            self.columns.push(Answered { asked, answers: Column::new(answers, bound) });
+            self.columns.push((asked, Column::new(answers, bound)));
         }
     }
 }

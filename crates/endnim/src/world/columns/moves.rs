@@ -1,27 +1,11 @@
-//! Normal forms and moves of packed rows, without branches so that they vectorise.
+//! The moves of packed rows, without branches so that they vectorise.
 
 use gainsay_domain::impartial::Take;
 use gainsay_language::{Cells, Column, Packed};
 use multiversion::multiversion;
 
 use super::answers::Asked;
-
-#[inline(always)]
-pub fn normal(row: u64) -> u64 {
-    greater(row, Packed::reversed(row))
-}
-
-/// For rows of one size. Where they first differ, the one that ends its stack has the lower.
-#[inline(always)]
-fn starts_lower(row: u64, other: u64) -> bool {
-    let difference = row ^ other;
-    row & difference & difference.wrapping_neg() != 0
-}
-
-#[inline(always)]
-fn greater(row: u64, other: u64) -> u64 {
-    if starts_lower(row, other) { other } else { row }
-}
+use crate::packed::{greater, starts_lower};
 
 /// The distinct options of the live rows in normal form and order, each with the rows that have it.
 pub fn options(from: &Asked, take: &Take) -> Vec<Asked> {
