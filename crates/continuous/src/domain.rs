@@ -65,7 +65,8 @@ impl Domain for ContinuousDice {
             Die { a: b - choices.number(1..=b), b }
         };
         Box::new(move |choices| {
-            Some(DiceSet::new((0..choices.count(counts.clone())).map(|_| die(choices))).to_string())
+            let dice = (0..choices.count(counts.clone())).map(|_| die(choices));
+            Some(DiceSet::new(dice.collect()).to_string())
         })
     }
 

@@ -5,7 +5,6 @@
 //! 2, and is within h²/4 of its chord. The mean of p there is at least that of any worth, and at most
 //! h²/4 above its own chord's.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use dashu_ratio::RBig;
@@ -82,7 +81,8 @@ pub struct PlainIntervals {
     horizon: u32,
     is_misere: bool,
     dice: Vec<Die>,
-    grids: BTreeMap<i64, Grid>,
+    /// For small piles and for large ones.
+    grids: [Option<Grid>; 2],
 }
 
 impl PlainIntervals {
@@ -93,7 +93,7 @@ impl PlainIntervals {
             horizon: settings.bounds.get("horizon").copied().unwrap_or(10),
             is_misere: settings.rules.contains_key("play"),
             dice: Vec::new(),
-            grids: BTreeMap::new(),
+            grids: [None, None],
         }
     }
 
@@ -103,9 +103,9 @@ impl PlainIntervals {
             return Err("the pile is past its limit".into());
         }
         // A coarser grid for large piles keeps the memory within 100 MB.
-        let cells = if *x <= Number::Small(500) { 4096 } else { 512 };
+        let (which, cells) = if *x <= Number::Small(500) { (0, 4096) } else { (1, 512) };
         let empty = ONE * i64::from(self.is_misere);
-        let grid = self.grids.entry(cells).or_insert(Grid { cells, empty, sums: vec![[0, 0]] });
+        let grid = self.grids[which].get_or_insert(Grid { cells, empty, sums: vec![[0, 0]] });
         let place = &*x.ratio() * RBig::from(cells);
         let whole = |number| i64::try_from(number).expect("it is within the grid");
         let (before, after) = (whole(place.floor()), whole(place.ceil()));
@@ -151,7 +151,7 @@ impl PlainGame for PlainIntervals {
 
     fn load(&mut self, object: &str) -> Result<Value, String> {
         self.dice = read(object);
-        self.grids.clear();
+        self.grids = [None, None];
         Ok(Value::sequence(self.dice.iter().map(|die| Value::integers(die))))
     }
 

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use gainsay_domain::input::object::{Item, only_numbers, parse};
 use gainsay_domain::totals::Key;
 use gainsay_language::Fault;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use crate::limits;
@@ -49,8 +50,8 @@ impl fmt::Display for Die {
 pub struct DiceSet(Vec<Die>);
 
 impl DiceSet {
-    pub fn new(dice: impl IntoIterator<Item = Die>) -> DiceSet {
-        DiceSet(dice.into_iter().sorted().dedup().collect())
+    pub fn new(dice: Vec<Die>) -> DiceSet {
+        DiceSet(dice.into_iter().ordered().dedup().collect())
     }
 
     pub fn dice(&self) -> &[Die] {
@@ -91,7 +92,7 @@ impl FromStr for DiceSet {
             let Item::List(_, ends) = item else { return Err(FORM.into()) };
             Die::checked(&only_numbers(ends).ok_or(FORM)?.into_iter().map(i64::from).collect_vec())
         };
-        let set = DiceSet::new(dice.iter().map(die).collect::<Result<Vec<_>, _>>()?);
+        let set = DiceSet::new(dice.iter().map(die).try_collect()?);
         match set.0.len() {
             0 => Err(FORM.into()),
             count if count > limits::DICE as usize => {

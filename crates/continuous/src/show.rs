@@ -6,6 +6,7 @@ use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{Settings, Witness};
 use gainsay_language::{Brackets, Eval, Trace, Value};
 use gainsay_math::exact::Number;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use crate::limits;
@@ -51,9 +52,10 @@ pub fn sheet(set: DiceSet, settings: &Settings, style: Style) -> Eval<Sheet> {
     let play = if solver.is_misere { "misère" } else { "normal" };
     let halves = (1..=2 * settings.value(&HORIZON)).map(|half| Number::fraction(half.into(), 2));
     let (piles, facts) = match style {
-        Style::Evidence(trace) => {
-            (piles_named(trace).into_iter().unique().take(MOST_EVIDENCE).sorted().collect(), vec![])
-        }
+        Style::Evidence(trace) => (
+            piles_named(trace).into_iter().unique().take(MOST_EVIDENCE).ordered().collect(),
+            vec![],
+        ),
         _ => (halves.collect_vec(), vec![("dice", set.to_string()), ("play", play.into())]),
     };
     let spell = |chance: Chance| match style {

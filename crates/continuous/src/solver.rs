@@ -126,9 +126,8 @@ impl Solver {
         }
         if *x > Number::Small(limits::PILE.into()) {
             let (pile, limit) = (x.abridged(), grouped(limits::PILE));
-            return Err(
-                Fault::limit(format!("the pile {pile} is past the limit of {limit}")).into()
-            );
+            let cause = format!("the pile {pile} is past the limit of {limit}");
+            return Err(Fault::limit(cause).into());
         }
         let x = x.ratio();
         let unit = i64::try_from(x.ceil()).expect("the pile is within its limit") - 1;
@@ -183,8 +182,8 @@ impl Solver {
     /// best die changes, which each roll copies and smooths, is in the end forgotten.
     fn next_unit(&self) -> Eval<Unit> {
         let (unit, dice) = (self.units.len() as i64, self.set.dice());
-        let ends = dice.iter().flat_map(|die| [die.a, die.b]).filter(|&end| end > 0);
-        let ends = ends.sorted().dedup().collect_vec();
+        let is_end = |end: &u32| dice.iter().any(|die| [die.a, die.b].contains(end));
+        let ends = (1..=self.set.largest_face()).filter(is_end).collect_vec();
         let mut step = Step {
             dice,
             behind: vec![Polynomial::default(); self.set.largest_face() as usize + 1],

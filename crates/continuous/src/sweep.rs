@@ -95,7 +95,8 @@ impl Sets {
     /// The chosen dice and the first that may come next.
     fn beginning(&self) -> DiceSet {
         let places = self.chosen.iter().chain([&self.next.start]);
-        DiceSet::new(places.filter_map(|&place| Die::up_to(self.size).nth(place as usize)))
+        let die = |&place: &u32| Die::up_to(self.size).nth(place as usize);
+        DiceSet::new(places.filter_map(die).collect())
     }
 }
 

@@ -48,10 +48,8 @@ pub static WORDS: [Entry<IntervalWorld>; 8] = [
         Reads::Object,
         "The same if the interval d is rolled first. It need not be in the set.",
         |world, a| {
-            Ok(world
-                .solver
-                .roll(Die::checked(&a[0].wholes()?)?, a[1].number()?)?
-                .value(world.digits))
+            let die = Die::checked(&a[0].wholes()?)?;
+            Ok(world.solver.roll(die, a[1].number()?)?.value(world.digits))
         },
     ),
 ];
