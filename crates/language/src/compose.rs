@@ -7,7 +7,8 @@ use gainsay_math::exact::Number;
 use itertools::{Itertools, chain};
 
 use crate::operators::{Arithmetic, Comparison};
-use crate::syntax::{Clause, Expr, Form, Level, Origin, parse};
+use crate::parser::parse;
+use crate::syntax::{Clause, Expr, Form, Level, Origin};
 use crate::value::Value;
 use crate::{Mistake, Span};
 

@@ -1,8 +1,8 @@
 //! The claim language: a typed, exact subset of Python's expressions. It knows no game; a
 //! vocabulary is data.
 //!
-//! Text goes through `lexer` and `syntax` to a tree, and through `check` to a typed `program`.
-//! Back ends read that program, and it knows none of them:
+//! Text goes through `lexer` and `parser` to a `syntax` tree, and through `check` to a typed
+//! `program`. Back ends read that program, and it knows none of them:
 //!
 //! - `plain`, the plain interpreter, is the meaning of the language.
 //! - `fast` hooks quicker forms into it, and `batch` evaluates many like objects at once. They are
@@ -50,6 +50,7 @@ mod lexer;
 mod memory;
 mod mistake;
 mod operators;
+mod parser;
 pub mod partial;
 mod plain;
 mod print;
@@ -80,9 +81,10 @@ pub use gainsay_math::fault::{Atom, Eval, Fault, NoValue, Reason, Span};
 pub use lexer::texts_in;
 pub use mistake::{Mistake, suggestion};
 pub use operators::{Arithmetic, Comparison};
+pub use parser::parse;
 pub use plain::{Edge, Evaluator};
 pub use program::{Leeway, Node, Program};
-pub use syntax::{Clause, Expr, Form, parse};
+pub use syntax::{Clause, Expr, Form};
 pub use trace::Trace;
 pub use traps::{TrapFinder, Warning};
 pub use types::{Type, TypeName};

@@ -9,7 +9,8 @@ use gainsay_math::exact::Number;
 use itertools::Itertools;
 
 use super::operators::Arithmetic;
-use super::syntax::{Clause, Expr, Form, Level, Origin, parse};
+use super::parser::parse;
+use super::syntax::{Clause, Expr, Form, Level, Origin};
 
 /// An expression in its one spelling. Other text stays as it is.
 pub fn tidy(text: &str) -> String {
@@ -169,8 +170,8 @@ pub fn literal(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use crate::parser::parse;
     use crate::random::{Sample, compiler, expression, outcome};
-    use crate::syntax::parse;
 
     fn printed(text: &str) -> String {
         parse(text, 0).unwrap_or_else(|mistake| panic!("{text}: {mistake:?}")).to_string()

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::loops::Question;
 use super::*;
+use crate::parser::parse;
 use crate::random::{Sample, compiler, expression, outcome, plain_outcome};
-use crate::syntax::parse;
 
 #[test]
 fn fast_forms_change_no_value_fault_or_witness() {
