@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::operators::ratio;
 use super::scope::{Scope, Step};
 use super::term::{Operation, Term};
+use super::translator::OVERFLOWS;
 use super::unfold::{MOST_RUNS, NOT_WHOLE, TOO_LONG, UNKNOWN_LENGTH, Unfolded, Unfolder};
 use super::value::{Run, Symbolic};
 use crate::Value;
@@ -159,7 +160,9 @@ impl Unfolder<'_> {
             None => function.apply(values),
         };
         let Ok(value) = value else { return self.fails() };
-        Ok(Symbolic::of(&value, self.terms).ok_or("is no number, text or sequence")?)
+        let cause =
+            if value.number().is_ok() { OVERFLOWS } else { "is no number, text or sequence" };
+        Ok(Symbolic::of(&value, self.terms).ok_or(cause)?)
     }
 
     pub(super) fn guarded(&mut self, collection: &Symbolic) -> Unfolded<Vec<Guarded>> {

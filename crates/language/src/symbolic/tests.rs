@@ -295,3 +295,27 @@ fn what_has_no_symbolic_form_is_named() {
     let Unfit { span, .. } = unfold(text).err().unwrap();
     assert_eq!(&text[span.start as usize..span.end as usize], "mex([k, b])");
 }
+
+#[test]
+fn a_formula_is_refused_for_its_real_cause() {
+    let too_large = "has a number that is past a machine word";
+    for (part, expected) in [
+        ("2**70", too_large),
+        ("1 << 70", too_large),
+        ("a << 70", too_large),
+        ("2**40 * 2**40", too_large),
+        ("lcm(2**40, 3**30)", too_large),
+        ("1180591620717411303424", too_large),
+        ("a >> 70", "shifts by more than 61 places"),
+        ("2**a", "takes a power of, or to, a number that varies"),
+    ] {
+        let mut compiler = Compiler::new(WORDS.map(|entry| entry.word).into(), Vec::new());
+        let claim = compiler.condition(&format!("a < {part}")).unwrap();
+        let mut terms = Terms::default();
+        let a = terms.variable(true);
+        let mut words = |_: &mut Terms, _: usize, _: &[Symbolic]| Some(Symbolic::Number(a));
+        let unfolder = Unfolder::new(&compiler.program, &mut terms, &mut words);
+        let Unfit { span, cause } = unfolder.for_logic(None).claim(&[], &claim).unwrap_err();
+        assert_eq!((&*compiler.program.quote(span), cause), (part, expected));
+    }
+}

@@ -36,6 +36,9 @@ pub(super) fn obstacle(terms: &Terms, term: Term) -> Option<&'static str> {
         (Min | Max | BitAnd | BitOr | Xor | GoldenFloor, _)
         | (FloorOver | Modulo, Some(..=-1 | 1..))
         | (ShiftRight, Some(0..62)) => return None,
+        // An operation on constants is left standing only if its result does not fit.
+        (_, Some(_)) if terms.as_constant(a).is_some() => OVERFLOWS,
+        (ShiftRight, Some(_)) => "shifts by more than 61 places",
         (Times, _) if is_truth(terms, a) || is_truth(terms, b) => return None,
         (Times, _) => "multiplies two numbers that vary",
         (FloorOver | Modulo, _) => "divides by a number that varies",

@@ -234,7 +234,8 @@ impl<'a> Unfolder<'a> {
 
     fn varying(&mut self, node: &Node) -> Unfolded {
         Ok(match &node.kind {
-            Kind::Truth(_) | Kind::Number(_) | Kind::Text(_) => return Err(TOO_LONG.into()),
+            Kind::Number(_) => return Err(OVERFLOWS.into()),
+            Kind::Truth(_) | Kind::Text(_) => return Err(TOO_LONG.into()),
             Kind::Subject if let Some(subject) = &self.subject => subject.clone(),
             Kind::Subject | Kind::Given(_) => return Err("is not a few numbers".into()),
             Kind::Recurrence { .. } => {
