@@ -16,8 +16,8 @@ mod tests;
 use super::columns::{Column, ColumnCall, Wide};
 use super::fast::may_be_fast;
 use super::functions::Function;
-use super::operators::Arithmetic;
-use super::program::{Kind, Node, Program};
+use super::operators::{Arithmetic, each_bound};
+use super::program::{Kind, Loop, Node, Program};
 use super::{Evaluator, Reads, Span, Truth, Value};
 
 /// A column is far larger than a number, so these bound the memory and the stack that one batch may
@@ -193,14 +193,8 @@ impl<'a> Batch<'a> {
             }
             Kind::List(items) => Wide::sequence(self.values(items, live)?),
             Kind::Comprehension(comprehension) => {
-                let mut items = Vec::new();
-                self.collect(
-                    &comprehension.clauses,
-                    &comprehension.body,
-                    live,
-                    &Column::ALL,
-                    &mut items,
-                )?;
+                let (Loop { clauses, body }, mut items) = (&**comprehension, Vec::new());
+                self.collect(clauses, body, live, &Column::ALL, &mut items)?;
                 Wide::guarded(items)
             }
             Kind::Quantifier(is_all, tests) => {
@@ -233,12 +227,7 @@ impl<'a> Batch<'a> {
             }
             Kind::Slice(collection, parts) => {
                 let collection = self.value(collection, live)?;
-                let mut bounds = [None, None, None];
-                for (bound, part) in bounds.iter_mut().zip(parts.iter()) {
-                    if let Some(part) = part {
-                        *bound = Some(self.value(part, live)?);
-                    }
-                }
+                let bounds = each_bound(parts, |part| self.value(part, live).ok_or(())).ok()?;
                 sequences::slice(&collection, &bounds)?
             }
         })
@@ -291,10 +280,8 @@ impl<'a> Batch<'a> {
         arguments: &[Node],
         live: &Column,
     ) -> Option<Wide> {
-        let arguments: Vec<_> = arguments
-            .iter()
-            .map(|argument| self.unopened(argument, live))
-            .collect::<Option<_>>()?;
+        let arguments = arguments.iter().map(|argument| self.unopened(argument, live));
+        let arguments: Vec<_> = arguments.collect::<Option<_>>()?;
         if let Some(last) = self.calls.iter().find(|last| std::ptr::eq(last.body, body))
             && last.arguments.iter().zip(&arguments).all(|(old, new)| old.is(new))
             && live.without(&last.live).is_empty()

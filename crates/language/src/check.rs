@@ -13,7 +13,7 @@ use itertools::Itertools;
 use self::names::Defines;
 use self::recurrences::Inference;
 use super::functions::Function;
-use super::operators::{Arithmetic, Comparison};
+use super::operators::{Arithmetic, Comparison, each_bound};
 use super::program::{Clause, Kind, Loop, Node, Program, Target, Traits};
 use super::syntax::{self, Expr, Form};
 use super::types::Type;
@@ -50,10 +50,8 @@ impl Given {
 
     /// The line under [given] that would give it this type.
     fn declaration(&self, wanted: &Type, named: &NamedTypes) -> Option<String> {
-        let sort = self
-            .choices
-            .iter()
-            .find(|sort| **sort != Sort::Text && sort.to_type(named).fits(wanted))?;
+        let fits = |sort: &&Sort| **sort != Sort::Text && sort.to_type(named).fits(wanted);
+        let sort = self.choices.iter().find(fits)?;
         let key =
             if self.has_plain_name() { self.name.clone() } else { format!("{:?}", self.name) };
         Some(format!("{key} = \"{}\"", sort.name()))
@@ -126,8 +124,12 @@ impl Compiler {
                 mistake.help("a comma makes a sequence; write `and`, or a decimal point")
             }
             (Type::Truth, _) => mistake.help("no value is truthy: compare it, as in `len(x) > 0`"),
-            _ => self.with_hint(mistake, [&wanted, &found], [(expr, &wanted)]),
+            _ => self.with_hint(mistake, [&wanted, &found], &[(expr, &wanted)]),
         })
+    }
+
+    fn tests(&mut self, exprs: &[Expr]) -> Checked<Vec<Node>> {
+        exprs.iter().map(|expr| self.expect(expr, Type::Truth)).collect()
     }
 
     fn check_all(&mut self, exprs: &[Expr]) -> Checked<(Arc<[Node]>, Vec<Type>)> {
@@ -187,12 +189,8 @@ impl Compiler {
         if is_constant && !body.is_lazy() {
             self.program.constants.push(body.clone());
         }
-        let cached = Kind::Cached {
-            cache: self.new_cache(),
-            lasting: !reads_object,
-            is_define: false,
-            body,
-        };
+        let cache = self.new_cache();
+        let cached = Kind::Cached { cache, lasting: !reads_object, is_define: false, body };
         self.program.add(cached, type_, span)
     }
 
@@ -202,12 +200,13 @@ impl Compiler {
     }
 
     fn form(&mut self, expr: &Expr) -> Checked<(Kind, Type)> {
+        let mistake = |message: String| Mistake::new(expr.span, message);
         Ok(match &expr.form {
             Form::Truth(value) => (Kind::Truth(*value), Type::Truth),
-            Form::Number(value) => (
-                Kind::Number(value.clone()),
-                if value.whole().is_ok() { Type::Whole } else { Type::Number },
-            ),
+            Form::Number(value) if value.whole().is_ok() => {
+                (Kind::Number(value.clone()), Type::Whole)
+            }
+            Form::Number(value) => (Kind::Number(value.clone()), Type::Number),
             Form::Text(value) => (Kind::Text(Arc::new(value.clone())), Type::Text),
             Form::Name(name) => self.name(name, None, expr.span)?,
             Form::Call(name, arguments) => self.name(name, Some(arguments), expr.span)?,
@@ -225,11 +224,7 @@ impl Compiler {
                 (Kind::Not(self.expect(operand, Type::Truth)?.into()), Type::Truth)
             }
             Form::Connective(is_and, operands) => {
-                let operands = operands
-                    .iter()
-                    .map(|operand| self.expect(operand, Type::Truth))
-                    .try_collect()?;
-                (Kind::Connective(*is_and, operands), Type::Truth)
+                (Kind::Connective(*is_and, self.tests(operands)?.into()), Type::Truth)
             }
             Form::Arithmetic(first, rest) => self.arithmetic(first, rest, expr.span)?,
             Form::Comparison(first, rest) => (self.comparison(first, rest)?, Type::Truth),
@@ -237,12 +232,7 @@ impl Compiler {
                 let test = self.expect(&parts[0], Type::Truth)?;
                 let (then, otherwise) = (self.tree(&parts[1])?, self.tree(&parts[2])?);
                 let (one, other) = (then.type_.clone(), otherwise.type_.clone());
-                let unlike = || {
-                    Mistake::new(
-                        expr.span,
-                        format!("one branch is {one}, but the other is {other}"),
-                    )
-                };
+                let unlike = || mistake(format!("one branch is {one}, but the other is {other}"));
                 (Kind::If([test, then, otherwise].into()), one.join(&other).ok_or_else(unlike)?)
             }
             Form::Index(parts) => {
@@ -250,28 +240,22 @@ impl Compiler {
                 let found = &collection.type_;
                 let index = self.expect(&parts[1], Type::Number)?;
                 let item = match (found, &index.kind) {
-                    (Type::Mixed(items), Kind::Number(Number::Small(place))) => items
-                        .get(
-                            (if *place < 0 { place + items.len() as i64 } else { *place }) as usize,
-                        )
-                        .cloned(),
+                    (Type::Mixed(items), &Kind::Number(Number::Small(place))) => {
+                        let place = if place < 0 { place + items.len() as i64 } else { place };
+                        items.get(place as usize).cloned()
+                    }
                     _ => found.item(),
                 };
-                let item = item.ok_or_else(|| {
-                    Mistake::new(expr.span, format!("cannot take this item of {found}"))
-                })?;
+                let item =
+                    item.ok_or_else(|| mistake(format!("cannot take this item of {found}")))?;
                 (Kind::Index([collection, index].into()), item)
             }
             Form::Slice(collection, parts) => {
                 let collection = self.tree(collection)?;
                 let found = collection.type_.clone();
-                found
-                    .item()
-                    .ok_or_else(|| Mistake::new(expr.span, format!("cannot slice {found}")))?;
-                let [start, stop, step] = parts.each_ref().map(|part| {
-                    part.as_ref().map(|part| self.expect(part, Type::Number)).transpose()
-                });
-                (Kind::Slice(collection.into(), [start?, stop?, step?].into()), found.rearranged())
+                found.item().ok_or_else(|| mistake(format!("cannot slice {found}")))?;
+                let bounds = each_bound(parts, |part| self.expect(part, Type::Number))?;
+                (Kind::Slice(collection.into(), bounds.into()), found.rearranged())
             }
         })
     }
@@ -295,7 +279,7 @@ impl Compiler {
                 let (mistake, clashing) = (Mistake::new(span, cause), [&result, &node.type_]);
                 match signatures::hint_on_operands(*operator, clashing) {
                     Some(help) => mistake.help(help),
-                    None => self.with_hint(mistake, clashing, operands),
+                    None => self.with_hint(mistake, clashing, &operands),
                 }
             })?;
             steps.push((*operator, node));
@@ -321,11 +305,8 @@ impl Compiler {
                     true => [found.item().unwrap_or(Type::Any), Type::sequence(left.1.clone())],
                     false => [found.clone(), left.1.clone()],
                 };
-                self.with_hint(
-                    Mistake::new(span, cause),
-                    [&left.1, &found],
-                    [(left.0, &wanted[0]), (right, &wanted[1])],
-                )
+                let operands = [(left.0, &wanted[0]), (right, &wanted[1])];
+                self.with_hint(Mistake::new(span, cause), [&left.1, &found], &operands)
             })?;
             steps.push((*operator, node));
             left = (right, found);
@@ -336,52 +317,23 @@ impl Compiler {
     /// How to declare a column of text that is used as another type.
     fn column_hint(&self, expr: &Expr, wanted: &Type) -> Option<String> {
         let Form::Given(name) = &expr.form else { return None };
-        let column = Some(&self.given[self.place_of_column(name)?])
-            .filter(|column| column.sort == Sort::Text)?;
-        Some(format!(
-            "columns are text unless [given] says `{}`",
-            column.declaration(wanted, &self.named_types)?
-        ))
+        let column = &self.given[self.place_of_column(name)?];
+        let line = column.declaration(wanted, &self.named_types)?;
+        (column.sort == Sort::Text)
+            .then(|| format!("columns are text unless [given] says `{line}`"))
     }
 
     /// A mistake of types, with the likely cause if an operand shows it. Each comes with the type
     /// that would fit.
-    fn with_hint<'e>(
+    fn with_hint(
         &self,
         mistake: Mistake,
         clashing: [&Type; 2],
-        operands: impl IntoIterator<Item = (&'e Expr, &'e Type)>,
+        operands: &[(&Expr, &Type)],
     ) -> Mistake {
-        let clashing = clashing.map(Type::widened);
-        match operands.into_iter().find_map(|(operand, wanted)| self.column_hint(operand, wanted)) {
-            Some(help) => mistake.help(help),
-            None if matches!(
-                clashing,
-                [Type::Number, Type::Sequence(_) | Type::Mixed(_)]
-                    | [Type::Sequence(_) | Type::Mixed(_), Type::Number]
-            ) =>
-            {
-                mistake.help("a sequence of one item is written `[3]` or `(3,)`")
-            }
-            None if clashing.contains(&Type::Text)
-                && clashing.contains(&Type::sequence(Type::Text)) =>
-            {
-                mistake.help("`join(...)` makes a text of letters, and `t[::-1]` reverses a text")
-            }
-            None if clashing.contains(&Type::Game) && clashing.contains(&Type::Text) => {
-                mistake.help("`game(...)` makes a game of its spelling")
-            }
-            None if clashing.contains(&Type::Graph) && clashing.contains(&Type::Text) => {
-                mistake.help("`graph(...)` makes a graph of its spelling")
-            }
-            None if clashing.contains(&Type::Real) && clashing.contains(&Type::Number) => {
-                mistake.help(signatures::HINT_ON_A_REAL)
-            }
-            None if clashing == [Type::Number, Type::Game] => {
-                mistake.help("`mean_value(g)` is the number that g equals, if `is_number(g)`")
-            }
-            None => mistake,
-        }
+        let hint = operands.iter().find_map(|(operand, wanted)| self.column_hint(operand, wanted));
+        let help = hint.or_else(|| signatures::hint_on_clash(clashing).map(String::from));
+        Mistake { help, ..mistake }
     }
 
     fn comprehension(
@@ -405,8 +357,7 @@ impl Compiler {
                 }
             })?;
             let target = self.target(&clause.target, item)?;
-            let filters =
-                clause.filters.iter().map(|test| self.expect(test, Type::Truth)).try_collect()?;
+            let filters = self.tests(&clause.filters)?;
             checked.push(Clause { target, source, filters });
         }
         let body = self.expect(body, wanted)?;
@@ -424,10 +375,8 @@ impl Compiler {
             (Type::Mixed(items), _) if items.len() == parts.len() => items.to_vec(),
             (_, Some(item)) => vec![item; parts.len()],
             _ => {
-                return Err(Mistake::new(
-                    target.span,
-                    format!("cannot unpack {found} into {} names", parts.len()),
-                ));
+                let message = format!("cannot unpack {found} into {} names", parts.len());
+                return Err(Mistake::new(target.span, message));
             }
         };
         let parts =

@@ -65,8 +65,8 @@ pub fn items_in_fraction(bits: usize) -> usize {
 
 /// Stops at the item that fails or passes the limit.
 pub fn limited_sequence(items: impl Iterator<Item = Eval<Value>>) -> Eval<Value> {
-    let (mut kept, mut extent) =
-        (Vec::with_capacity(items.size_hint().0.min(limits::ITEMS)), Extent::default());
+    let mut kept = Vec::with_capacity(items.size_hint().0.min(limits::ITEMS));
+    let mut extent = Extent::default();
     for item in items {
         let item = item?;
         extent.add(&item)?;
@@ -78,9 +78,7 @@ pub fn limited_sequence(items: impl Iterator<Item = Eval<Value>>) -> Eval<Value>
 #[inline]
 pub fn within_item_limit(count: usize) -> Eval<()> {
     if count > limits::ITEMS {
-        let limit = limits::grouped(limits::ITEMS);
-        let message = format!("this is past the limit of {limit} items in a sequence");
-        return Err(Fault::limit(message).into());
+        return Err(Fault::past(limits::ITEMS, "items in a sequence").into());
     }
     Ok(())
 }

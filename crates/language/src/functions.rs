@@ -15,13 +15,13 @@ use itertools::Itertools;
 use self::games::{measured, of_a_game};
 pub(super) use self::generators::progression;
 pub(super) use self::graphs::components_of_rest;
-use self::graphs::{of_a_graph, of_vertices};
+use self::graphs::of_vertices;
 pub use self::numbers::significant;
 use self::numbers::{computed, total};
 use self::reals::{enclosed, folded, of_a_real, rounded};
 use self::rules::{
-    counted_item, item, item_and_like, lists_of, of_a_number, of_any_items, of_counts, of_numbers,
-    of_tests, only, ordered_item, same_items, side_by_side, sums, takes,
+    counted_item, item, item_and_like, lists_of, of_a_number, of_counts, of_numbers, of_tests,
+    only, ordered_item, same_items, side_by_side, sums, takes,
 };
 pub use self::sequences::{Tail, periodic_tail};
 
@@ -87,14 +87,14 @@ functions! {
     Implies {
         usage: "implies(a, b)",
         meaning: "False only if a is true and b is false; skips b if a is false.",
-        rule: |types| takes(types, 2..=2, Type::Truth).then_some(Type::Truth),
+        rule: |types| takes(types, &[Type::Truth, Type::Truth], Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(!is_true(&a[0]) || is_true(&a[1])))),
     }
     // The checker makes it `==`.
     Iff {
         usage: "iff(a, b)",
         meaning: "Whether both are true or both are false.",
-        rule: |types| takes(types, 2..=2, Type::Truth).then_some(Type::Truth),
+        rule: |types| takes(types, &[Type::Truth, Type::Truth], Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(is_true(&a[0]) == is_true(&a[1])))),
     }
     Sum {
@@ -139,7 +139,9 @@ functions! {
     Range {
         usage: "range(start, stop, step)",
         meaning: "Whole numbers up to but without stop; start and step are optional.",
-        rule: |types| takes(types, 1..=3, Type::Number).then(|| Type::sequence(Type::Whole)),
+        rule: |types| {
+            takes(types, &vec![Type::Number; types.len().clamp(1, 3)], Type::sequence(Type::Whole))
+        },
         code: Code::Generator(generators::range),
     }
     Zip {
@@ -211,7 +213,7 @@ functions! {
     ReadGenus {
         usage: "read_genus(text)",
         meaning: "A genus as books and CGSuite print it (2, 2^2, 4^{146}, 4¹⁴⁶), spelled in full.",
-        rule: |types| takes(types, 1..=1, Type::Text).then_some(Type::Text),
+        rule: |types| takes(types, &[Type::Text], Type::Text),
         code: Code::OfArguments(|a| {
             Ok(Value::text(spelling::genus(&a[0].spelled(Brackets::Square))?))
         }),
@@ -303,7 +305,7 @@ functions! {
     IsPrime {
         usage: "is_prime(n)",
         meaning: "Whether n is prime, exactly. It must be below 2 ** 64.",
-        rule: |types| of_a_number(types).map(|_| Type::Truth),
+        rule: |types| takes(types, &[Type::Number], Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(a[0].number()?.is_prime()?))),
     }
     Numerator {
@@ -321,14 +323,14 @@ functions! {
     Decimal {
         usage: "decimal(x, digits)",
         meaning: "Text for people, to that many significant digits: 0.406, 2.83e-24.",
-        rule: |types| takes(types, 2..=2, Type::Number).then_some(Type::Text),
+        rule: |types| takes(types, &[Type::Number, Type::Number], Type::Text),
         code: Code::OfArguments(|a| rounded(a, numbers::decimal)),
     }
     Regions {
         usage: "regions(cells)",
         meaning: "The edge-connected parts of a board of (row, column) pairs, each sorted and moved \
                   to touch row 0 and column 0.",
-        rule: boards::of_a_board,
+        rule: |types| takes(types, &[lists_of(Type::Number)], Type::sequence(lists_of(Type::Whole))),
         code: Code::OfArguments(boards::regions),
     }
     Sqrt {
@@ -352,13 +354,13 @@ functions! {
     Lower {
         usage: "lower(x)",
         meaning: "The lower end of a real's enclosure, as an exact number.",
-        rule: |types| of_a_real(types).map(|_| Type::Number),
+        rule: |types| takes(types, &[Type::Real], Type::Number),
         code: Code::OfArguments(|a| reals::end(a, Real::lower)),
     }
     Upper {
         usage: "upper(x)",
         meaning: "The upper end.",
-        rule: |types| of_a_real(types).map(|_| Type::Number),
+        rule: |types| takes(types, &[Type::Real], Type::Number),
         code: Code::OfArguments(|a| reals::end(a, Real::upper)),
     }
     Runs {
@@ -394,26 +396,26 @@ functions! {
     Replace {
         usage: "replace(text, old, new)",
         meaning: "With new for each occurrence of old, from the left.",
-        rule: |types| takes(types, 3..=3, Type::Text).then_some(Type::Text),
+        rule: |types| takes(types, &[Type::Text, Type::Text, Type::Text], Type::Text),
         code: Code::OfArguments(sequences::replace),
     }
     Split {
         usage: "split(text, separator)",
         meaning: "The texts between the separators, even the empty ones.",
-        rule: |types| takes(types, 2..=2, Type::Text).then(|| Type::sequence(Type::Text)),
+        rule: |types| takes(types, &[Type::Text, Type::Text], Type::sequence(Type::Text)),
         code: Code::OfArguments(sequences::split),
     }
     Period {
         usage: "period(xs)",
         meaning: "The least period of a tail with at least half the items and three repeats, else 0. \
                   It proves nothing about later items.",
-        rule: of_any_items,
+        rule: |types| item(types).map(|_| Type::Whole),
         code: Code::OfItems(|items| Ok(Value::integer(periodic_tail(items).period as i64))),
     }
     Preperiod {
         usage: "preperiod(xs)",
         meaning: "How many items come before the longest such tail; all of them if there is none.",
-        rule: of_any_items,
+        rule: |types| item(types).map(|_| Type::Whole),
         code: Code::OfItems(|items| Ok(Value::integer(periodic_tail(items).start as i64))),
     }
     Graph {
@@ -425,55 +427,55 @@ functions! {
     Path {
         usage: "path(n)",
         meaning: "The graph of n vertices in a line.",
-        rule: |types| of_a_number(types).map(|_| Type::Graph),
+        rule: |types| takes(types, &[Type::Number], Type::Graph),
         code: Code::OfArguments(|a| graphs::of_order(a, Graph::path)),
     }
     Cycle {
         usage: "cycle(n)",
         meaning: "The graph of n vertices in a ring; n is at least 3.",
-        rule: |types| of_a_number(types).map(|_| Type::Graph),
+        rule: |types| takes(types, &[Type::Number], Type::Graph),
         code: Code::OfArguments(|a| graphs::of_order(a, Graph::cycle)),
     }
     Grid {
         usage: "grid(m, n)",
         meaning: "The graph of m rows of n vertices, numbered row by row.",
-        rule: |types| takes(types, 2..=2, Type::Number).then_some(Type::Graph),
+        rule: |types| takes(types, &[Type::Number, Type::Number], Type::Graph),
         code: Code::OfArguments(graphs::grid),
     }
     Graphs {
         usage: "graphs(n)",
         meaning: "One graph of each isomorphism class with n vertices.",
-        rule: |types| of_a_number(types).map(|_| Type::sequence(Type::Graph)),
+        rule: |types| takes(types, &[Type::Number], Type::sequence(Type::Graph)),
         code: Code::Generator(graphs::graphs),
     }
     Trees {
         usage: "trees(n)",
         meaning: "The trees among them.",
-        rule: |types| of_a_number(types).map(|_| Type::sequence(Type::Graph)),
+        rule: |types| takes(types, &[Type::Number], Type::sequence(Type::Graph)),
         code: Code::Generator(graphs::trees),
     }
     Vertices {
         usage: "vertices(g)",
         meaning: "0, 1, ..., one for each vertex of the graph.",
-        rule: |types| of_a_graph(types, &[], Type::sequence(Type::Whole)),
+        rule: |types| takes(types, &[Type::Graph], Type::sequence(Type::Whole)),
         code: Code::OfArguments(graphs::vertices),
     }
     Edges {
         usage: "edges(g)",
         meaning: "The joined pairs (u, v) with u < v, in ascending order.",
-        rule: |types| of_a_graph(types, &[], lists_of(Type::Whole)),
+        rule: |types| takes(types, &[Type::Graph], lists_of(Type::Whole)),
         code: Code::OfArguments(graphs::edges),
     }
     Neighbours {
         usage: "neighbours(g, v)",
         meaning: "The vertices joined to v, in ascending order.",
-        rule: |types| of_a_graph(types, &[Type::Number], Type::sequence(Type::Whole)),
+        rule: |types| takes(types, &[Type::Graph, Type::Number], Type::sequence(Type::Whole)),
         code: Code::OfArguments(graphs::neighbours),
     }
     Label {
         usage: "label(g, v)",
         meaning: "The letter on v, which is \".\" unless it is set.",
-        rule: |types| of_a_graph(types, &[Type::Number], Type::Text),
+        rule: |types| takes(types, &[Type::Graph, Type::Number], Type::Text),
         code: Code::OfArguments(graphs::label),
     }
     Relabel {
@@ -491,19 +493,19 @@ functions! {
     Components {
         usage: "components(g)",
         meaning: "The connected parts as graphs, in the order of their least vertices.",
-        rule: |types| of_a_graph(types, &[], Type::sequence(Type::Graph)),
+        rule: |types| takes(types, &[Type::Graph], Type::sequence(Type::Graph)),
         code: Code::OfArguments(graphs::components),
     }
     Isomorphic {
         usage: "isomorphic(g, h)",
         meaning: "Whether they are the same, labels and all, but for the numbering.",
-        rule: |types| of_a_graph(types, &[Type::Graph], Type::Truth),
+        rule: |types| takes(types, &[Type::Graph, Type::Graph], Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(a[0].graph()?.is_isomorphic(a[1].graph()?)))),
     }
     Nim {
         usage: "nim(n)",
         meaning: "A Nim heap of n counters, as a part of a sum in outcome or misere_outcome.",
-        rule: |types| of_a_number(types).map(|_| Type::Nimber),
+        rule: |types| takes(types, &[Type::Number], Type::Nimber),
         code: Code::OfArguments(numbers::nim),
     }
     Game {
@@ -515,7 +517,7 @@ functions! {
     IsNumber {
         usage: "is_number(g)",
         meaning: "Whether the game equals a number.",
-        rule: |types| of_a_game(types).map(|_| Type::Truth),
+        rule: |types| takes(types, &[Type::Game], Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(a[0].game()?.as_number().is_some()))),
     }
     LeftStop {
@@ -551,37 +553,37 @@ functions! {
     IsNimber {
         usage: "is_nimber(g)",
         meaning: "Whether the game equals a Nim heap: 0, *, *2 and so on.",
-        rule: |types| of_a_game(types).map(|_| Type::Truth),
+        rule: |types| takes(types, &[Type::Game], Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(a[0].game()?.is_nimber()))),
     }
     IsInfinitesimal {
         usage: "is_infinitesimal(g)",
         meaning: "Whether both its stops are 0, as those of 0 itself are.",
-        rule: |types| of_a_game(types).map(|_| Type::Truth),
+        rule: |types| takes(types, &[Type::Game], Type::Truth),
         code: Code::OfArguments(|a| Ok(Value::truth(a[0].game()?.is_infinitesimal()))),
     }
     AtomicWeight {
         usage: "atomic_weight(g)",
         meaning: "How many ups an all-small game is worth. The answer is a game.",
-        rule: |types| of_a_game(types).map(|_| Type::Game),
+        rule: |types| takes(types, &[Type::Game], Type::Game),
         code: Code::OfArguments(|a| a[0].game()?.atomic_weight().map(Value::Game)),
     }
     Cool {
         usage: "cool(g, t)",
         meaning: "The game with a tax of t on each move; past its temperature, its mean value.",
-        rule: games::of_a_game_and_tax,
+        rule: |types| takes(types, &[Type::Game, Type::Number], Type::Game),
         code: Code::OfArguments(|a| a[0].game()?.cooled(a[1].number()?).map(Value::Game)),
     }
     LeftOptions {
         usage: "left_options(g)",
         meaning: "Left's options in the canonical form of a game.",
-        rule: |types| of_a_game(types).map(|_| Type::sequence(Type::Game)),
+        rule: |types| takes(types, &[Type::Game], Type::sequence(Type::Game)),
         code: Code::OfArguments(|a| Ok(games::listed(&a[0].game()?.left_options()?))),
     }
     RightOptions {
         usage: "right_options(g)",
         meaning: "The same for Right.",
-        rule: |types| of_a_game(types).map(|_| Type::sequence(Type::Game)),
+        rule: |types| takes(types, &[Type::Game], Type::sequence(Type::Game)),
         code: Code::OfArguments(|a| Ok(games::listed(&a[0].game()?.right_options()?))),
     }
 }

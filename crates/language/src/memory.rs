@@ -1,7 +1,5 @@
 //! What an evaluator keeps for its hooks. It is only storage, and no result depends on it.
 
-use std::collections::BTreeSet;
-
 use gainsay_math::exact::{Enclosure, Unreduced};
 use rustc_hash::FxHashMap;
 
@@ -54,7 +52,7 @@ pub struct Memory {
     pub cached_enclosures: Caches<Enclosure>,
     pub cached_unreduced: Caches<Unreduced>,
     pub splits_plainly: bool,
-    pub long_fractions: BTreeSet<Span>,
+    pub long_fractions: Vec<Span>,
 }
 
 impl Memory {
@@ -65,13 +63,15 @@ impl Memory {
             cached_enclosures: vec![(0, None); program.caches],
             cached_unreduced: vec![(0, None); program.caches],
             splits_plainly: false,
-            long_fractions: BTreeSet::new(),
+            long_fractions: Vec::new(),
         }
     }
 
     pub fn note_if_long(&mut self, value: &Value, span: Span) {
-        if matches!(value, Value::Number(number) if number.stored_bits() > LONG_BITS) {
-            self.long_fractions.insert(span);
+        if matches!(value, Value::Number(number) if number.stored_bits() > LONG_BITS)
+            && !self.long_fractions.contains(&span)
+        {
+            self.long_fractions.push(span);
         }
     }
 }

@@ -342,8 +342,12 @@ pub fn index(collection: &Value, index: i64) -> Eval<Value> {
     };
     let place = if index < 0 { index + items.len() as i64 } else { index };
     let item = usize::try_from(place).ok().and_then(|place| items.get(place));
-    item.cloned()
-        .ok_or_else(|| format!("there is no item {index} in a sequence of {}", items.len()).into())
+    item.cloned().ok_or_else(|| no_item(index, items.len()))
+}
+
+#[cold]
+fn no_item(index: i64, length: usize) -> NoValue {
+    format!("there is no item {index} in a sequence of {length}").into()
 }
 
 fn letter(text: &str, index: i64) -> Eval<Value> {
@@ -351,8 +355,7 @@ fn letter(text: &str, index: i64) -> Eval<Value> {
         0.. => text.chars().nth(index as usize),
         _ => text.chars().nth_back(!index as usize),
     };
-    let missing = || format!("there is no item {index} in a sequence of {}", text.chars().count());
-    Ok(Value::letter(letter.ok_or_else(missing)?))
+    letter.map(Value::letter).ok_or_else(|| no_item(index, text.chars().count()))
 }
 
 /// Needs only the items from the nearer end up to the one asked for.
@@ -382,6 +385,15 @@ pub fn slice(collection: &Value, bounds: [Option<i64>; 3]) -> Eval<Value> {
     }
     let items = collection.items()?;
     Ok(Value::sequence(sliced_places(items.len(), bounds)?.map(|place| items[place].clone())))
+}
+
+/// Converts those bounds of a slice that are given, in order.
+pub fn each_bound<T, U, E>(
+    bounds: &[Option<T>; 3],
+    mut convert: impl FnMut(&T) -> Result<U, E>,
+) -> Result<[Option<U>; 3], E> {
+    let mut bound = |place: usize| bounds[place].as_ref().map(&mut convert).transpose();
+    Ok([bound(0)?, bound(1)?, bound(2)?])
 }
 
 /// The places that a slice keeps of a sequence so long.

@@ -198,10 +198,7 @@ impl<'a> Reader<'a> {
             },
             Kind::Slice(collection, parts) => {
                 let collection = self.value(collection)?;
-                let mut bounds = [None; 3];
-                for (bound, part) in bounds.iter_mut().zip(parts.iter()) {
-                    *bound = part.as_ref().map(|part| self.whole(part)).transpose()?;
-                }
+                let bounds = operators::each_bound(parts, |part| self.whole(part))?;
                 Partial::Known(operators::slice(&self.known(&collection)?, bounds)?)
             }
         })
@@ -298,7 +295,7 @@ impl<'a> Reader<'a> {
 
     fn arithmetic(&mut self, operator: Arithmetic, left: Partial, right: Partial) -> Eval<Partial> {
         let Some((a, b)) = open_numbers(&left, &right) else {
-            return operator.apply(&self.known(&left)?, &self.known(&right)?).map(Partial::Known);
+            return self.exactly(operator, &left, &right);
         };
         let result = match (operator, &left, &right) {
             (Arithmetic::Plus, ..) => a.plus(&b)?,
@@ -312,13 +309,13 @@ impl<'a> Reader<'a> {
                 let guessed = (1..*divisor).find(|_| self.world.guess(&a.unknowns()));
                 Number::Small(guessed.unwrap_or(0)).into()
             }
-            _ => {
-                return operator
-                    .apply(&self.known(&left)?, &self.known(&right)?)
-                    .map(Partial::Known);
-            }
+            _ => return self.exactly(operator, &left, &right),
         };
         Ok(result.into())
+    }
+
+    fn exactly(&mut self, operator: Arithmetic, a: &Partial, b: &Partial) -> Eval<Partial> {
+        operator.apply(&self.known(a)?, &self.known(b)?).map(Partial::Known)
     }
 
     fn compare(&mut self, operator: Comparison, left: &Partial, right: &Partial) -> Eval<bool> {

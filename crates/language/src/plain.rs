@@ -176,21 +176,14 @@ impl Evaluator {
                     operator.apply(&left, &self.known(operand)?)
                 })
             }
-            Kind::If(parts) => {
-                let [test, then, otherwise] = &**parts;
-                let branch = if self.truth(test)?.known()? { then } else { otherwise };
-                self.loose(branch)
-            }
+            Kind::If(parts) => self.branch(parts).and_then(|branch| self.loose(branch)),
             Kind::Index(parts) => {
                 let collection = self.open(&parts[0])?;
                 operators::index(&collection, self.known(&parts[1])?.whole()?)
             }
             Kind::Slice(collection, parts) => {
                 let collection = self.known(collection)?;
-                let mut bounds = [None; 3];
-                for (bound, part) in bounds.iter_mut().zip(parts.iter()) {
-                    *bound = part.as_ref().map(|part| self.known(part)?.whole()).transpose()?;
-                }
+                let bounds = operators::each_bound(parts, |part| self.known(part)?.whole())?;
                 operators::slice(&collection, bounds)
             }
             Kind::Truth(_)
@@ -223,6 +216,12 @@ impl Evaluator {
                 _ => Err("a boolean is needed here".into()),
             },
         }
+    }
+
+    /// The branch that an `if` takes.
+    #[inline]
+    pub(super) fn branch<'n>(&mut self, [test, then, otherwise]: &'n [Node; 3]) -> Eval<&'n Node> {
+        Ok(if self.truth(test)?.known()? { then } else { otherwise })
     }
 
     /// Kleene's `and` of any number of conditions.

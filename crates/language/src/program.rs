@@ -133,6 +133,12 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    /// That of a cache or a define.
+    pub fn body(&self) -> Option<&Node> {
+        let (Kind::Cached { body, .. } | Kind::Call { body, .. }) = self else { return None };
+        Some(body)
+    }
+
     /// Its own parts in order, without the shared body of a cache or a define.
     pub fn parts(&self) -> Vec<&Node> {
         fn run<'a, O>(first: &'a Node, rest: &'a [(O, Node)]) -> Vec<&'a Node> {

@@ -25,6 +25,7 @@ mod value;
 pub use self::kernel::{Kernel, Overflow};
 pub use self::nest::Nest;
 pub use self::scope::{Scope, Step};
+pub(crate) use self::term::common_divisor;
 pub use self::term::{Linear, Operation, Term, TermKind, Terms};
 pub use self::translator::Translator;
 pub use self::unfold::keys::{Codes, Keys};

@@ -6,6 +6,7 @@ use super::program::{Clause, Kind, Loop, Node, Program};
 use super::{Brackets, Eval, Evaluator, NoValue, Truth, Value};
 
 /// A part of an expression with its value, and the parts that decided it.
+#[derive(Default)]
 pub struct Trace {
     pub text: String,
     /// The value, or the error.
@@ -37,11 +38,8 @@ impl Evaluator {
         claim: &Node,
     ) -> Eval<Vec<(String, String)>> {
         let mut bindings = Vec::new();
-        Tracer { evaluator: self, program, brackets }.witness(
-            claim,
-            Truth::False,
-            &mut bindings,
-        )?;
+        let mut tracer = Tracer { evaluator: self, program, brackets };
+        tracer.witness(claim, Truth::False, &mut bindings)?;
         Ok(bindings)
     }
 
@@ -61,7 +59,7 @@ impl Tracer<'_> {
             Kind::Quantifier(is_all, tests) if value == Truth::from(!is_all) => {
                 let decides = |truth: Eval<Truth>| truth.is_ok_and(|truth| truth == value);
                 if self.find(&tests.clauses, &tests.body, &decides, &mut 0)? {
-                    found.extend(self.bindings(tests));
+                    found.extend(self.bindings(tests.slots()));
                     self.witness(&tests.body, value, found)?;
                 }
             }
@@ -91,8 +89,8 @@ impl Tracer<'_> {
                 self.witness(body, value, found)?;
             }
             Kind::If(parts) => {
-                let branch = if self.evaluator.truth(&parts[0])?.known()? { 1 } else { 2 };
-                self.witness(&parts[branch], value, found)?;
+                let branch = self.evaluator.branch(parts)?;
+                self.witness(branch, value, found)?;
             }
             Kind::Word { .. } if value == Truth::False => found.extend(self.evidence(node)),
             _ => {}
@@ -119,24 +117,17 @@ impl Tracer<'_> {
             return Ok(wanted(self.evaluator.truth(body)));
         };
         let (program, brackets) = (self.program, self.brackets);
-        self.evaluator.each(clause, |evaluator, bound, _| {
-            bound?;
-            Ok(evaluator.passes(&clause.filters)?
-                && Tracer { evaluator, program, brackets }.find(inner, body, wanted, tried)?)
+        self.evaluator.each_passing(clause, &mut |evaluator| {
+            Tracer { evaluator, program, brackets }.find(inner, body, wanted, tried)
         })
     }
 
-    fn bindings(&self, tests: &Loop) -> Vec<(String, String)> {
-        tests
-            .slots()
-            .into_iter()
-            .map(|slot| {
-                (
-                    self.program.variables[slot].clone(),
-                    self.evaluator.slots[slot].spelled(self.brackets),
-                )
-            })
-            .collect()
+    fn bindings(&mut self, slots: Vec<usize>) -> Vec<(String, String)> {
+        let binding = |slot: usize| {
+            let value = self.evaluator.opened(self.evaluator.slots[slot].clone());
+            (self.program.variables[slot].clone(), value.spelled(self.brackets))
+        };
+        slots.into_iter().map(binding).collect()
     }
 
     fn trace(&mut self, node: &Node, depth: usize) -> Trace {
@@ -147,20 +138,11 @@ impl Tracer<'_> {
             |value| value.spelled(self.brackets),
         );
         let text = self.program.quote(node.span);
-        let mut trace = Trace {
-            text,
-            value,
-            bindings: Vec::new(),
-            remark: None,
-            call: None,
-            parts: Vec::new(),
-        };
+        let mut trace = Trace { text, value, ..Trace::default() };
         if depth == DEEPEST_TRACE {
             return trace;
         }
-        let truth = result
-            .ok()
-            .and_then(|value| if let Value::Truth(truth) = value { Some(truth) } else { None });
+        let truth = if let Ok(Value::Truth(truth)) = result { Some(truth) } else { None };
         let parts = match &node.kind {
             Kind::Quantifier(is_all, tests) => {
                 self.deciding_case(*is_all, tests, truth, &mut trace)
@@ -173,8 +155,8 @@ impl Tracer<'_> {
             {
                 vec![&parts[0]]
             }
-            Kind::If(parts) => match self.evaluator.truth(&parts[0]).and_then(Truth::known) {
-                Ok(test) => vec![&parts[0], &parts[if test { 1 } else { 2 }]],
+            Kind::If(parts) => match self.evaluator.branch(parts) {
+                Ok(branch) => vec![&parts[0], branch],
                 Err(_) => vec![&parts[0]],
             },
             Kind::Slice(part, _) => vec![&**part],
@@ -182,13 +164,7 @@ impl Tracer<'_> {
             Kind::Call { first_slot, body, arguments }
                 if self.evaluator.pass(*first_slot, arguments).is_ok() =>
             {
-                for slot in *first_slot..first_slot + arguments.len() {
-                    let argument = self.evaluator.opened(self.evaluator.slots[slot].clone());
-                    trace.bindings.push((
-                        self.program.variables[slot].clone(),
-                        argument.spelled(self.brackets),
-                    ));
-                }
+                trace.bindings = self.bindings((*first_slot..).take(arguments.len()).collect());
                 vec![&**body]
             }
             Kind::Word { index, arguments, .. } => {
@@ -204,18 +180,12 @@ impl Tracer<'_> {
             other => other.parts(),
         };
         // A lazy part may never have been made whole.
-        let says_something = |part: &&Node| {
-            !part.is_lazy()
-                && !matches!(
-                    part.kind,
-                    Kind::Truth(_) | Kind::Number(_) | Kind::Text(_) | Kind::Variable(_)
-                )
+        let says_something = |part: &&Node| match part.kind {
+            Kind::Truth(_) | Kind::Number(_) | Kind::Text(_) | Kind::Variable(_) => false,
+            _ => !part.is_lazy(),
         };
-        trace.parts = parts
-            .into_iter()
-            .filter(says_something)
-            .map(|part| self.trace(part, depth + 1))
-            .collect();
+        let parts = parts.into_iter().filter(says_something);
+        trace.parts = parts.map(|part| self.trace(part, depth + 1)).collect();
         let spells_itself = |part: &Trace| part.text.replace(' ', "") == part.value;
         // A chained comparison that ended early never read its later operands, so their errors
         // decided nothing.
@@ -239,7 +209,7 @@ impl Tracer<'_> {
         let decides = |truth: Eval<Truth>| value != Some(neutral) && truth.ok() == value;
         match self.find(&tests.clauses, &tests.body, &decides, &mut tried) {
             Ok(true) => {
-                trace.bindings = self.bindings(tests);
+                trace.bindings = self.bindings(tests.slots());
                 return vec![&tests.body];
             }
             Ok(false) if tried == 0 => trace.remark = Some("there is no case to try".into()),
@@ -247,19 +217,14 @@ impl Tracer<'_> {
                 // An `any` that fails has no single case to blame, so the first stands for them
                 // all.
                 let shows_first = (tried == 1 || !is_all)
-                    && matches!(
-                        self.find(&tests.clauses, &tests.body, &|_| true, &mut 0),
-                        Ok(true)
-                    );
+                    && self.find(&tests.clauses, &tests.body, &|_| true, &mut 0).unwrap_or(false);
                 let cases =
                     if tried == 1 { "its one case".into() } else { format!("all {tried} cases") };
                 trace.remark = Some(format!("in {cases}"));
                 if shows_first {
-                    let first = self
-                        .bindings(tests)
-                        .iter()
-                        .map(|(name, value)| format!("{name}={value}"))
-                        .join("; ");
+                    let first = self.bindings(tests.slots());
+                    let first =
+                        first.iter().map(|(name, value)| format!("{name}={value}")).join("; ");
                     let link = if tried == 1 { "," } else { ", such as" };
                     trace.remark = Some(format!("in {cases}{link} {first}"));
                     return vec![&tests.body];
@@ -279,10 +244,6 @@ impl Tracer<'_> {
         if value.is_some_and(|value| value != decisive) {
             return operands.iter().collect();
         }
-        operands
-            .iter()
-            .find(|operand| self.evaluator.truth(operand).ok() == value)
-            .into_iter()
-            .collect()
+        Vec::from_iter(operands.iter().find(|operand| self.evaluator.truth(operand).ok() == value))
     }
 }

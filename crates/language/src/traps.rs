@@ -70,8 +70,9 @@ impl Flow {
         Flow { items: items.into(), ..whole }
     }
 
-    fn from(self, origin: Origin) -> Flow {
-        Flow { origins: [origin].into(), ..self }
+    fn from(mut self, origin: Origin) -> Flow {
+        self.origins.insert(origin);
+        self
     }
 }
 
@@ -86,8 +87,9 @@ pub struct TrapFinder<'a> {
     variables: Vec<Flow>,
     cached: FxHashMap<usize, Flow>,
     column_damage: FxHashMap<usize, Option<usize>>,
-    spellings_checked: BTreeSet<(usize, Origin)>,
-    open_recurrences: BTreeSet<usize>,
+    /// For each word.
+    spellings_checked: Vec<BTreeSet<Origin>>,
+    open_recurrences: Vec<usize>,
     steps: usize,
     pub warnings: Vec<Warning>,
     /// The first damaged text on which a result could depend.
@@ -109,8 +111,8 @@ impl<'a> TrapFinder<'a> {
             variables: vec![Flow::default(); program.variables.len()],
             cached: FxHashMap::default(),
             column_damage: FxHashMap::default(),
-            spellings_checked: BTreeSet::new(),
-            open_recurrences: BTreeSet::new(),
+            spellings_checked: vec![BTreeSet::new(); words.len()],
+            open_recurrences: Vec::new(),
             steps: 0,
             warnings: Vec::new(),
             deciding_damage: None,
@@ -148,13 +150,14 @@ impl<'a> TrapFinder<'a> {
     /// A call from within the entry's own body is taken to depend on its arguments alone.
     fn recurrence(&mut self, index: usize, arguments: &[Node]) -> Flow {
         let arguments = self.follow_all(arguments);
-        if !self.open_recurrences.insert(index) {
+        if self.open_recurrences.contains(&index) {
             return Flow::computed_from(&arguments);
         }
+        self.open_recurrences.push(index);
         let recurrence = &self.program.recurrences[index];
         self.variables[recurrence.slots.start..][..arguments.len()].clone_from_slice(&arguments);
         let flow = self.follow(&recurrence.body);
-        self.open_recurrences.remove(&index);
+        self.open_recurrences.pop();
         flow
     }
 
@@ -232,24 +235,18 @@ impl<'a> TrapFinder<'a> {
         if self.is_spent(choices.iter().map(|choice| 1 + choice.origins.len()).sum()) {
             return Flow::computed_from(choices);
         }
-        let sequences = choices
-            .iter()
-            .map(|choice| &choice.items)
-            .filter(|items| !items.is_empty())
-            .collect_vec();
-        let items = match sequences.iter().map(|items| items.len()).all_equal_value() {
-            Ok(length) => (0..length)
-                .map(|place| {
-                    self.either(&sequences.iter().map(|items| items[place].clone()).collect_vec())
-                })
-                .collect(),
+        let mut whole = Flow::computed_from(choices);
+        choices.iter().for_each(|choice| whole.origins.extend(choice.origins.iter().cloned()));
+        let sequences = choices.iter().map(|choice| &choice.items);
+        let sequences = sequences.filter(|items| !items.is_empty()).collect_vec();
+        let across = |place: usize| sequences.iter().map(|it| it[place].clone()).collect_vec();
+        let all = sequences.iter().flat_map(|items| items.iter().cloned());
+        whole.items = match sequences.iter().map(|items| items.len()).all_equal_value() {
+            Ok(length) => (0..length).map(|place| self.either(&across(place))).collect(),
             Err(_) if sequences.is_empty() => Rc::default(),
-            Err(_) => [self
-                .either(&sequences.iter().flat_map(|items| items.iter().cloned()).collect_vec())]
-            .into(),
+            Err(_) => [self.either(&all.collect_vec())].into(),
         };
-        let origins = choices.iter().flat_map(|choice| choice.origins.iter().cloned()).collect();
-        Flow { origins, items, ..Flow::computed_from(choices) }
+        whole
     }
 
     /// The item at a place or, if that is not known, any item.

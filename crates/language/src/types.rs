@@ -100,12 +100,7 @@ impl Type {
 
     /// Whether any two of its values can be compared. Those of games cannot.
     pub fn is_totally_ordered(&self) -> bool {
-        match self {
-            Type::Game => false,
-            Type::Sequence(item) => item.is_totally_ordered(),
-            Type::Mixed(items) => items.iter().all(Type::is_totally_ordered),
-            _ => true,
-        }
+        !self.has(&Type::Game)
     }
 
     /// The type without the places of its items, for what moves them.
@@ -142,10 +137,6 @@ impl Type {
         self.has(&Type::Real)
     }
 
-    fn has_text(&self) -> bool {
-        self.has(&Type::Text) || self.has(&Type::Graph)
-    }
-
     fn has(&self, part: &Type) -> bool {
         match self {
             Type::Sequence(item) => item.has(part),
@@ -154,38 +145,34 @@ impl Type {
         }
     }
 
-    fn plural(&self) -> String {
-        match self {
-            Type::Any => "values".into(),
-            Type::Truth => "booleans".into(),
-            Type::Whole | Type::Number => "numbers".into(),
-            Type::Real => "reals".into(),
-            Type::Text => "texts".into(),
-            Type::Nimber => "Nim heaps".into(),
-            Type::Game => "games".into(),
-            Type::Graph => "graphs".into(),
-            Type::Sequence(item) => format!("sequences of {}", item.plural()),
-            Type::Mixed(items) => format!("({})", items.iter().format(", ")),
-        }
+    /// What one value of it is called, and what several are.
+    fn names(&self) -> [String; 2] {
+        let names = match self {
+            Type::Any => ["a value", "values"],
+            Type::Truth => ["a boolean", "booleans"],
+            Type::Whole | Type::Number => ["a number", "numbers"],
+            Type::Real => ["a real", "reals"],
+            Type::Text => ["text", "texts"],
+            Type::Nimber => ["a Nim heap", "Nim heaps"],
+            Type::Game => ["a game", "games"],
+            Type::Graph => ["a graph", "graphs"],
+            Type::Sequence(item) => {
+                let [_, items] = item.names();
+                return [format!("a sequence of {items}"), format!("sequences of {items}")];
+            }
+            Type::Mixed(items) => {
+                let items = items.iter().map(Type::to_string).collect_vec();
+                let first = items[..items.len().min(8)].join(", ");
+                return [format!("a mixed sequence ({first})"), format!("({})", items.join(", "))];
+            }
+        };
+        names.map(String::from)
     }
 }
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Type::Any => write!(f, "a value"),
-            Type::Truth => write!(f, "a boolean"),
-            Type::Whole | Type::Number => write!(f, "a number"),
-            Type::Real => write!(f, "a real"),
-            Type::Text => write!(f, "text"),
-            Type::Nimber => write!(f, "a Nim heap"),
-            Type::Game => write!(f, "a game"),
-            Type::Graph => write!(f, "a graph"),
-            Type::Sequence(item) => write!(f, "a sequence of {}", item.plural()),
-            Type::Mixed(items) => {
-                write!(f, "a mixed sequence ({})", items.iter().take(8).format(", "))
-            }
-        }
+        f.write_str(&self.names()[0])
     }
 }
 
@@ -220,7 +207,11 @@ impl From<&Type> for TypeName {
             Type::Game => TypeName::Game,
             Type::Real => TypeName::Real,
             // Texts within a sequence have no quotes, so its spelling could be misread.
-            Type::Sequence(_) | Type::Mixed(_) if !kind.has_text() => TypeName::Sequence,
+            Type::Sequence(_) | Type::Mixed(_)
+                if !kind.has(&Type::Text) && !kind.has(&Type::Graph) =>
+            {
+                TypeName::Sequence
+            }
             _ => TypeName::Text,
         }
     }

@@ -26,8 +26,7 @@ pub fn weighted_faces(inside: &str) -> Result<Vec<Number>, Fault> {
         }
         entries.push((face, weight));
     }
-    entries.sort();
-    let mut faces = Vec::new();
+    let mut faces = Vec::<Number>::new();
     for (face, weight) in entries {
         let times = weight.over(&share)?.clamped()?;
         if times > (SIDES - faces.len()) as i64 {
@@ -36,7 +35,8 @@ pub fn weighted_faces(inside: &str) -> Result<Vec<Number>, Fault> {
                 grouped(SIDES)
             )));
         }
-        faces.extend(std::iter::repeat_n(face, times as usize));
+        let place = faces.partition_point(|other| *other < face);
+        (0..times).for_each(|_| faces.insert(place, face.clone()));
     }
     Ok(faces)
 }

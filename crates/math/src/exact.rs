@@ -12,7 +12,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use dashu_base::{BitTest, Gcd, UnsignedAbs};
+use dashu_base::{BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -215,7 +215,7 @@ impl Number {
 }
 
 fn bits(value: &RBig) -> usize {
-    value.numerator().clone().unsigned_abs().bit_len().max(value.denominator().bit_len())
+    value.numerator().unsigned_abs().bit_len().max(value.denominator().bit_len())
 }
 
 fn within_limit(value: RBig) -> Exact {
@@ -303,17 +303,21 @@ fn decimal(text: &str) -> Option<Exact> {
     Some(scale.and_then(|scale| signed.times(&scale)))
 }
 
+/// How many units of the last of so many decimal places a value is from 0, with halves to even.
+pub fn nearest_units(value: &RBig, places: i64) -> UBig {
+    let power = |exponent: i64| UBig::from(10u8).pow(exponent.max(0) as usize);
+    let divisor = value.denominator() * power(-places);
+    let (below, rest) = (value.numerator().unsigned_abs() * power(places)).div_rem(&divisor);
+    let twice = rest << 1;
+    let is_up = twice > divisor || twice == divisor && below.bit(0);
+    below + UBig::from(is_up)
+}
+
 /// The value rounded to so many decimal places, halves to even.
 pub fn to_decimal(value: &RBig, places: usize) -> String {
-    let scaled = value * RBig::from(UBig::from(10u8).pow(places));
-    let below = scaled.floor();
-    let up = match ((scaled - RBig::from(below.clone())) * RBig::from(2)).cmp(&RBig::ONE) {
-        Ordering::Equal => below.bit(0),
-        order => order.is_gt(),
-    };
-    let rounded = below + IBig::from(up);
-    let sign = if rounded < IBig::ZERO { "-" } else { "" };
-    let digits = format!("{:0>width$}", rounded.unsigned_abs().to_string(), width = places + 1);
+    let units = nearest_units(value, places as i64);
+    let sign = if *value.numerator() < IBig::ZERO && !units.is_zero() { "-" } else { "" };
+    let digits = format!("{:0>width$}", units.to_string(), width = places + 1);
     let (whole, fraction) = digits.split_at(digits.len() - places);
     format!("{sign}{whole}.{fraction}")
 }

@@ -1,6 +1,7 @@
 //! The ways in which evaluation can stop short of a value.
 
 use crate::exact::ArithmeticError;
+use crate::limits::grouped;
 
 /// A yes-or-no question about a partly known object. Only the world that asks it knows what it
 /// means.
@@ -67,6 +68,12 @@ impl Fault {
         Fault { kind: FaultKind::Limit, message, span: None }
     }
 
+    /// The refusal that names a limit, such as that of 64 "vertices in a graph".
+    #[cold]
+    pub fn past(limit: usize, what: &str) -> Fault {
+        Fault::limit(format!("this is past the limit of {} {what}", grouped(limit)))
+    }
+
     pub fn unsettled(message: String) -> Fault {
         Fault { kind: FaultKind::Unsettled, message, span: None }
     }
@@ -112,9 +119,7 @@ impl From<ArithmeticError> for Fault {
     fn from(error: ArithmeticError) -> Fault {
         let kind = match error {
             ArithmeticError::TooLarge | ArithmeticError::TooLargeToTest => FaultKind::Limit,
-            ArithmeticError::DivisionByZero
-            | ArithmeticError::NotWhole(_)
-            | ArithmeticError::Negative(_) => FaultKind::Undefined,
+            _ => FaultKind::Undefined,
         };
         Fault { kind, message: error.to_string(), span: None }
     }

@@ -60,7 +60,7 @@ pub fn letter(text: &str) -> Result<u8, Fault> {
 }
 
 fn too_many_vertices() -> Fault {
-    Fault::limit(format!("this is past the limit of {} vertices in a graph", limits::VERTICES))
+    Fault::past(limits::VERTICES, "vertices in a graph")
 }
 
 impl Graph {

@@ -26,10 +26,7 @@ pub fn mex(values: impl Iterator<Item = u64>) -> u32 {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "this is past the limit of {} states searched for one value",
-    limits::grouped(limits::STATES)
-)]
+#[error("{}", Fault::past(limits::STATES, "states searched for one value"))]
 pub struct TooManyStates;
 
 impl From<TooManyStates> for Fault {

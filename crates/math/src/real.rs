@@ -9,6 +9,7 @@ use std::cmp::Ordering;
 use dashu_base::{BitTest, DivEuclid, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use itertools::Itertools;
 
 use crate::exact::Number;
 use crate::fault::{Eval, Fault, NoValue};
@@ -110,9 +111,8 @@ impl Real {
 
     pub fn times(&self, other: &Real) -> Eval<Real> {
         let (a, b, c, d) = (&self.lower, &self.upper, &other.lower, &other.upper);
-        let mut products = [a.times(c)?, a.times(d)?, b.times(c)?, b.times(d)?];
-        products.sort();
-        let [lower, .., upper] = products;
+        let products = [a.times(c)?, a.times(d)?, b.times(c)?, b.times(d)?];
+        let (lower, upper) = products.into_iter().minmax().into_option().expect("there are four");
         self.with(other, lower, upper)
     }
 
@@ -127,8 +127,7 @@ impl Real {
     pub fn power(&self, exponent: &Number) -> Eval<Real> {
         let times = exponent.clamped()?;
         if Number::Small(times) != *exponent {
-            let message = "this is past the limit of 63 bits in the exponent of a real";
-            return Err(Fault::limit(message.into()).into());
+            return Err(Fault::past(63, "bits in the exponent of a real").into());
         }
         let one = Real::from(Number::ONE);
         let base = if times < 0 { one.over(self)? } else { self.clone() };
@@ -173,8 +172,8 @@ fn too_large() -> NoValue {
 }
 
 /// Unless the value is 0, its size is within a factor of 2 of 2 to this power.
-fn magnitude(value: &RBig) -> isize {
-    let above = value.numerator().clone().unsigned_abs().bit_len();
+pub fn magnitude(value: &RBig) -> isize {
+    let above = value.numerator().unsigned_abs().bit_len();
     above as isize - value.denominator().bit_len() as isize
 }
 
@@ -191,6 +190,6 @@ fn scaled(value: &RBig, shift: isize) -> IBig {
 }
 
 /// The units over 2 to the `shift`.
-fn dyadic(units: IBig, shift: isize) -> Number {
+pub(crate) fn dyadic(units: IBig, shift: isize) -> Number {
     RBig::from_parts(units << (-shift).max(0) as usize, UBig::ONE << shift.max(0) as usize).into()
 }

@@ -2,15 +2,13 @@
 
 use std::rc::Rc;
 
-use dashu_base::Gcd;
-
 use super::Batch;
 use super::sequences::{range, repeated};
 use crate::Value;
 use crate::columns::{Column, Items, MOST_ITEMS, Packed, Ratio, Wide, aligned, places};
 use crate::functions::Function;
 use crate::operators::{Arithmetic, Comparison};
-use crate::symbolic::Operation;
+use crate::symbolic::{Operation, common_divisor};
 
 impl Batch<'_> {
     pub(super) fn arithmetic(
@@ -345,11 +343,6 @@ fn in_order(items: &Items) -> Option<Vec<(Column, Column)>> {
         }
     }
     Some((0..).zip(columns).map(|(place, item)| (item, Column::Same(place).less(&count))).collect())
-}
-
-fn common_divisor(a: i64, b: i64) -> i64 {
-    // The library refuses two zeros.
-    if a == 0 { b.abs() } else { a.unsigned_abs().gcd(b.unsigned_abs()) as i64 }
 }
 
 fn common_multiple(a: i64, b: i64) -> i64 {

@@ -171,13 +171,8 @@ impl Compiler {
         if let Some(place) = self.visible_define(name) {
             return self.use_define(place, arguments, span);
         }
-        let senses = self
-            .words
-            .iter()
-            .copied()
-            .enumerate()
-            .filter(|(_, word)| word.name == name)
-            .collect_vec();
+        let words = self.words.iter().copied().enumerate();
+        let senses = words.filter(|(_, word)| word.name == name).collect_vec();
         match (senses.first(), Function::named(name), arguments) {
             (Some((_, word)), _, Some(_)) if word.parameters.is_empty() => {
                 Err(not_a_function().help("leave out the brackets"))
@@ -220,20 +215,14 @@ impl Compiler {
             let parameters =
                 define.parameters.as_ref().map(|names| format!("({})", names.join(", ")));
             let help = format!("write `{}{}`", define.name, parameters.unwrap_or_default());
-            return Err(Mistake::new(
-                span,
-                format!("wrong number of arguments for `{}`", define.name),
-            )
-            .help(help));
+            let message = format!("wrong number of arguments for `{}`", define.name);
+            return Err(Mistake::new(span, message).help(help));
         }
         let (nodes, types) = self.check_all(arguments.unwrap_or_default())?;
         self.call(place, nodes, types).map_err(|mistake| {
             // The define passed its own check, so the fault lies in these arguments.
-            let inside = format!(
-                "with these arguments, `{}` fails at `{}`",
-                define.name,
-                self.program.quote(mistake.span)
-            );
+            let part = self.program.quote(mistake.span);
+            let inside = format!("with these arguments, `{}` fails at `{part}`", define.name);
             let deeper =
                 mistake.help.iter().flat_map(|help| help.lines()).tail(MOST_LINES_OF_HELP - 1);
             let help = [inside.as_str()].into_iter().chain(deeper).join("\n");
@@ -248,15 +237,7 @@ impl Compiler {
         span: Span,
     ) -> Checked<(Kind, Type)> {
         let (nodes, types) = self.check_all(arguments)?;
-        let fits = |word: &Word| {
-            word.takes(types.len())
-                && word
-                    .parameters
-                    .iter()
-                    .cycle()
-                    .zip(&types)
-                    .all(|((_, sort), found)| sort.accepts(found, &self.named_types))
-        };
+        let fits = |word: &Word| word.takes(types.len()) && self.misfit(word, &types).is_none();
         let function = Function::named(senses[0].1.name);
         let function = function.and_then(|function| Some((function, function.result(&types)?)));
         let Some(&(index, word)) = senses.iter().find(|(_, word)| fits(word)) else {
@@ -284,16 +265,17 @@ impl Compiler {
         Ok((kind, if is_open { Type::Any } else { word.result.to_type(&self.named_types) }))
     }
 
+    /// The place of the first argument that does not fit a word, and the sort that would.
+    fn misfit(&self, word: &Word, types: &[Type]) -> Option<(usize, Sort)> {
+        let mut sorts = (0..types.len()).zip(word.parameters.iter().cycle().map(|(_, sort)| *sort));
+        sorts.find(|&(place, sort)| !sort.accepts(&types[place], &self.named_types))
+    }
+
     /// The cure for the first argument that does not fit a word, if it is a column of text or a
     /// lone number.
     fn argument_hint(&self, word: &Word, arguments: &[Expr], types: &[Type]) -> Option<String> {
-        let sorts = word.parameters.iter().cycle().map(|(_, sort)| *sort);
-        let (place, (sort, found)) = sorts
-            .zip(types)
-            .find_position(|(sort, found)| !sort.accepts(found, &self.named_types))?;
-        if !word.takes(types.len()) {
-            return None;
-        }
+        let (place, sort) = self.misfit(word, types).filter(|_| word.takes(types.len()))?;
+        let found = &types[place];
         if found.has_real() {
             return Some(signatures::HINT_ON_A_REAL.into());
         }
@@ -311,17 +293,11 @@ impl Compiler {
         let mut written =
             arguments.iter().map(|argument| excerpt(&argument.to_string())).collect_vec();
         written[place] = format!("[{}]", written[place]);
-        let subject = self
-            .words
-            .iter()
-            .find(|subject| subject.reads == Reads::Subject && subject.result == sort);
-        let whole = subject
-            .map_or(String::new(), |subject| format!("; the whole object is `{}`", subject.name));
-        Some(format!(
-            "it takes a sequence, so write `{}({})`{whole}",
-            word.name,
-            written.join(", ")
-        ))
+        let subject = self.words.iter().find(|it| it.reads == Reads::Subject && it.result == sort);
+        let whole =
+            subject.map_or(String::new(), |it| format!("; the whole object is `{}`", it.name));
+        let call = format!("{}({})", word.name, written.join(", "));
+        Some(format!("it takes a sequence, so write `{call}`{whole}"))
     }
 
     pub(super) fn note_word(&mut self, index: usize, span: Span) {
@@ -334,11 +310,8 @@ impl Compiler {
         let span = Span { end: span.start + name.len() as u32, ..span };
         let variables = self.scope.iter().map(|variable| variable.name.as_str());
         let defines = self.defines.all.iter().map(|define| define.name.as_str());
-        let words = self
-            .words
-            .iter()
-            .map(|word| word.name)
-            .chain(Function::ALL.iter().map(|function| function.name()));
+        let functions = Function::ALL.iter().map(|function| function.name());
+        let words = self.words.iter().map(|word| word.name).chain(functions);
         let help = match name {
             _ if self.defines.places.contains_key(name) => {
                 "a define may use only those above it, and not itself; under [recurrence], entries may \
@@ -362,28 +335,18 @@ impl Compiler {
 
     pub(super) fn place_of_column(&self, name: &str) -> Option<usize> {
         let columns = || self.given.iter().map(|given| given.name.as_str());
-        let in_any_case = || {
-            columns()
-                .positions(|column| column.to_lowercase() == name.to_lowercase())
-                .exactly_one()
-                .ok()
-        };
+        let is_alike = |column: &str| column.to_lowercase() == name.to_lowercase();
+        let in_any_case = || columns().positions(is_alike).exactly_one().ok();
         columns().position(|column| column == name).or_else(in_any_case)
     }
 
     pub(super) fn column(&mut self, name: &str, span: Span) -> Checked<(Kind, Type)> {
         let Some(place) = self.place_of_column(name) else {
-            let plain = self
-                .given
-                .iter()
-                .filter(|given| given.has_plain_name())
-                .map(|given| given.name.as_str());
+            let plain = self.given.iter().filter(|it| it.has_plain_name()).map(|it| &*it.name);
+            let usages = self.given.iter().take(20).map(Given::usage).join(", ");
             let help = match self.given.is_empty() {
                 true => "`given` reads the other columns of a CSV named by `objects`".into(),
-                false => suggestion(name, plain).unwrap_or(format!(
-                    "the columns are {}",
-                    self.given.iter().take(20).map(Given::usage).join(", ")
-                )),
+                false => suggestion(name, plain).unwrap_or(format!("the columns are {usages}")),
             };
             return Err(Mistake::new(span, format!("there is no column `{name}`")).help(help));
         };

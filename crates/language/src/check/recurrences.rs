@@ -3,7 +3,6 @@
 //! At first such an entry is taken to give anything and to read nothing. Its body is then checked
 //! again and again, until that teaches nothing new.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -17,7 +16,8 @@ use crate::{Mistake, Span};
 struct Inferred {
     result: Type,
     reads_object: bool,
-    words: BTreeMap<usize, Span>,
+    /// In the order of the vocabulary.
+    words: Vec<(usize, Span)>,
 }
 
 #[derive(Default)]
@@ -39,11 +39,7 @@ impl Compiler {
         let types = types.iter().map(Type::widened).collect();
         let entry = self.inference.instances.entry((place, types));
         let index = entry.index();
-        entry.or_insert(Inferred {
-            result: Type::Any,
-            reads_object: false,
-            words: BTreeMap::new(),
-        });
+        entry.or_insert(Inferred { result: Type::Any, reads_object: false, words: Vec::new() });
         if !self.inference.is_under_way && index >= self.program.recurrences.len() {
             self.inference.is_under_way = true;
             self.infer()?;
@@ -78,23 +74,19 @@ impl Compiler {
         let name = self.defines.name(place).to_string();
         let known = &mut self.inference.instances[index];
         let unlike = |how: String| Mistake::new(instance.body.span, format!("`{name}` {how}"));
-        known.result = known.result.join(&instance.body.type_).ok_or_else(|| {
-            unlike(format!(
-                "gives {} in one case and {} in another",
-                known.result, instance.body.type_
-            ))
-        })?;
+        let (old, new) = (&known.result, &instance.body.type_);
+        let clash = || unlike(format!("gives {old} in one case and {new} in another"));
+        known.result = old.join(new).ok_or_else(clash)?;
         // A type that nests deeper at each round would otherwise do so for ever.
-        if !types
-            .iter()
-            .chain([&known.result])
-            .all(|kind| kind.is_within(&mut (MOST_TYPE_PARTS / 10)))
-        {
+        let is_small = |kind: &Type| kind.is_within(&mut (MOST_TYPE_PARTS / 10));
+        if !types.iter().chain([&known.result]).all(is_small) {
             return Err(unlike("has no type, as each call nests a sequence more deeply".into()));
         }
         known.reads_object |= instance.body.traits.reads_object;
         for &(word, span) in instance.words.iter() {
-            known.words.entry(word).or_insert(span);
+            if let Err(place) = known.words.binary_search_by_key(&word, |known| known.0) {
+                known.words.insert(place, (word, span));
+            }
         }
         Ok(Recurrence {
             name,

@@ -59,8 +59,27 @@ pub fn comparison(operator: Comparison, left: &Type, right: &Type) -> Result<(),
     }
 }
 
+const HINT_ON_A_GRAPH: &str = "`graph(...)` makes a graph of its spelling";
 pub const HINT_ON_A_REAL: &str =
     "a real is known only by its enclosure; `floor(x)`, `lower(x)` and `upper(x)` are exact";
+
+/// The likely cause of a clash between two types.
+pub fn hint_on_clash(clashing: [&Type; 2]) -> Option<&'static str> {
+    use Type::{Game, Graph, Mixed, Number, Real, Sequence, Text};
+    Some(match clashing.map(Type::widened) {
+        [Number, Sequence(_) | Mixed(_)] | [Sequence(_) | Mixed(_), Number] => {
+            "a sequence of one item is written `[3]` or `(3,)`"
+        }
+        [Text, Sequence(item)] | [Sequence(item), Text] if *item == Text => {
+            "`join(...)` makes a text of letters, and `t[::-1]` reverses a text"
+        }
+        [Game, Text] | [Text, Game] => "`game(...)` makes a game of its spelling",
+        [Graph, Text] | [Text, Graph] => HINT_ON_A_GRAPH,
+        [Real, Number] | [Number, Real] => HINT_ON_A_REAL,
+        [Number, Game] => "`mean_value(g)` is the number that g equals, if `is_number(g)`",
+        _ => return None,
+    })
+}
 
 /// Advice for an operator on bits that is given a test, or a power that is given a real.
 pub fn hint_on_operands(operator: Arithmetic, operands: [&Type; 2]) -> Option<&'static str> {
@@ -109,7 +128,7 @@ pub fn hint_on_graphs(function: Function, arguments: &[Type]) -> Option<String> 
         return Some("a graph is no sequence: write `vertices(g)` or `edges(g)`".into());
     }
     (fits_with(Type::Text, Type::Graph) && !fits_with(Type::Text, Type::Whole))
-        .then(|| "`graph(...)` makes a graph of its spelling".into())
+        .then(|| HINT_ON_A_GRAPH.into())
 }
 
 pub fn listed(arguments: &[Type]) -> String {

@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use self::Column::{Each, Same};
 use super::cells::{self, Cells};
 
 /// Marks a place where a partial function has no value. No column holds it, since it is past every
@@ -21,42 +22,42 @@ pub enum Column {
 }
 
 impl Column {
-    pub const NONE: Column = Column::Same(0);
-    pub const ALL: Column = Column::Same(1);
+    pub const NONE: Column = Same(0);
+    pub const ALL: Column = Same(1);
 
     #[inline]
     pub fn same(value: i64) -> Option<Column> {
-        i32::try_from(value).ok().filter(|&value| value != MISSING).map(Column::Same)
+        i32::try_from(value).ok().filter(|&value| value != MISSING).map(Same)
     }
 
     /// Every item must be within `bound` of zero.
     pub fn new(items: Cells, bound: i32) -> Column {
         #[cfg(test)]
         assert!(items.iter().all(|item| item.abs() <= bound));
-        Column::Each { items: items.into(), bound }
+        Each { items: items.into(), bound }
     }
 
     #[inline]
     pub fn at(&self, place: usize) -> i32 {
         match self {
-            Column::Same(value) => *value,
-            Column::Each { items, .. } => items[place],
+            Same(value) => *value,
+            Each { items, .. } => items[place],
         }
     }
 
     /// Its items, spelled out even if they are all the same.
     pub fn cells(&self, width: usize) -> Rc<Cells> {
         match self {
-            Column::Same(value) => Rc::new(std::iter::repeat_n(*value, width).collect()),
-            Column::Each { items, .. } => items.clone(),
+            Same(value) => Rc::new(std::iter::repeat_n(*value, width).collect()),
+            Each { items, .. } => items.clone(),
         }
     }
 
     /// Whether the two are known to be equal, without a look at their items.
     pub(crate) fn is(&self, other: &Column) -> bool {
         match (self, other) {
-            (Column::Same(a), Column::Same(b)) => a == b,
-            (Column::Each { items: a, .. }, Column::Each { items: b, .. }) => Rc::ptr_eq(a, b),
+            (Same(a), Same(b)) => a == b,
+            (Each { items: a, .. }, Each { items: b, .. }) => Rc::ptr_eq(a, b),
             _ => false,
         }
     }
@@ -64,37 +65,41 @@ impl Column {
     /// Looks up each item in a table, which must not be empty. A place that it lacks is its last.
     pub fn through(&self, table: &[i32]) -> Column {
         if table.iter().all(|&entry| entry == table[0]) {
-            return Column::Same(table[0]);
+            return Same(table[0]);
         }
         let bound = table.iter().fold(0, |bound, entry| entry.abs().max(bound));
         let last = table.len() - 1;
-        self.zip(&Column::NONE, bound, move |place, _| table[(place as usize).min(last)])
+        self.map(bound, move |place| table[(place as usize).min(last)])
     }
 
     #[inline]
     pub fn bound(&self) -> i32 {
         match self {
-            Column::Same(value) => value.abs(),
-            Column::Each { bound, .. } => *bound,
+            Same(value) => value.abs(),
+            Each { bound, .. } => *bound,
+        }
+    }
+
+    /// Every result must be within `bound` of zero.
+    fn map(&self, bound: i32, function: impl Fn(i32) -> i32) -> Column {
+        match self {
+            Same(value) => Same(function(*value)),
+            Each { items, .. } => Column::new(items.map(function), bound),
         }
     }
 
     /// Every result must be within `bound` of zero.
     pub fn zip(&self, other: &Column, bound: i32, combine: impl Fn(i32, i32) -> i32) -> Column {
-        let items = match (self, other) {
-            (&Column::Same(a), &Column::Same(b)) => return Column::Same(combine(a, b)),
-            (&Column::Same(a), Column::Each { items, .. }) => items.map(move |b| combine(a, b)),
-            (Column::Each { items, .. }, &Column::Same(b)) => items.map(move |a| combine(a, b)),
-            (Column::Each { items, .. }, Column::Each { items: others, .. }) => {
-                items.zip(others, combine)
-            }
-        };
-        Column::new(items, bound)
+        match (self, other) {
+            (&Same(a), _) => other.map(bound, move |b| combine(a, b)),
+            (_, &Same(b)) => self.map(bound, move |a| combine(a, b)),
+            (Each { items: a, .. }, Each { items: b, .. }) => Column::new(a.zip(b, combine), bound),
+        }
     }
 
     pub fn plus(&self, other: &Column) -> Option<Column> {
         match (self, other) {
-            (Column::Same(0), column) | (column, Column::Same(0)) => Some(column.clone()),
+            (Same(0), column) | (column, Same(0)) => Some(column.clone()),
             _ => Some(self.zip(other, self.bound().checked_add(other.bound())?, |a, b| a + b)),
         }
     }
@@ -105,7 +110,7 @@ impl Column {
 
     pub fn times(&self, other: &Column) -> Option<Column> {
         match (self, other) {
-            (Column::Same(1), column) | (column, Column::Same(1)) => Some(column.clone()),
+            (Same(1), column) | (column, Same(1)) => Some(column.clone()),
             _ => Some(self.zip(other, self.bound().checked_mul(other.bound())?, |a, b| a * b)),
         }
     }
@@ -126,7 +131,7 @@ impl Column {
     }
 
     pub fn abs(&self) -> Column {
-        self.zip(&Column::NONE, self.bound(), |a, _| a.abs())
+        self.map(self.bound(), |a| a.abs())
     }
 
     pub fn least(&self, other: &Column) -> Column {
@@ -144,32 +149,44 @@ impl Column {
         other: &Column,
         function: impl Fn(i64, i64) -> Option<i64>,
     ) -> (Column, Column) {
-        let one = |a: i32, b: i32| {
+        let one = |(&a, &b): (&i32, &i32)| {
             function(a.into(), b.into()).and_then(|c| c.try_into().ok()).unwrap_or(MISSING)
         };
+        self.partial_by(other, &|items, others| items.iter().zip(others).map(one).collect())
+    }
+
+    fn partial_by(
+        &self,
+        other: &Column,
+        apply: &dyn Fn(&[i32], &[i32]) -> Cells,
+    ) -> (Column, Column) {
+        let pairwise = |a: &Column, b: &Column, width| apply(&a.cells(width), &b.cells(width));
         let (results, bound) = match (self, other) {
-            (Column::Each { items, bound }, &Column::Same(b)) => {
-                by_table(items, *bound, |a| one(a, b))
+            // A table is quicker where the items have few values to choose from.
+            (Each { items, bound }, Same(_)) | (Same(_), Each { items, bound })
+                if *bound as usize <= items.len() / 2 =>
+            {
+                let bound = *bound;
+                let values = Column::new((-bound..=bound).collect(), bound);
+                let [a, b] = [self, other].map(|it| if let Same(_) = it { it } else { &values });
+                let (table, widest) = with_bound(pairwise(a, b, 2 * bound as usize + 1));
+                let table = &table[..];
+                (items.map(move |item| table[(item + bound) as usize]), widest)
             }
-            (&Column::Same(a), Column::Each { items, bound }) => {
-                by_table(items, *bound, |b| one(a, b))
+            (Each { items, .. }, _) | (_, Each { items, .. }) => {
+                with_bound(pairwise(self, other, items.len()))
             }
-            (Column::Each { items, .. }, Column::Each { items: others, .. }) => {
-                with_bound(items.zip(others, one))
-            }
-            (&Column::Same(a), &Column::Same(b)) => match one(a, b) {
+            (&Same(a), &Same(b)) => match apply(&[a], &[b])[0] {
                 MISSING => return (Column::NONE, Column::ALL),
-                value => return (Column::Same(value), Column::NONE),
+                value => return (Same(value), Column::NONE),
             },
         };
         if results.iter().fold(true, |all, &result| all & (result != MISSING)) {
             return (Column::new(results, bound), Column::NONE);
         }
         let missing = Column::new(results.map(|result| (result == MISSING).into()), 1);
-        (
-            Column::new(results.map(|result| if result == MISSING { 0 } else { result }), bound),
-            missing,
-        )
+        let results = results.map(|result| if result == MISSING { 0 } else { result });
+        (Column::new(results, bound), missing)
     }
 
     pub fn equal(&self, other: &Column) -> Column {
@@ -186,35 +203,42 @@ impl Column {
 
     /// The quotient and the remainder by a power of two need no division, and so vectorise.
     pub fn shifted_down(&self, bits: u32) -> Column {
-        self.zip(&Column::NONE, self.bound(), move |a, _| a >> bits)
+        self.map(self.bound(), move |a| a >> bits)
     }
 
     pub fn low_bits(&self, bits: u32) -> Column {
         let most = (1 << bits) - 1;
-        self.zip(&Column::Same(most), most, |a, b| a & b)
+        self.map(most, move |a| a & most)
     }
 
     pub fn and(&self, other: &Column) -> Column {
         match (self, other) {
-            (Column::Same(0), _) | (_, Column::Same(0)) => Column::NONE,
-            (Column::Same(_), mask) | (mask, Column::Same(_)) => mask.clone(),
-            _ => self.zip(other, 1, |a, b| a & b),
+            (Same(0), _) | (_, Same(0)) => Column::NONE,
+            (Same(_), mask) | (mask, Same(_)) => mask.clone(),
+            (Each { items: a, .. }, Each { items: b, .. }) => {
+                Column::new(a.zip(b, |a, b| a & b), 1)
+            }
         }
     }
 
     pub fn or(&self, other: &Column) -> Column {
         match (self, other) {
-            (Column::Same(0), mask) | (mask, Column::Same(0)) => mask.clone(),
-            (Column::Same(_), _) | (_, Column::Same(_)) => Column::ALL,
-            _ => self.zip(other, 1, |a, b| a | b),
+            (Same(0), mask) | (mask, Same(0)) => mask.clone(),
+            (Same(_), _) | (_, Same(_)) => Column::ALL,
+            (Each { items: a, .. }, Each { items: b, .. }) => {
+                Column::new(a.zip(b, |a, b| a | b), 1)
+            }
         }
     }
 
     pub fn without(&self, other: &Column) -> Column {
         match (self, other) {
-            (mask, Column::Same(0)) => mask.clone(),
-            (Column::Same(0), _) | (_, Column::Same(_)) => Column::NONE,
-            _ => self.zip(other, 1, |a, b| a & !b),
+            (mask, Same(0)) => mask.clone(),
+            (Same(0), _) | (_, Same(_)) => Column::NONE,
+            (Same(_), _) => other.map(1, |b| 1 & !b),
+            (Each { items: a, .. }, Each { items: b, .. }) => {
+                Column::new(a.zip(b, |a, b| a & !b), 1)
+            }
         }
     }
 
@@ -225,66 +249,55 @@ impl Column {
 
     /// `then` in the places of this mask, and `otherwise` in the rest.
     pub fn choose(&self, then: &Column, otherwise: &Column) -> Column {
-        let bound = then.bound().max(otherwise.bound());
-        match (self, then, otherwise) {
-            (Column::Same(truth), ..) => if *truth == 1 { then } else { otherwise }.clone(),
-            _ if then.is(otherwise) => then.clone(),
-            (_, &Column::Same(a), _) => {
-                self.zip(otherwise, bound, move |m, b| -m & a | (m - 1) & b)
-            }
-            (_, _, &Column::Same(b)) => self.zip(then, bound, move |m, a| -m & a | (m - 1) & b),
-            (Column::Each { items, .. }, ..) => {
-                let width = items.len();
-                Column::new(items.choose(&then.cells(width), &otherwise.cells(width)), bound)
-            }
-        }
+        let Each { items: mask, .. } = self else {
+            return if self.is_all() { then } else { otherwise }.clone();
+        };
+        let pick = |m: i32, a: i32, b: i32| -m & a | (m - 1) & b;
+        let items = match (then, otherwise) {
+            _ if then.is(otherwise) => return then.clone(),
+            (&Same(a), &Same(b)) => mask.map(move |m| pick(m, a, b)),
+            (&Same(a), Each { items, .. }) => mask.zip(items, move |m, b| pick(m, a, b)),
+            (Each { items, .. }, &Same(b)) => mask.zip(items, move |m, a| pick(m, a, b)),
+            (Each { items: a, .. }, Each { items: b, .. }) => mask.choose(a, b),
+        };
+        Column::new(items, then.bound().max(otherwise.bound()))
     }
 
     /// Whether it is known to have every object, without a look at them.
     #[inline]
     pub fn is_all(&self) -> bool {
-        matches!(self, Column::Same(1))
+        matches!(self, Same(1))
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
         match self {
-            Column::Same(value) => *value == 0,
-            Column::Each { items, .. } => cells::is_zero(items),
+            Same(value) => *value == 0,
+            Each { items, .. } => cells::is_zero(items),
         }
     }
 
     /// How many places are in this mask, in a batch of `width` objects.
     pub fn count(&self, width: usize) -> usize {
         match self {
-            Column::Same(value) => *value as usize * width,
-            Column::Each { items, .. } => items.iter().sum::<i32>() as usize,
+            Same(value) => *value as usize * width,
+            Each { items, .. } => items.iter().sum::<i32>() as usize,
         }
     }
 
     pub fn places(&self, width: usize) -> Vec<usize> {
         match self {
-            Column::Same(_) => (0..self.count(width)).collect(),
-            Column::Each { items, .. } => cells::places(items),
+            Same(_) => (0..self.count(width)).collect(),
+            Each { items, .. } => cells::places(items),
         }
     }
 
     pub fn first_place(&self) -> Option<usize> {
         match self {
-            Column::Same(value) => (*value != 0).then_some(0),
-            Column::Each { items, .. } => items.iter().position(|&item| item != 0),
+            Same(value) => (*value != 0).then_some(0),
+            Each { items, .. } => items.iter().position(|&item| item != 0),
         }
     }
-}
-
-/// The function of each item, through a table where the items have few values to choose from.
-fn by_table(items: &Cells, bound: i32, function: impl Fn(i32) -> i32) -> (Cells, i32) {
-    if bound as usize > items.len() / 2 {
-        return with_bound(items.map(function));
-    }
-    let (table, widest) = with_bound((-bound..=bound).map(function).collect());
-    let table = &table[..];
-    (items.map(move |item| table[(item + bound) as usize]), widest)
 }
 
 fn with_bound(results: Cells) -> (Cells, i32) {

@@ -58,20 +58,11 @@ impl Packed {
 
     /// A number from 0 to 63 for each sequence.
     pub fn measure(&self, function: impl Fn(u64) -> u32) -> Column {
-        self.measure_with(self, 63, move |word, _| function(word))
-    }
-
-    fn measure_with(
-        &self,
-        other: &Packed,
-        bound: i32,
-        function: impl Fn(u64, u64) -> u32,
-    ) -> Column {
-        Column::new(measured(self.words(), other.words(), function), bound)
+        Column::new(measured(self.words(), self.words(), move |word, _| function(word)), 63)
     }
 
     pub(super) fn equal(&self, other: &Packed) -> Column {
-        self.measure_with(other, 1, |a, b| (a == b).into())
+        Column::new(measured(self.words(), other.words(), |a, b| (a == b).into()), 1)
     }
 
     /// The first or the last item, for index 0 or -1. It is 0 where there is none.

@@ -39,10 +39,9 @@ impl Wide {
 
     /// It is `Same` if the mask is, so that the ordinary operators take over.
     pub fn mask(mask: Column) -> Wide {
-        if let Column::Same(truth) = mask {
-            Wide::Same(Value::truth(truth == 1))
-        } else {
-            Wide::Truths(mask)
+        match mask {
+            Column::Same(truth) => Wide::Same(Value::truth(truth == 1)),
+            mask => Wide::Truths(mask),
         }
     }
 
@@ -112,9 +111,8 @@ impl Wide {
             Wide::Texts(texts) => texts.letters(),
             Wide::Same(value) => {
                 let items = value.items().ok().filter(|items| items.len() <= MOST_ITEMS)?;
-                Some(Rc::new(
-                    items.iter().map(|item| (Wide::Same(item.clone()), Column::ALL)).collect(),
-                ))
+                let sure = |item: &Value| (Wide::Same(item.clone()), Column::ALL);
+                Some(Rc::new(items.iter().map(sure).collect()))
             }
             _ => None,
         }

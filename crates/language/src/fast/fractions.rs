@@ -154,9 +154,8 @@ impl Evaluator {
         match &node.kind {
             Kind::Word { index, arguments, offers, .. } if offers.stand_ins => {
                 let arguments = self.arguments(arguments, *offers)?;
-                self.world
-                    .shortcuts()
-                    .map_or(Ok(None), |world| N::of_word(world, *index, &arguments))
+                let Some(world) = self.world.shortcuts() else { return Ok(None) };
+                N::of_word(world, *index, &arguments)
             }
             &Kind::Cached { cache, lasting, ref body, .. } => {
                 let (stamp, known) = &N::caches(&mut self.memory)[cache];
@@ -175,10 +174,7 @@ impl Evaluator {
                 self.pass(*first_slot, arguments)?;
                 self.stand_in(body)
             }
-            Kind::If(parts) => {
-                let branch = if self.truth(&parts[0])?.known()? { 1 } else { 2 };
-                self.stand_in(&parts[branch])
-            }
+            Kind::If(parts) => self.branch(parts).and_then(|branch| self.stand_in(branch)),
             _ => self.loose(node).map(converted),
         }
     }

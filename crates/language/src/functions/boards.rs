@@ -3,8 +3,6 @@
 use gainsay_math::{limits, work};
 use smallvec::SmallVec;
 
-use super::rules::{lists_of, takes};
-use crate::types::Type;
 use crate::{Eval, Fault, Value};
 
 type Cell = (i64, i64);
@@ -16,10 +14,6 @@ const SHARED_SIDE: i64 = 16;
 thread_local! {
     static PAIRS: Vec<Value> =
         (0..SHARED_SIDE.pow(2)).map(|at| pair((at / SHARED_SIDE, at % SHARED_SIDE))).collect();
-}
-
-pub fn of_a_board(types: &[Type]) -> Option<Type> {
-    takes(types, 1..=1, lists_of(Type::Number)).then(|| Type::sequence(lists_of(Type::Whole)))
 }
 
 /// They are in the order of their first cells.

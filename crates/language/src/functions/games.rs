@@ -10,19 +10,15 @@ use crate::types::Type;
 use crate::{Eval, Value};
 
 pub fn of_a_game(types: &[Type]) -> Option<Type> {
-    takes(types, 1..=1, Type::Game).then_some(Type::Number)
+    takes(types, &[Type::Game], Type::Number)
 }
 
 pub fn of_a_spelling_or_options(types: &[Type]) -> Option<Type> {
-    let fits = takes(types, 1..=1, Type::Text)
-        || takes(types, 1..=1, Type::Game)
-        || takes(types, 2..=2, Type::sequence(Type::Game));
-    fits.then_some(Type::Game)
-}
-
-pub fn of_a_game_and_tax(types: &[Type]) -> Option<Type> {
-    let [game, tax] = types else { return None };
-    (game.fits(&Type::Game) && tax.fits(&Type::Number)).then_some(Type::Game)
+    takes(types, &[Type::Text], Type::Game).or(takes(types, &[Type::Game], Type::Game)).or(takes(
+        types,
+        &vec![Type::sequence(Type::Game); 2],
+        Type::Game,
+    ))
 }
 
 pub fn of_terms(types: &[Type]) -> Option<Type> {

@@ -5,29 +5,23 @@ use itertools::Itertools;
 
 use super::Generated;
 use super::generators::count;
-use super::rules::lists_of;
+use super::rules::{lists_of, takes};
 use crate::types::Type;
 use crate::{Brackets, Eval, Fault, Value};
 
-fn fit(types: &[Type], wanted: &[Type]) -> bool {
-    types.len() == wanted.len() && types.iter().zip(wanted).all(|(one, wanted)| one.fits(wanted))
-}
-
-/// The rule for a graph and these further arguments.
-pub fn of_a_graph(types: &[Type], further: &[Type], result: Type) -> Option<Type> {
-    fit(types, &[&[Type::Graph], further].concat()).then_some(result)
-}
-
 /// The rule for a graph, some of its vertices, and these further arguments.
 pub fn of_vertices(types: &[Type], further: &[Type]) -> Option<Type> {
-    [Type::Number, Type::sequence(Type::Number)]
-        .into_iter()
-        .find_map(|vertices| of_a_graph(types, &[&[vertices], further].concat(), Type::Graph))
+    [Type::Number, Type::sequence(Type::Number)].into_iter().find_map(|vertices| {
+        takes(types, &[&[Type::Graph, vertices], further].concat(), Type::Graph)
+    })
 }
 
 pub fn of_a_spelling_or_edges(types: &[Type]) -> Option<Type> {
-    (fit(types, &[Type::Text]) || fit(types, &[Type::Number, lists_of(Type::Number)]))
-        .then_some(Type::Graph)
+    takes(types, &[Type::Text], Type::Graph).or(takes(
+        types,
+        &[Type::Number, lists_of(Type::Number)],
+        Type::Graph,
+    ))
 }
 
 fn vertex(graph: &Graph, value: &Value) -> Eval<usize> {

@@ -1,10 +1,10 @@
 //! The functions that give a number, or make something of one.
 
-use dashu_base::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use gainsay_math::exact::{ArithmeticError, Number};
+use gainsay_math::exact::{ArithmeticError, Number, nearest_units};
 use gainsay_math::limits;
+use gainsay_math::real::magnitude;
 
 use super::sequences::{filled, sorted};
 use crate::{Eval, Fault, Value};
@@ -72,9 +72,7 @@ pub fn decimal(arguments: &[Value]) -> Eval<Value> {
     match arguments[1].whole()? {
         ..1 => Err("a decimal needs at least 1 digit".into()),
         digits if digits > limits::DIGITS as i64 => {
-            let limit = limits::grouped(limits::DIGITS);
-            Err(Fault::limit(format!("this is past the limit of {limit} digits in a decimal"))
-                .into())
+            Err(Fault::past(limits::DIGITS, "digits in a decimal").into())
         }
         digits => Ok(Value::text(significant(arguments[0].number()?, digits as usize))),
     }
@@ -87,9 +85,7 @@ pub fn significant(number: &Number, digits: usize) -> String {
         return "0".into();
     }
     let sign = if *number < Number::ZERO { "-" } else { "" };
-    let ratio = number.ratio();
-    let top = ratio.numerator().clone().unsigned_abs();
-    let (mut figures, exponent) = rounded(&top, ratio.denominator(), digits);
+    let (mut figures, exponent) = rounded(&number.ratio(), digits);
     let is_plain = (-4..digits as i64).contains(&exponent);
     if is_plain && exponent < 0 {
         return format!("{sign}0.{}{figures}", "0".repeat((-exponent - 1) as usize));
@@ -101,20 +97,13 @@ pub fn significant(number: &Number, digits: usize) -> String {
     if is_plain { format!("{sign}{figures}") } else { format!("{sign}{figures}e{exponent}") }
 }
 
-/// The leading digits of a positive fraction, and the power of ten of the first.
-fn rounded(top: &UBig, bottom: &UBig, digits: usize) -> (String, i64) {
-    let power = |exponent: i64| UBig::from(10u8).pow(exponent.max(0) as usize);
-    let too_many = power(digits as i64);
+/// The leading digits of a fraction that is not 0, and the power of ten of the first.
+fn rounded(value: &RBig, digits: usize) -> (String, i64) {
+    let too_many = UBig::from(10u8).pow(digits);
     // From below, so the first exponent at which the rounded digits fit is the right one.
-    let bits = top.bit_len() as i64 - bottom.bit_len() as i64;
-    let mut exponent = (bits as f64 * std::f64::consts::LOG10_2).floor() as i64 - 2;
+    let mut exponent = (magnitude(value) as f64 * std::f64::consts::LOG10_2).floor() as i64 - 2;
     loop {
-        let shift = digits as i64 - 1 - exponent;
-        let divisor = bottom * power(-shift);
-        let (below, rest) = (top * power(shift)).div_rem(&divisor);
-        let twice = rest << 1;
-        let is_up = twice > divisor || twice == divisor && below.bit(0);
-        let figures = below + UBig::from(is_up);
+        let figures = nearest_units(value, digits as i64 - 1 - exponent);
         if figures < too_many {
             return (figures.to_string(), exponent);
         }

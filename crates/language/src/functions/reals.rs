@@ -10,7 +10,7 @@ use crate::types::Type;
 use crate::{Brackets, Eval, Fault, Value};
 
 pub fn of_a_real(types: &[Type]) -> Option<Type> {
-    takes(types, 1..=1, Type::Real).then_some(Type::Real)
+    takes(types, &[Type::Real], Type::Real)
 }
 
 pub fn enclosed(arguments: &[Value], function: fn(&Real) -> Eval<Real>) -> Eval<Value> {

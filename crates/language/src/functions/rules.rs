@@ -1,13 +1,13 @@
 //! The types that functions take and give. `None` refuses the arguments.
 
-use std::ops::RangeInclusive;
-
 use itertools::Itertools;
 
 use crate::types::Type;
 
-pub fn takes(types: &[Type], count: RangeInclusive<usize>, wanted: Type) -> bool {
-    count.contains(&types.len()) && types.iter().all(|found| found.fits(&wanted))
+/// The result, if each parameter has an argument that fits it.
+pub fn takes(types: &[Type], parameters: &[Type], result: Type) -> Option<Type> {
+    let fit = types.iter().zip(parameters).all(|(found, wanted)| found.fits(wanted));
+    (fit && types.len() == parameters.len()).then_some(result)
 }
 
 pub fn only(types: &[Type]) -> Option<&Type> {
@@ -53,11 +53,7 @@ pub fn side_by_side(types: &[Type]) -> Option<Type> {
 }
 
 pub fn of_a_number(types: &[Type]) -> Option<Type> {
-    takes(types, 1..=1, Type::Number).then_some(Type::Whole)
-}
-
-pub fn of_any_items(types: &[Type]) -> Option<Type> {
-    item(types).map(|_| Type::Whole)
+    takes(types, &[Type::Number], Type::Whole)
 }
 
 pub fn lists_of(item: Type) -> Type {

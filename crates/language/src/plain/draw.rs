@@ -2,7 +2,7 @@
 
 use gainsay_math::graph::Graph;
 use gainsay_math::work;
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
 use crate::extent::within_item_limit;
 use crate::functions::Function;
@@ -31,15 +31,9 @@ impl Evaluator {
                 }
                 self.known(&each.body).map(Some)
             }
-            Kind::Arithmetic(first, rest) => {
-                let parts = chain([&**first], rest.iter().map(|(_, part)| part)).collect_vec();
-                one_of(&parts, choices).map_or(Ok(None), |part| self.draw(part, choices))
-            }
-            Kind::If(parts) => {
-                let [test, then, otherwise] = &**parts;
-                let branch = if self.truth(test)?.known()? { then } else { otherwise };
-                self.draw(branch, choices)
-            }
+            Kind::Arithmetic(..) => one_of(&node.kind.parts(), choices)
+                .map_or(Ok(None), |part| self.draw(part, choices)),
+            Kind::If(parts) => self.branch(parts).and_then(|branch| self.draw(branch, choices)),
             Kind::Call { first_slot, body, arguments } => {
                 self.pass(*first_slot, arguments)?;
                 self.draw(body, choices)
@@ -77,7 +71,9 @@ impl Evaluator {
                     Some(left.remove(choices.number(0..=last) as usize))
                 };
                 let places: Option<Vec<usize>> = (0..count).map(take).collect();
-                places.map(|all| all.into_iter().sorted().map(|at| items[at].clone()).collect())
+                places.map(|all| {
+                    all.into_iter().sorted_unstable().map(|at| items[at].clone()).collect()
+                })
             }
             Function::Compositions | Function::Partitions => {
                 let total = self.count_of(&arguments[0])?;
@@ -86,14 +82,17 @@ impl Evaluator {
                     parts.push(choices.part(total, left));
                     left -= parts[parts.len() - 1];
                 }
-                if generator == Function::Partitions {
-                    parts.sort_unstable_by(|a, b| b.cmp(a));
-                }
-                return Ok(Some(Value::integers(&parts)));
+                let parts = Value::integers(&parts);
+                return Ok(Some(match generator {
+                    Function::Partitions => {
+                        Function::Reversed.apply(&[Function::Sorted.apply(&[parts])?])?
+                    }
+                    _ => parts,
+                }));
             }
             Function::Graphs | Function::Trees => {
-                let (vertices, is_tree) =
-                    (self.count_of(&arguments[0])?, generator == Function::Trees);
+                let vertices = self.count_of(&arguments[0])?;
+                let is_tree = generator == Function::Trees;
                 // Counted first, so that a hunt finds sizes past the limit dear and leaves them.
                 work::spend((vertices as usize).saturating_pow(3))?;
                 Graph::new(vertices as usize, [])?;

@@ -23,9 +23,8 @@ fn gather(node: &Node, path: &mut Vec<Node>, met: &mut FxHashSet<usize>, edges: 
     }
     path.push(node.clone());
     let inner = match &node.kind {
-        Kind::Cached { body, .. } | Kind::Call { body, .. } => vec![&**body],
         Kind::Comprehension(each) | Kind::Quantifier(_, each) => vec![&each.body],
-        kind => kind.parts(),
+        kind => kind.body().map_or_else(|| kind.parts(), |body| vec![body]),
     };
     if matches!(node.kind, Kind::Comparison(..))
         && inner.iter().all(|side| matches!(side.type_, Type::Whole | Type::Number | Type::Real))
@@ -47,9 +46,8 @@ impl Evaluator {
         match &node.kind {
             kind if rest.is_empty() => {
                 let mut least = f64::INFINITY;
-                for sides in
-                    self.known_all(&Vec::from_iter(kind.parts().into_iter().cloned()))?.windows(2)
-                {
+                let sides = Vec::from_iter(kind.parts().into_iter().cloned());
+                for sides in self.known_all(&sides)?.windows(2) {
                     let (left, right) = (sides[0].real()?, sides[1].real()?);
                     let (left, right) = (left.lower(), right.lower());
                     let [gap, left, right] = [&left.minus(right)?, left, right]
@@ -73,11 +71,8 @@ impl Evaluator {
     fn least_gap(&mut self, clauses: &[Clause], path: &[Node]) -> Eval<f64> {
         let Some((clause, inner)) = clauses.split_first() else { return self.gap_along(path) };
         let mut least = f64::INFINITY;
-        self.each(clause, |this, bound, _| {
-            bound?;
-            if this.passes(&clause.filters)? {
-                least = least.min(this.least_gap(inner, path).unwrap_or(least));
-            }
+        self.each_passing(clause, &mut |this| {
+            least = least.min(this.least_gap(inner, path).unwrap_or(least));
             Ok(false)
         })?;
         Ok(least)

@@ -103,6 +103,18 @@ impl Evaluator {
         Ok(false)
     }
 
+    /// The same for the items that pass the filters, on one object and where speed does not count.
+    pub(crate) fn each_passing(
+        &mut self,
+        clause: &Clause,
+        visit: &mut dyn FnMut(&mut Self) -> Eval<bool>,
+    ) -> Eval<bool> {
+        self.each(clause, |this, bound, _| {
+            bound?;
+            Ok(this.passes(&clause.filters)? && visit(this)?)
+        })
+    }
+
     #[inline(always)]
     pub(crate) fn bind(&mut self, target: &Target, item: &Value) -> Eval<()> {
         work::spend(16)?;
@@ -118,9 +130,8 @@ impl Evaluator {
     fn unpack(&mut self, parts: &[Target], item: &Value) -> Eval<()> {
         let items = item.items()?;
         if items.len() != parts.len() {
-            return Err(
-                format!("cannot unpack {} items into {} names", items.len(), parts.len()).into()
-            );
+            let (items, names) = (items.len(), parts.len());
+            return Err(format!("cannot unpack {items} items into {names} names").into());
         }
         parts.iter().zip(items.iter()).try_for_each(|(part, item)| self.bind(part, item))
     }
@@ -188,12 +199,9 @@ impl Evaluator {
             return Ok(());
         };
         self.each(clause, |this, bound, guard| {
-            let mut step = |guards: &[Atom]| {
-                if this.passes(&clause.filters)? {
-                    this.collect(inner, body, guards, into)
-                } else {
-                    Ok(())
-                }
+            let mut step = |guards: &[Atom]| match this.passes(&clause.filters)? {
+                true => this.collect(inner, body, guards, into),
+                false => Ok(()),
             };
             let result = bound.and_then(|()| match guard.filter(|guard| !guards.contains(guard)) {
                 Some(guard) => step(&[guards, &[guard]].concat()),

@@ -62,9 +62,8 @@ impl Evaluator {
                 Ok(false)
             }
             Kind::If(parts) => {
-                let [test, then, otherwise] = &**parts;
-                let holds = self.truth(test)?.known().map_err(located)?;
-                self.stream(if holds { then } else { otherwise }, visit)
+                let branch = self.branch(parts).map_err(located)?;
+                self.stream(branch, visit)
             }
             Kind::Call { first_slot, body, arguments } => {
                 self.pass(*first_slot, arguments)?;

@@ -22,9 +22,8 @@ impl Program {
             if !met.insert(node.id) {
                 continue;
             }
-            open.extend(node.kind.parts());
+            open.extend(node.kind.parts().into_iter().chain(node.kind.body()));
             match &node.kind {
-                Kind::Cached { body, .. } | Kind::Call { body, .. } => open.push(body),
                 Kind::Recurrence { index, .. } => open.push(&self.recurrences[*index].body),
                 Kind::Word { .. } => reads_real |= node.type_.has_real(),
                 Kind::Function(Function::Lower | Function::Upper, _) => reads_end = true,

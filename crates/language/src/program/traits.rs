@@ -52,16 +52,13 @@ pub enum Digits {
 impl Traits {
     pub(super) fn of(kind: &Kind) -> Traits {
         let parts = kind.parts();
-        let body = match kind {
-            Kind::Cached { body, .. } | Kind::Call { body, .. } => Some(&**body),
-            _ => None,
-        };
+        let body = kind.body();
         let inner = || parts.iter().copied().chain(body).map(|part| &part.traits);
         let variables = parts.iter().flat_map(|part| &part.traits.variables);
         let mut own = Traits {
             reads_object: inner().any(|part| part.reads_object),
             reads_world: inner().any(|part| part.reads_world),
-            variables: variables.copied().sorted().dedup().collect(),
+            variables: variables.copied().sorted_unstable().dedup().collect(),
             is_open_ended: inner().any(|part| part.is_open_ended || part.reads_object),
             is_costly: inner().any(|part| part.is_costly),
             supply: supply(kind, &parts),
@@ -130,8 +127,7 @@ fn supply(kind: &Kind, parts: &[&Node]) -> Supply {
             most(parts)
         }
         Kind::If(_) => most(&parts[1..]),
-        Kind::Cached { body, .. } | Kind::Call { body, .. } => body.traits.supply,
-        _ => Supply::Whole,
+        _ => kind.body().map_or(Supply::Whole, |body| body.traits.supply),
     }
 }
 
@@ -140,7 +136,7 @@ fn digits(kind: &Kind, parts: &[&Node]) -> Digits {
     use Function::{Abs, Max, Mean, Min, Sum};
     match (kind, parts) {
         (Kind::Word { offers, .. }, _) if offers.stand_ins => Digits::OfLongWord,
-        (Kind::Cached { body, .. } | Kind::Call { body, .. }, _) => body.traits.digits,
+        _ if let Some(body) = kind.body() => body.traits.digits,
         (Kind::If(_), [_, branches @ ..]) => most_digits(branches),
         (Kind::Arithmetic(_, rest), _)
             if rest.iter().all(|step| matches!(step.0, Plus | Minus | Times | Over | Power)) =>

@@ -8,7 +8,7 @@ use super::scope::Step;
 use super::term::{Operation, Term, Terms};
 use super::unfold::{MOST_RUNS, NOT_WHOLE, TOO_LONG, UNKNOWN_LENGTH, Unfolded, Unfolder};
 use super::value::{Run, Symbolic};
-use crate::operators::{Arithmetic, Comparison, sliced_places};
+use crate::operators::{Arithmetic, Comparison, each_bound, sliced_places};
 
 /// A number as a numerator and a denominator.
 pub(super) fn ratio(number: &Symbolic) -> Option<(Term, i64)> {
@@ -105,8 +105,7 @@ impl Unfolder<'_> {
             let is_less = self.terms.less(difference, Term::ZERO);
             return Ok([is_less, self.terms.equal(difference, Term::ZERO)]);
         }
-        let fixed = |runs: &&[Run]| runs.iter().all(|run| run.scope.is_empty());
-        let Some((a, b)) = a.runs().filter(fixed).zip(b.runs().filter(fixed)) else {
+        let Some((a, b)) = a.sure_runs().zip(b.sure_runs()) else {
             return self.order_guarded(a, b);
         };
         let mut rest =
@@ -214,31 +213,26 @@ impl Unfolder<'_> {
     }
 
     pub(super) fn index(&mut self, collection: &Symbolic, place: Term) -> Unfolded {
-        let runs = collection.runs().filter(|runs| runs.iter().all(|run| run.scope.is_empty()));
-        let runs = runs.ok_or(UNKNOWN_LENGTH)?;
+        let runs = collection.sure_runs().ok_or(UNKNOWN_LENGTH)?;
         let is_from_the_end = self.terms.less(place, Term::ZERO);
         let place = self.terms.sum(0, [(place, 1), (is_from_the_end, runs.len() as i64)]);
         let length = self.terms.constant(runs.len() as i64);
         let outside = [self.terms.less(place, Term::ZERO), self.terms.at_most(length, place)];
         let outside = self.terms.any(outside);
         self.hazard(outside)?;
-        match (self.terms.as_constant(place), collection.items()) {
+        match self.terms.as_constant(place) {
             // After an overflow, the hazard may have missed it.
-            (Some(place), _) => {
-                Ok(collection.element(&runs.get(place as usize).ok_or(TOO_LONG)?.item))
-            }
-            (None, items) => self.item_at(&items.ok_or(UNKNOWN_LENGTH)?, place),
+            Some(place) => Ok(collection.element(&runs.get(place as usize).ok_or(TOO_LONG)?.item)),
+            None => self.item_at(&collection.items().ok_or(UNKNOWN_LENGTH)?, place),
         }
     }
 
     /// The place must be that of an item.
     pub(super) fn item_at(&mut self, items: &[Symbolic], place: Term) -> Unfolded {
         let Some((first, rest)) = items.split_first() else { return self.fails() };
+        let numbers = items.iter().map(|item| self.terms.as_constant(item.term()?));
         if let Symbolic::Number(start) = *first
-            && let Some(numbers) = items
-                .iter()
-                .map(|item| self.terms.as_constant(item.term()?))
-                .collect::<Option<Vec<_>>>()
+            && let Some(numbers) = numbers.collect::<Option<Vec<_>>>()
             && let Ok(step) = numbers.iter().tuple_windows().map(|(a, b)| b - a).all_equal_value()
         {
             return Ok(Symbolic::Number(self.terms.sum(0, [(start, 1), (place, step)])));
@@ -259,14 +253,10 @@ impl Unfolder<'_> {
     }
 
     pub(super) fn slice(&mut self, collection: &Symbolic, bounds: [Option<Term>; 3]) -> Unfolded {
-        let mut known = [None; 3];
-        for (known, bound) in known.iter_mut().zip(bounds) {
-            let cause = "is cut at a place that varies; loop over the places, as in \
-                         `for i in range(len(position))`";
-            *known = bound.map(|bound| self.terms.as_constant(bound).ok_or(cause)).transpose()?;
-        }
-        let runs = collection.runs().filter(|runs| runs.iter().all(|run| run.scope.is_empty()));
-        let runs = runs.ok_or(UNKNOWN_LENGTH)?;
+        let cause = "is cut at a place that varies; loop over the places, as in \
+                     `for i in range(len(position))`";
+        let known = each_bound(&bounds, |&bound| self.terms.as_constant(bound).ok_or(cause))?;
+        let runs = collection.sure_runs().ok_or(UNKNOWN_LENGTH)?;
         let Ok(places) = sliced_places(runs.len(), known) else { return self.fails() };
         Ok(collection.with_runs(places.map(|place| runs[place].clone())))
     }

@@ -40,6 +40,12 @@ impl Step {
 pub type Scope = Vec<Step>;
 
 impl Terms {
+    /// Whether a scope has its one point, unless it has a loop.
+    pub fn guard(&mut self, scope: &[Step]) -> Option<Term> {
+        let guard = |step: &Step| if let Step::Guard(guard) = *step { Some(guard) } else { None };
+        Some(self.all(scope.iter().map(guard).collect::<Option<Vec<_>>>()?))
+    }
+
     /// The same points, with each guard that can be made part of the loop before it so made. Every
     /// other guard comes straight after the last loop that it reads.
     pub fn narrowed(&mut self, scope: &[Step]) -> Scope {

@@ -1,6 +1,5 @@
 //! Expressions over whole numbers of any size. A truth is 0 or 1, and a letter is its code point.
 
-use std::collections::BTreeMap;
 use std::ops::Index;
 
 use gainsay_math::exact::is_prime;
@@ -74,13 +73,7 @@ impl Operation {
             BitAnd => a & b,
             BitOr => a | b,
             Xor => a ^ b,
-            Gcd => {
-                let (mut a, mut b) = (a.checked_abs()?, b.checked_abs()?);
-                while b != 0 {
-                    (a, b) = (b, a % b);
-                }
-                a
-            }
+            Gcd => common_divisor(a.checked_abs()?, b.checked_abs()?),
             Isqrt => a.max(0).isqrt(),
             IsPrime => is_prime(a.max(0) as u64).into(),
             Popcount => a.unsigned_abs().count_ones().into(),
@@ -92,6 +85,13 @@ impl Operation {
             }
         })
     }
+}
+
+/// Neither may be `i64::MIN`.
+#[inline]
+pub fn common_divisor(a: i64, b: i64) -> i64 {
+    // The library refuses two zeros.
+    if a == 0 { b.abs() } else { dashu_base::Gcd::gcd(a.unsigned_abs(), b.unsigned_abs()) as i64 }
 }
 
 /// A constant plus multiples of terms that are no sums, in ascending order and none of them zero.
@@ -192,14 +192,22 @@ impl Terms {
 
     /// The constant plus these multiples.
     pub fn sum(&mut self, constant: i64, multiples: impl IntoIterator<Item = (Term, i64)>) -> Term {
+        self.sum_of(constant, &mut multiples.into_iter())
+    }
+
+    fn sum_of(&mut self, constant: i64, multiples: &mut dyn Iterator<Item = (Term, i64)>) -> Term {
         let mut constant = i128::from(constant);
-        let mut factors = BTreeMap::<Term, i128>::new();
+        let mut factors = Vec::<(Term, i128)>::new();
         for (term, times) in multiples {
             let part = self.linear(term);
             let add = |to: &mut i128, n| *to = to.saturating_add(i128::from(times) * i128::from(n));
             add(&mut constant, part.constant);
             for (atom, factor) in part.multiples {
-                add(factors.entry(atom).or_default(), factor);
+                let place = factors.partition_point(|known| known.0 < atom);
+                if factors.get(place).is_none_or(|known| known.0 != atom) {
+                    factors.insert(place, (atom, 0));
+                }
+                add(&mut factors[place].1, factor);
             }
         }
         let mut fit = |value: i128| {
@@ -302,8 +310,12 @@ impl Terms {
     }
 
     pub fn all(&mut self, tests: impl IntoIterator<Item = Term>) -> Term {
-        let tests = tests.into_iter().flat_map(|test| self.conjuncts(test));
-        match tests.sorted().dedup().collect_vec()[..] {
+        self.all_of(&mut tests.into_iter())
+    }
+
+    fn all_of(&mut self, tests: &mut dyn Iterator<Item = Term>) -> Term {
+        match tests.flat_map(|test| self.conjuncts(test)).sorted_unstable().dedup().collect_vec()[..]
+        {
             [] => Term::TRUE,
             [only] | [only @ Term::FALSE, ..] => only,
             ref tests => self.add(TermKind::All(tests.into()), true),
@@ -354,14 +366,17 @@ impl Terms {
 
     /// These terms and all their parts, each once and after its own parts.
     pub fn within(&self, roots: impl IntoIterator<Item = Term>) -> Vec<Term> {
+        self.below(Vec::from_iter(roots))
+    }
+
+    fn below(&self, mut pending: Vec<Term>) -> Vec<Term> {
         let mut found = rustc_hash::FxHashSet::default();
-        let mut pending = Vec::from_iter(roots);
         while let Some(term) = pending.pop() {
             if found.insert(term) {
                 pending.extend(self[term].parts());
             }
         }
-        found.into_iter().sorted().collect()
+        found.into_iter().sorted_unstable().collect()
     }
 
     pub fn reads(&self, term: Term, variable: Term) -> bool {

@@ -9,6 +9,7 @@ use super::scope::{Scope, Step};
 use super::term::{Term, Terms};
 use super::translator::{OVERFLOWS, obstacle};
 use super::value::{Run, Symbolic};
+use crate::operators::each_bound;
 use crate::program::{Clause, Kind, Node, Program, Target};
 use crate::{Eval, Evaluator, Value, World};
 
@@ -110,7 +111,7 @@ impl<'a> Unfolder<'a> {
     /// Whether the statement is true or an assumption is false. Each is reached only if the
     /// assumptions before it hold.
     pub fn claim(&mut self, assumptions: &[Node], statement: &Node) -> Result<Term, Unfit> {
-        let is_refuted = self.connect(true, assumptions.len() + 1, |this, place| {
+        let is_refuted = self.connect(true, assumptions.len() + 1, &mut |this, place| {
             let test = this.term(assumptions.get(place).unwrap_or(statement))?;
             Ok(if place < assumptions.len() { test } else { this.terms.not(test) })
         });
@@ -224,8 +225,8 @@ impl<'a> Unfolder<'a> {
         Symbolic::of(Some(&value).filter(|_| value.length().unwrap_or(0) <= MOST_RUNS)?, self.terms)
     }
 
-    fn values<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) -> Unfolded<Vec<Symbolic>> {
-        nodes.into_iter().map(|node| self.value(node)).collect()
+    fn values(&mut self, nodes: &[Node]) -> Unfolded<Vec<Symbolic>> {
+        nodes.iter().map(|node| self.value(node)).collect()
     }
 
     fn term(&mut self, node: &Node) -> Unfolded<Term> {
@@ -245,21 +246,21 @@ impl<'a> Unfolder<'a> {
             }
             Kind::Variable(slot) => self.slots[slot].clone(),
             Kind::Word { index, arguments, .. } => {
-                let arguments = self.values(&**arguments)?;
+                let arguments = self.values(arguments)?;
                 let value = (self.words)(self.terms, *index, &arguments);
                 self.called(arguments, value.ok_or("is a word that needs a solver")?)
             }
             Kind::Cached { cache, body, .. } => self.cached(*cache, body)?,
             Kind::Call { first_slot, body, arguments } => {
-                let arguments = self.values(&**arguments)?;
+                let arguments = self.values(arguments)?;
                 self.slots.extend((*first_slot..).zip(arguments));
                 self.value(body)?
             }
             Kind::Function(function, arguments) => {
-                let arguments = self.values(&**arguments)?;
+                let arguments = self.values(arguments)?;
                 self.function(*function, &arguments)?
             }
-            Kind::List(items) => Symbolic::sequence(self.values(&**items)?),
+            Kind::List(items) => Symbolic::sequence(self.values(items)?),
             Kind::Comprehension(each) => {
                 let mut runs = Vec::new();
                 self.collect(&each.clauses, &each.body, self.path.len(), &mut runs)?;
@@ -275,21 +276,20 @@ impl<'a> Unfolder<'a> {
                 Symbolic::Truth(self.terms.not(test))
             }
             Kind::Connective(is_and, operands) => {
-                self.connect(*is_and, operands.len(), |this, place| this.term(&operands[place]))?
+                self.connect(*is_and, operands.len(), &mut |this, place| {
+                    this.term(&operands[place])
+                })?
             }
-            Kind::Implies(parts) => self.connect(false, 2, |this, place| {
+            Kind::Implies(parts) => self.connect(false, 2, &mut |this, place| {
                 let test = this.term(&parts[place])?;
                 Ok(if place == 0 { this.terms.not(test) } else { test })
             })?,
             Kind::Comparison(first, rest) => {
                 let mut left = self.value(first)?;
-                self.connect(true, rest.len(), |this, place| {
+                self.connect(true, rest.len(), &mut |this, place| {
                     let right = this.value(&rest[place].1)?;
-                    this.compare(
-                        rest[place].0,
-                        &std::mem::replace(&mut left, right.clone()),
-                        &right,
-                    )
+                    let left = std::mem::replace(&mut left, right.clone());
+                    this.compare(rest[place].0, &left, &right)
                 })?
             }
             Kind::Arithmetic(first, rest) => {
@@ -314,10 +314,8 @@ impl<'a> Unfolder<'a> {
                 self.index(&collection, place)?
             }
             Kind::Slice(collection, parts) => {
-                let (collection, mut bounds) = (self.value(collection)?, [None; 3]);
-                for (bound, part) in bounds.iter_mut().zip(&**parts) {
-                    *bound = part.as_ref().map(|part| self.term(part)).transpose()?;
-                }
+                let collection = self.value(collection)?;
+                let bounds = each_bound(parts, |part| self.term(part))?;
                 self.slice(&collection, bounds)?
             }
         })
@@ -355,7 +353,7 @@ impl<'a> Unfolder<'a> {
         &mut self,
         is_and: bool,
         count: usize,
-        mut operand: impl FnMut(&mut Self, usize) -> Unfolded<Term>,
+        operand: &mut dyn FnMut(&mut Self, usize) -> Unfolded<Term>,
     ) -> Unfolded {
         let mut is_open = Term::TRUE;
         for place in 0..count {
@@ -389,7 +387,7 @@ impl<'a> Unfolder<'a> {
                 this.bind(&clause.target, source.element(&run.item))?;
                 let filters = &clause.filters;
                 let passes =
-                    this.connect(true, filters.len(), |this, at| this.term(&filters[at]))?;
+                    this.connect(true, filters.len(), &mut |this, at| this.term(&filters[at]))?;
                 let guards = Scope::from_iter(passes.term().map(Step::Guard));
                 this.under(&guards, |this| this.collect(inner, body, outside, runs))
             })?;

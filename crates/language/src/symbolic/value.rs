@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gainsay_math::exact::Number;
 
-use super::scope::{Scope, Step};
+use super::scope::Scope;
 use super::term::{Term, Terms};
 use crate::{Truth, Value};
 
@@ -34,8 +34,7 @@ impl Run {
 
     /// Whether its one item is there, unless it has a loop.
     pub fn guard(&self, terms: &mut Terms) -> Option<Term> {
-        let guard = |step: &Step| if let Step::Guard(guard) = *step { Some(guard) } else { None };
-        Some(terms.all(self.scope.iter().map(guard).collect::<Option<Vec<_>>>()?))
+        terms.guard(&self.scope)
     }
 }
 
@@ -103,6 +102,11 @@ impl Symbolic {
         Some(runs)
     }
 
+    /// Its runs, if each is just one item.
+    pub(super) fn sure_runs(&self) -> Option<&[Run]> {
+        self.runs().filter(|runs| runs.iter().all(|run| run.scope.is_empty()))
+    }
+
     /// A text or a sequence, as this one is.
     pub(super) fn with_runs(&self, runs: impl IntoIterator<Item = Run>) -> Symbolic {
         let runs = runs.into_iter().collect();
@@ -119,8 +123,7 @@ impl Symbolic {
 
     /// The items or letters, if their number is known.
     pub fn items(&self) -> Option<Vec<Symbolic>> {
-        let item = |run: &Run| run.scope.is_empty().then(|| self.element(&run.item));
-        self.runs()?.iter().map(item).collect()
+        Some(self.sure_runs()?.iter().map(|run| self.element(&run.item)).collect())
     }
 
     /// All its numbers, truths and letters in order, if their number is known.

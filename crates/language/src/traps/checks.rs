@@ -24,11 +24,8 @@ impl TrapFinder<'_> {
                 number if is_misread(node, flow) => format!("[{number}]"),
                 other => other,
             };
-            let help = format!(
-                "write `{}({})`",
-                word.name,
-                nodes.iter().zip(arguments).map(corrected).join(", ")
-            );
+            let corrected = nodes.iter().zip(arguments).map(corrected).join(", ");
+            let help = format!("write `{}({corrected})`", word.name);
             self.warn(Warning {
                 is_harmless_under_plain_rules: true,
                 ..warning(span, reason, help)
@@ -57,11 +54,8 @@ impl TrapFinder<'_> {
                 Some(Trap::ListsAscending(reason)) if self.is_unsorted(node) => (reason, "sorted"),
                 _ => continue,
             };
-            self.warn(warning(
-                span,
-                reason,
-                format!("write `{cure}({})`", self.program.quote(node.span)),
-            ));
+            let help = format!("write `{cure}({})`", self.program.quote(node.span));
+            self.warn(warning(span, reason, help));
         }
     }
 
@@ -140,10 +134,9 @@ impl TrapFinder<'_> {
             }
         }
         if left.items.len() == right.items.len() {
-            left.items
-                .iter()
-                .zip(right.items.iter())
-                .for_each(|(left, right)| self.check_equality(left, right));
+            for (left, right) in left.items.iter().zip(right.items.iter()) {
+                self.check_equality(left, right);
+            }
         } else if let ([every], many) | (many, [every]) = (&left.items[..], &right.items[..]) {
             many.iter().for_each(|item| self.check_equality(every, item));
         }
@@ -154,7 +147,7 @@ impl TrapFinder<'_> {
         else {
             return;
         };
-        if !self.spellings_checked.insert((index, origin.clone())) {
+        if !self.spellings_checked[index].insert(origin.clone()) {
             return;
         }
         let advice = |text: &str| match respell(text) {
@@ -174,16 +167,12 @@ impl TrapFinder<'_> {
                     });
                 misspelt.min().map(|(line, text, help)| {
                     let column = excerpt(&self.columns[*column].name);
-                    let message = format!(
-                        "{}, which is in the column `{column}` on line {line}",
-                        never(&text)
-                    );
-                    let read = reader.filter(|_| respell(&text).is_ok()).map(|reader| {
-                        format!(
-                            ", or `{reader}({})` to respell every cell",
-                            self.program.quote(*span)
-                        )
-                    });
+                    let (never, cell) = (never(&text), self.program.quote(*span));
+                    let message =
+                        format!("{never}, which is in the column `{column}` on line {line}");
+                    let reader = reader.filter(|_| respell(&text).is_ok());
+                    let read =
+                        reader.map(|it| format!(", or `{it}({cell})` to respell every cell"));
                     warning(*span, message, help + &read.unwrap_or_default())
                 })
             }
@@ -200,11 +189,6 @@ impl TrapFinder<'_> {
 }
 
 fn warning(span: Span, message: impl Into<String>, help: String) -> Warning {
-    Warning {
-        span,
-        message: message.into(),
-        help,
-        is_harmless_under_plain_rules: false,
-        is_refusal: false,
-    }
+    let message = message.into();
+    Warning { span, message, help, is_harmless_under_plain_rules: false, is_refusal: false }
 }

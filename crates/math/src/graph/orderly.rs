@@ -61,7 +61,8 @@ impl Graph {
         let rest = within ^ 1 << root;
         let branches = members(self.rows[root] & rest).map(|child| self.levels(child, rest));
         let mut levels = vec![vec![root]];
-        for branch in branches.sorted_by_cached_key(|branch| Reverse(self.degrees(branch))) {
+        let ranked = branches.map(|branch| (Reverse(self.degrees(&branch)), branch));
+        for (_, branch) in ranked.sorted_unstable() {
             levels.resize(levels.len().max(branch.len() + 1), Vec::new());
             levels[1..].iter_mut().zip(branch).for_each(|(level, more)| level.extend(more));
         }
@@ -88,9 +89,7 @@ impl Graph {
 
 fn within(name: &str, order: usize, most: usize) -> Result<(), Fault> {
     if order > most {
-        return Err(Fault::limit(format!(
-            "this is past the limit of {most} vertices for `{name}`"
-        )));
+        return Err(Fault::past(most, &format!("vertices for `{name}`")));
     }
     Ok(())
 }

@@ -3,11 +3,9 @@
 mod automaton;
 mod numerals;
 
-use std::collections::BTreeSet;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::formula::{Formula, Node, Terms, Undecided, Var};
+use super::formula::{Formula, Node, Terms, Undecided, Var, in_order};
 use automaton::{Automaton, Built, Meter};
 use numerals::Numerals;
 
@@ -63,7 +61,7 @@ impl Compiler<'_> {
             return Ok(automaton.clone());
         }
         let (numerals, meter) = (self.numerals, &self.numerals.meter);
-        let on = |atom: Built, vars: &[Var]| atom?.renamed(|track| vars[track.0 as usize], meter);
+        let on = |atom: Built, vars: &[Var]| atom?.renamed(&|track| vars[track.0 as usize], meter);
         let linear = |terms: &Terms, constant: i128, accepts: fn(i128) -> bool| {
             let (factors, vars): (Vec<_>, Vec<_>) = terms.iter().copied().unzip();
             on(numerals.linear(&factors, constant, accepts), &vars)
@@ -81,7 +79,7 @@ impl Compiler<'_> {
             }
             Node::Apply(predicate, arguments) => {
                 let place = |var| predicate.free().binary_search(&var).expect("tracks are free");
-                self.compile(predicate)?.renamed(|var| arguments[place(var)], meter)?
+                self.compile(predicate)?.renamed(&|var| arguments[place(var)], meter)?
             }
         };
         // No answer needs this, but no states are then spent on words that are not numerals.
@@ -111,17 +109,17 @@ impl Compiler<'_> {
     /// Removes one variable at a time from just the conjuncts that read it, and first the one that
     /// brings the fewest tracks together.
     fn exists(&mut self, vars: &[Var], body: Literal) -> Built {
-        let mut conjuncts = Vec::<(BTreeSet<Var>, Automaton)>::new();
+        let mut conjuncts = Vec::<(Vec<Var>, Automaton)>::new();
         for (formula, sign) in operands(body, false) {
             let automaton = self.compile(formula)?;
-            let tracks = formula.free().iter().copied().collect();
+            let tracks = formula.free().to_vec();
             conjuncts.push((tracks, if sign { automaton } else { automaton.complement() }));
         }
         let mut vars = vars.to_vec();
         loop {
-            let together = |var: &Var| -> BTreeSet<Var> {
+            let together = |var: &Var| {
                 let readers = conjuncts.iter().filter(|conjunct| conjunct.0.contains(var));
-                readers.flat_map(|reader| &reader.0).copied().collect()
+                in_order(readers.flat_map(|reader| &reader.0).copied().collect())
             };
             let Some(&var) = vars.iter().rev().min_by_key(|var| together(var).len()) else {
                 return self.join(conjuncts, false, |_, conjunct| Ok(conjunct.1));
@@ -129,7 +127,7 @@ impl Compiler<'_> {
             let mut tracks = together(&var);
             let readers: Vec<_> = conjuncts.extract_if(.., |c| c.0.contains(&var)).collect();
             let joined = self.join(readers, false, |_, reader| Ok(reader.1))?;
-            tracks.remove(&var);
+            tracks.retain(|&other| other != var);
             vars.retain(|&other| other != var);
             conjuncts.push((tracks, self.numerals.exists(var, joined)?));
         }

@@ -1,7 +1,6 @@
 //! First-order formulas over the natural numbers. The automata, the text for MONA and the direct
 //! evaluation all start from here, so the constructors do no more than fold constants.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Not;
 use std::sync::Arc;
 
@@ -79,17 +78,17 @@ impl Formula {
             _ => &[],
         };
         let in_parts = parts.iter().flat_map(Formula::free).copied();
-        let free: BTreeSet<Var> = match &node {
+        let free: Vec<Var> = match &node {
             Node::Equal(terms, _) | Node::AtMost(terms, _) => terms.iter().map(|t| t.1).collect(),
             Node::Bits(_, vars) => (*vars).into(),
             Node::Golden(vars) => (*vars).into(),
-            Node::Apply(_, vars) => vars.iter().copied().collect(),
+            Node::Apply(_, vars) => vars.clone(),
             Node::Exists(bound, _) => in_parts.filter(|var| !bound.contains(var)).collect(),
             Node::Not(_) | Node::All(_) | Node::Any(_) => in_parts.collect(),
         };
         let has_bits = matches!(node, Node::Bits(..)) || parts.iter().any(|p| p.0.has_bits);
         let has_golden = matches!(node, Node::Golden(_)) || parts.iter().any(|p| p.0.has_golden);
-        Formula(Arc::new(Shared { node, free: free.into_iter().collect(), has_bits, has_golden }))
+        Formula(Arc::new(Shared { node, free: in_order(free), has_bits, has_golden }))
     }
 
     pub fn constant(truth: bool) -> Formula {
@@ -98,7 +97,7 @@ impl Formula {
 
     /// The sum of the multiples is `constant`.
     pub fn equal(terms: impl IntoIterator<Item = (i64, Var)>, constant: i64) -> Formula {
-        match gather(terms) {
+        match gather(Vec::from_iter(terms)) {
             terms if terms.is_empty() => Formula::constant(0 == constant),
             terms => Formula::new(Node::Equal(terms, constant.into())),
         }
@@ -106,7 +105,7 @@ impl Formula {
 
     /// The sum of the multiples is at most `constant`.
     pub fn at_most(terms: impl IntoIterator<Item = (i64, Var)>, constant: i64) -> Formula {
-        match gather(terms) {
+        match gather(Vec::from_iter(terms)) {
             terms if terms.is_empty() => Formula::constant(0 <= constant),
             terms => Formula::new(Node::AtMost(terms, constant.into())),
         }
@@ -121,19 +120,15 @@ impl Formula {
     }
 
     pub fn all(parts: impl IntoIterator<Item = Formula>) -> Formula {
-        Formula::join(parts, true, Node::All)
+        Formula::join(Vec::from_iter(parts), true, Node::All)
     }
 
     pub fn any(parts: impl IntoIterator<Item = Formula>) -> Formula {
-        Formula::join(parts, false, Node::Any)
+        Formula::join(Vec::from_iter(parts), false, Node::Any)
     }
 
-    fn join(
-        parts: impl IntoIterator<Item = Formula>,
-        neutral: bool,
-        node: fn(Vec<Formula>) -> Node,
-    ) -> Formula {
-        let mut parts: Vec<_> = parts.into_iter().filter(|p| p.truth() != Some(neutral)).collect();
+    fn join(mut parts: Vec<Formula>, neutral: bool, node: fn(Vec<Formula>) -> Node) -> Formula {
+        parts.retain(|part| part.truth() != Some(neutral));
         match parts.iter().position(|part| part.truth().is_some() || parts.len() == 1) {
             Some(decisive) => parts.swap_remove(decisive),
             None => Formula::new(node(parts)),
@@ -157,8 +152,8 @@ impl Formula {
     }
 
     pub fn exists(vars: impl IntoIterator<Item = Var>, body: Formula) -> Formula {
-        let vars: BTreeSet<_> = vars.into_iter().filter(|var| body.free().contains(var)).collect();
-        if vars.is_empty() { body } else { Formula::new(Node::Exists(Vec::from_iter(vars), body)) }
+        let vars = in_order(vars.into_iter().filter(|var| body.free().contains(var)).collect());
+        if vars.is_empty() { body } else { Formula::new(Node::Exists(vars, body)) }
     }
 
     pub fn forall(vars: impl IntoIterator<Item = Var>, body: Formula) -> Formula {
@@ -221,10 +216,16 @@ impl Not for Formula {
     }
 }
 
-fn gather(terms: impl IntoIterator<Item = (i64, Var)>) -> Terms {
-    let mut factors = BTreeMap::<Var, i128>::new();
-    for (factor, var) in terms {
-        *factors.entry(var).or_default() += i128::from(factor);
-    }
-    factors.into_iter().filter(|term| term.1 != 0).map(|(var, factor)| (factor, var)).collect()
+/// Each of them once.
+pub(super) fn in_order(mut vars: Vec<Var>) -> Vec<Var> {
+    vars.sort_unstable();
+    vars.dedup();
+    vars
+}
+
+fn gather(terms: Vec<(i64, Var)>) -> Terms {
+    let factor =
+        |var| terms.iter().filter(|term| term.1 == var).map(|term| i128::from(term.0)).sum();
+    let vars = in_order(terms.iter().map(|term| term.1).collect()).into_iter();
+    vars.map(|var| (factor(var), var)).filter(|term: &(i128, Var)| term.0 != 0).collect()
 }

@@ -25,7 +25,7 @@ impl From<Number> for Closed {
 }
 
 pub fn too_many_ups() -> Fault {
-    Fault::limit("this is past the limit of 63 bits in a count of ups".into())
+    Fault::past(63, "bits in a count of ups")
 }
 
 impl Closed {

@@ -3,11 +3,11 @@
 use std::ops::Bound;
 
 use dashu_base::BitTest;
-use dashu_int::{IBig, UBig};
-use dashu_ratio::RBig;
+use dashu_int::IBig;
 
 use crate::exact::Number;
 use crate::fault::Eval;
+use crate::real;
 
 const ROUNDED_PLACES: usize = 24;
 
@@ -26,11 +26,7 @@ fn places(number: &Number) -> usize {
 
 /// One over its denominator, which is how far its options are from it.
 pub fn unit(number: &Number) -> Number {
-    fraction(IBig::ONE, places(number))
-}
-
-fn fraction(numerator: IBig, places: usize) -> Number {
-    RBig::from_parts(numerator, UBig::ONE << places).into()
+    real::dyadic(IBig::ONE, places(number) as isize)
 }
 
 /// The number times `2^to_places`, rounded down.
@@ -74,7 +70,7 @@ pub fn simplest(lower: Bound<&Number>, upper: Bound<&Number>) -> Option<Number> 
         }
         _ => IBig::ZERO,
     };
-    Some(fraction(units, places))
+    Some(real::dyadic(units, places as isize))
 }
 
 /// The least whole number from `least` to `most`, or else the one with the fewest places.

@@ -267,10 +267,9 @@ impl<'t> Reader<'t> {
 
     /// It is 1 if it is left out.
     fn count(&mut self) -> Eval<u64> {
-        let too_large = |_| Fault::limit("this is past the limit of 64 bits in a count".into());
         match self.run_of(|letter| letter.is_ascii_digit()) {
             "" => Ok(1),
-            digits => Ok(digits.parse().map_err(too_large)?),
+            digits => Ok(digits.parse().map_err(|_| Fault::past(64, "bits in a count"))?),
         }
     }
 }

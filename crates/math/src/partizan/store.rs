@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{Closed, Form, Game, LEFT, Map, Options, RIGHT, Shape, Side, numbers};
 use crate::exact::Number;
 use crate::fault::{Eval, Fault};
-use crate::limits::{self, grouped};
+use crate::limits;
 
 /// About what a form takes, its options and digits aside, and what a remembered result takes.
 const FORM_BYTES: usize = 300;
@@ -108,7 +108,10 @@ impl Store {
     pub fn take_steps(&mut self, steps: usize) -> Eval<()> {
         self.steps += steps;
         crate::work::spend(4 * steps)?;
-        if self.steps > limits::GAME_STEPS { Err(too_long().into()) } else { Ok(()) }
+        if self.steps > limits::GAME_STEPS {
+            return Err(Fault::past(limits::GAME_STEPS, "steps in one operation on games").into());
+        }
+        Ok(())
     }
 
     fn take_memory(&mut self, bytes: usize) -> Eval<()> {
@@ -202,14 +205,6 @@ fn birthday(options: &Options) -> Eval<Number> {
     Ok(latest.unwrap_or(&Number::ZERO).plus(&Number::ONE)?)
 }
 
-#[cold]
 pub fn too_deep() -> Fault {
-    let limit = grouped(limits::GAME_NESTING);
-    Fault::limit(format!("this is past the limit of {limit} levels of nesting in a game"))
-}
-
-#[cold]
-fn too_long() -> Fault {
-    let limit = grouped(limits::GAME_STEPS);
-    Fault::limit(format!("this is past the limit of {limit} steps in one operation on games"))
+    Fault::past(limits::GAME_NESTING, "levels of nesting in a game")
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Call, Stop, Unfit, Unfolded, Unfolder};
 use crate::Reads;
 use crate::program::{Kind, Node};
-use crate::symbolic::{Run, Scope, Step, Symbolic, Term, Terms};
+use crate::symbolic::{Run, Step, Symbolic, Term, Terms};
 
 /// For a word with so many arguments, gives a term that tells all that it reads of the first.
 pub type Codes<'a> = dyn FnMut(&mut Terms, usize, usize, &Symbolic) -> Option<Term> + 'a;
@@ -56,8 +56,8 @@ impl Unfolder<'_> {
         }
         others.into_iter().try_for_each(|node| search.visit(node).map(drop))?;
         let Unfolder { terms, hazards, calls, .. } = search.unfolder;
-        let hazards: Option<Vec<_>> = hazards.iter().map(|scope| guard(terms, scope)).collect();
-        let call = |call: &Call| Some((guard(terms, &call.scope)?, call.value.cells()?));
+        let hazards: Option<Vec<_>> = hazards.iter().map(|scope| terms.guard(scope)).collect();
+        let call = |call: &Call| Some((terms.guard(&call.scope)?, call.value.cells()?));
         let calls = calls.iter().map(call).collect::<Option<_>>()?;
         let hazard = terms.any(hazards?);
         let varying = search.keys.into_iter().filter(|&key| terms.as_constant(key).is_none());
@@ -193,12 +193,12 @@ impl Search<'_, '_> {
         match value {
             Symbolic::Truth(key) | Symbolic::Number(key) | Symbolic::Fraction(key, _) => {
                 let Unfolder { terms, path, .. } = &mut self.unfolder;
-                let is_reached = guard(terms, path).unwrap_or(Term::TRUE);
+                let is_reached = terms.guard(path).unwrap_or(Term::TRUE);
                 self.keys.push(terms.choose(is_reached, *key, Term::ZERO));
             }
             Symbolic::Text(runs) | Symbolic::Sequence(runs) => {
                 for Run { scope, item } in runs.iter() {
-                    let is_there = guard(self.unfolder.terms, scope).unwrap_or(Term::TRUE);
+                    let is_there = self.unfolder.terms.guard(scope).unwrap_or(Term::TRUE);
                     self.add_keys(&Symbolic::Truth(is_there));
                     self.add_keys(item);
                 }
@@ -216,8 +216,4 @@ fn is_guard(step: &Step) -> bool {
 fn has_no_loop(value: &Symbolic) -> bool {
     let is_fixed = |run: &Run| run.scope.iter().all(is_guard) && has_no_loop(&run.item);
     value.runs().unwrap_or_default().iter().all(is_fixed)
-}
-
-fn guard(terms: &mut Terms, scope: &Scope) -> Option<Term> {
-    Run { scope: scope.clone(), item: Symbolic::Truth(Term::TRUE) }.guard(terms)
 }

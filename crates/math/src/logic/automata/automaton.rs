@@ -132,8 +132,8 @@ impl Automaton {
     pub fn summing<S: Copy + Hash + Eq>(
         weights: &[i128],
         start: S,
-        next: impl Fn(S, i128) -> S,
-        accepts: impl Fn(S) -> bool,
+        next: &dyn Fn(S, i128) -> S,
+        accepts: &dyn Fn(S) -> bool,
         meter: &Meter,
     ) -> Built {
         // The sums that the digits before each track can have.
@@ -235,7 +235,7 @@ impl Automaton {
 
     /// Accepts what some number on `track` completes, however many more digits that number has.
     pub fn exists(&self, track: Var, meter: &Meter) -> Built {
-        let start = self.after_zeros(|other| other != track);
+        let start = self.after_zeros(&|other| other != track);
         let mut subsets = Subsets {
             of: self,
             track,
@@ -256,7 +256,7 @@ impl Automaton {
     }
 
     /// Reads each track from another. Several may come from the same.
-    pub fn renamed(&self, source: impl Fn(Var) -> Var, meter: &Meter) -> Built {
+    pub fn renamed(&self, source: &dyn Fn(Var) -> Var, meter: &Meter) -> Built {
         let states: Vec<_> = (0..self.states() as Link).collect();
         let (mut diagram, mut forks, mut known) = <(Diagram, Vec<_>, _)>::default();
         for &(track, ways) in &self.diagram.0 {
@@ -274,7 +274,7 @@ impl Automaton {
     pub fn successors(
         &self,
         states: &[u32],
-        digit: impl Fn(Var) -> Option<usize>,
+        digit: &dyn Fn(Var) -> Option<usize>,
         seen: &mut FxHashSet<Link>,
     ) -> Vec<u32> {
         let mut links: Vec<_> = states.iter().map(|&state| self.roots[state as usize]).collect();
@@ -292,11 +292,11 @@ impl Automaton {
     }
 
     /// The states, in order, that words reach which have only zeros on some of the tracks.
-    pub fn after_zeros(&self, is_zero: impl Fn(Var) -> bool) -> Vec<u32> {
+    pub fn after_zeros(&self, is_zero: &dyn Fn(Var) -> bool) -> Vec<u32> {
         let (mut states, mut done) = (vec![0], 0);
         let mut seen = FxHashSet::from_iter([0]);
         while done < states.len() {
-            let more = self.successors(&states[done..], |t| is_zero(t).then_some(0), &mut seen);
+            let more = self.successors(&states[done..], &|t| is_zero(t).then_some(0), &mut seen);
             done = states.len();
             states.extend(more);
         }

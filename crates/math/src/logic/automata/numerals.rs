@@ -29,10 +29,10 @@ impl Numerals<'_> {
     pub fn restricted(&self, mut automaton: Automaton, tracks: &[Var]) -> Built {
         if self.base == Base::Fibonacci {
             let next = |last: Option<i128>, digit| (last? + digit < 2).then_some(digit);
-            let numeral = Automaton::summing(&[1], Some(0), next, |s| s.is_some(), &self.meter)?;
+            let numeral = Automaton::summing(&[1], Some(0), &next, &|s| s.is_some(), &self.meter)?;
             for &track in tracks {
                 automaton =
-                    automaton.and(&numeral.renamed(|_| track, &self.meter)?, &self.meter)?;
+                    automaton.and(&numeral.renamed(&|_| track, &self.meter)?, &self.meter)?;
             }
         }
         Ok(automaton)
@@ -51,12 +51,13 @@ impl Numerals<'_> {
             digits.push(i128::from(place <= number));
             number %= place;
         }
-        let next = |read: Option<usize>, digit| match read? {
+        let next = |read: Option<i128>, digit| match read? {
             0 if digit == 0 => Some(0),
-            read => (digits.get(read) == Some(&digit)).then_some(read + 1),
+            read => (digits.get(read as usize) == Some(&digit)).then_some(read + 1),
         };
-        Automaton::summing(&[1], Some(0), next, |read| read == Some(digits.len()), &self.meter)?
-            .renamed(|_| track, &self.meter)
+        let is_done = |read| read == Some(digits.len() as i128);
+        Automaton::summing(&[1], Some(0), &next, &is_done, &self.meter)?
+            .renamed(&|_| track, &self.meter)
     }
 
     /// Accepts where the sum of the multiples, less `constant`, has a sign that `accepts`.
@@ -79,7 +80,13 @@ impl Numerals<'_> {
             (value, growth) if value <= below.0 && growth <= below.1 => below,
             longer => longer,
         };
-        Automaton::summing(factors, (0, 0), next, |prefix| accepts(prefix.0.signum()), &self.meter)
+        Automaton::summing(
+            factors,
+            (0, 0),
+            &next,
+            &|prefix| accepts(prefix.0.signum()),
+            &self.meter,
+        )
     }
 
     pub fn bits(&self, op: BitOp) -> Built {
@@ -88,8 +95,8 @@ impl Numerals<'_> {
             BitOp::Or => ones >= 1,
             BitOp::Xor => ones == 1,
         };
-        let next = |right: bool, sum: i128| right && result(sum % 4) == (sum >= 4);
-        Automaton::summing(&[1, 1, 4], true, next, |right| right, &self.meter)
+        let next = |right: Option<i128>, sum: i128| right.filter(|_| result(sum % 4) == (sum >= 4));
+        Automaton::summing(&[1, 1, 4], Some(0), &next, &|right| right.is_some(), &self.meter)
     }
 
     /// For n > 0, the floor of nφ is n - 1 moved up one place, plus 1.
@@ -98,7 +105,8 @@ impl Numerals<'_> {
         let [n, floor, less, moved] = [0, 1, 2, 3].map(Var);
         // The state is the last digit of `moved`, which `less` must have next.
         let next = |due: Option<i128>, sum: i128| (due? == sum % 2).then_some(sum / 2);
-        let shift = Automaton::summing(&[0, 0, 1, 2], Some(0), next, |due| due == Some(0), meter)?;
+        let shift =
+            Automaton::summing(&[0, 0, 1, 2], Some(0), &next, &|due| due == Some(0), meter)?;
         let lowered = self.linear(&[1, 0, -1], 1, |sign| sign == 0)?;
         let raised = self.linear(&[0, 1, 0, -1], 1, |sign| sign == 0)?;
         let partly = self.exists(less, shift.and(&lowered, meter)?)?;
@@ -109,7 +117,7 @@ impl Numerals<'_> {
 
     /// The least number on a track in any accepted word, where all tracks are `restricted`.
     pub fn least(&self, automaton: &Automaton, track: Var) -> Built<Option<u64>> {
-        let start = automaton.after_zeros(|other| other == track);
+        let start = automaton.after_zeros(&|other| other == track);
         let mut seen = [(); 2].map(|()| FxHashSet::from_iter(start.iter().copied()));
         // The numerals in their order, each with the states that it reaches by a new link.
         let mut queue = VecDeque::from([((0, 0), start)]);
@@ -121,7 +129,7 @@ impl Numerals<'_> {
                 return Ok(Some(value));
             }
             for (digit, seen) in seen.iter_mut().enumerate() {
-                let next = automaton.successors(&states, |t| (t == track).then_some(digit), seen);
+                let next = automaton.successors(&states, &|t| (t == track).then_some(digit), seen);
                 if !next.is_empty() {
                     queue.push_back((self.append(prefix, digit as i128), next));
                 }

@@ -36,11 +36,8 @@ impl Bipartite {
         }
         other.monoid.elements().filter(|image| !map.contains(image)).any(|image| {
             let mut map = map.to_vec();
-            let splits = self
-                .monoid
-                .elements()
-                .skip(map.len())
-                .filter_map(|element| self.monoid.split(element));
+            let later = self.monoid.elements().skip(map.len());
+            let splits = later.filter_map(|element| self.monoid.split(element));
             for (_, rest) in splits.take_while(|&(last, _)| last == generator) {
                 map.push(other.monoid.product(map[rest as usize], image));
             }
@@ -83,10 +80,6 @@ fn model(generators: impl IntoIterator<Item = (Kind, u32)>) -> Bipartite {
     };
     let model = Monoid::generate((Kind::Unit, 0), generators, product, &Budget::default());
     let model = model.expect("a model is no larger than the quotient that it is compared with");
-    let is_p = model
-        .values
-        .iter()
-        .map(|value| matches!(value, (Kind::Unit, 1) | (Kind::Kernel, 0)))
-        .collect();
-    Bipartite { monoid: model.monoid, is_p }
+    let is_p = |value| matches!(value, (Kind::Unit, 1) | (Kind::Kernel, 0));
+    Bipartite { monoid: model.monoid, is_p: model.values.into_iter().map(is_p).collect() }
 }

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::atoms::Atoms;
 use super::budget::{Budget, Limit, MAX_ELEMENTS};
+use super::monoid::Generated;
 use super::{Bipartite, Element, Monoid, Quotient};
 
 pub fn mend(
@@ -33,10 +34,7 @@ pub fn mend(
 }
 
 fn first_excess(sum: &[u32], lesser: &[u32]) -> Option<u32> {
-    sum.iter()
-        .enumerate()
-        .find(|&(index, atom)| lesser.get(index) != Some(atom))
-        .map(|(_, &atom)| atom)
+    (0..sum.len()).find(|&place| lesser.get(place) != sum.get(place)).map(|place| sum[place])
 }
 
 /// Counts exactly below `threshold`, and from there modulo `period`.
@@ -72,12 +70,7 @@ fn with_counter(
         (0..).zip(&coarse.images).map(|(atom, &image)| (image, u32::from(atom == counted)));
     let product = |(x, m), (y, n)| (coarse.monoid().product(x, y), counter.add(m, n));
     let fine = Monoid::generate((Monoid::IDENTITY, 0), sources, product, budget)?;
-    let is_p =
-        fine.values.iter().map(|&(element, _)| coarse.bipartite.is_p[element as usize]).collect();
-    Ok(Quotient {
-        bipartite: Rc::new(Bipartite { monoid: fine.monoid, is_p }),
-        images: fine.images,
-    })
+    Ok(marked(fine, |(element, _)| coarse.bipartite.is_p[element as usize]))
 }
 
 /// The options of a least sum are lesser sums, so their elements come earlier and are already
@@ -130,17 +123,15 @@ fn reduce(fine: &Quotient, is_p: &[bool], budget: &Budget) -> Result<Quotient, L
         }
     }
     let sources = fine.images.iter().map(|&image| class[image as usize]);
-    let reduced = Monoid::generate(
-        Monoid::IDENTITY,
-        sources,
-        |x, y| class[monoid.product(x, y) as usize],
-        budget,
-    )?;
-    let is_p = reduced.values.iter().map(|&first| is_p[first as usize]).collect();
-    Ok(Quotient {
-        bipartite: Rc::new(Bipartite { monoid: reduced.monoid, is_p }),
-        images: reduced.images,
-    })
+    let product = |x, y| class[monoid.product(x, y) as usize];
+    let reduced = Monoid::generate(Monoid::IDENTITY, sources, product, budget)?;
+    Ok(marked(reduced, |first| is_p[first as usize]))
+}
+
+fn marked<T>(generated: Generated<T>, is_p: impl Fn(T) -> bool) -> Quotient {
+    let Generated { monoid, values, images } = generated;
+    let is_p = values.into_iter().map(is_p).collect();
+    Quotient { bipartite: Rc::new(Bipartite { monoid, is_p }), images }
 }
 
 fn classify(class: &mut Vec<Element>, keys: impl Iterator<Item = (u32, u32)>) -> usize {
