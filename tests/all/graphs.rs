@@ -93,7 +93,7 @@ fn the_generators_make_the_greatest_spelling_of_each_class_in_ascending_order() 
     let all = graphs(7).unwrap().collect_vec();
     assert!(all.is_sorted_by(|a, b| a < b && a.to_string() < b.to_string()));
     assert!(all.iter().map(Graph::canonical).all_unique());
-    let is_tree = |graph: &Graph| graph.edges().count() == 6 && graph.components().count() == 1;
+    let is_tree = |graph: &Graph| graph.edges().count() == 6 && graph.parts(!0).count() == 1;
     assert_eq!(all.into_iter().filter(is_tree).collect_vec(), trees(7).unwrap().collect_vec());
 }
 
@@ -134,7 +134,7 @@ fn large_graphs_agree_with_the_definitions() {
         let graph = plain.graph();
         assert_eq!(plain.shuffled(&mut random).graph().canonical(), graph.canonical(), "{graph}");
         let parts = plain.components().iter().map(Plain::graph).collect_vec();
-        assert_eq!(graph.components().collect_vec(), parts, "{graph}");
+        assert_eq!(graph.parts(!0).map(|part| graph.induced(part)).collect_vec(), parts, "{graph}");
         let set = random.u64(..) | random.u64(..);
         let kept = (0..order).filter(|v| set >> v & 1 == 1).collect_vec();
         assert_eq!(graph.induced(set), plain.on(&kept).graph(), "{graph} {set}");

@@ -330,7 +330,9 @@ functions! {
         usage: "regions(cells)",
         meaning: "The edge-connected parts of a board of (row, column) pairs, each sorted and moved \
                   to touch row 0 and column 0.",
-        rule: |types| takes(types, &[lists_of(Type::Number)], Type::sequence(lists_of(Type::Whole))),
+        rule: |types| {
+            takes(types, &[lists_of(Type::Number)], Type::sequence(lists_of(Type::Whole)))
+        },
         code: Code::OfArguments(boards::regions),
     }
     Sqrt {

@@ -245,11 +245,10 @@ impl<'a> Parser<'a> {
         while operands.is_empty() || self.eat(if is_and { "and" } else { "or" }) {
             operands.push(if is_and { self.negation() } else { self.connective(true) }?);
         }
-        Ok(if operands.len() == 1 {
-            operands.remove(0)
-        } else {
-            self.made(Form::Connective(is_and, operands), start)
-        })
+        if operands.len() == 1 {
+            return Ok(operands.remove(0));
+        }
+        Ok(self.made(Form::Connective(is_and, operands), start))
     }
 
     fn negation(&mut self) -> Parsed {
@@ -260,24 +259,12 @@ impl<'a> Parser<'a> {
         }
         let (first, mut rest) = (self.arithmetic(Level::BitOr)?, Vec::new());
         let mut is_bare = false;
-        loop {
-            let operator = if self.eat("not") {
-                self.expect("in").map(|()| Comparison::NotIn)?
-            } else if let Some(operator) =
-                Comparison::ALL.into_iter().find(|operator| self.eat(operator.symbol()))
-            {
-                operator
-            } else {
-                break;
-            };
+        while let Some(operator) = self.comparison_operator()? {
             let next = self.span();
             let operand = self.arithmetic(Level::BitOr)?;
             if is_bare && let [earlier @ .., (_, middle)] = &rest[..] {
-                refuse_joined_tests(
-                    earlier.last().map_or(&first, |link| &link.1),
-                    middle,
-                    &operand,
-                )?;
+                let before = earlier.last().map_or(&first, |link| &link.1);
+                refuse_joined_tests(before, middle, &operand)?;
             }
             is_bare = operand.span.start == next.start;
             rest.push((operator, operand));
@@ -287,6 +274,13 @@ impl<'a> Parser<'a> {
         } else {
             self.made(Form::Comparison(first.into(), rest), start)
         })
+    }
+
+    fn comparison_operator(&mut self) -> Parsed<Option<Comparison>> {
+        if self.eat("not") {
+            return self.expect("in").map(|()| Some(Comparison::NotIn));
+        }
+        Ok(Comparison::ALL.into_iter().find(|operator| self.eat(operator.symbol())))
     }
 
     fn arithmetic(&mut self, level: Level) -> Parsed {
@@ -321,11 +315,11 @@ impl<'a> Parser<'a> {
                 Expr { form: Form::Number(number), .. } if sign == Arithmetic::Minus => {
                     Form::Number(number.negated())
                 }
-                operand => Form::Arithmetic(
-                    Expr { form: Form::Number(Number::ZERO), span: start, origin: Origin::Parsed }
-                        .into(),
-                    vec![(sign, operand)],
-                ),
+                operand => {
+                    let zero = Form::Number(Number::ZERO);
+                    let zero = Expr { form: zero, span: start, origin: Origin::Parsed };
+                    Form::Arithmetic(zero.into(), vec![(sign, operand)])
+                }
             };
             return Ok(self.made(form, start));
         }
@@ -420,9 +414,7 @@ impl<'a> Parser<'a> {
             }
             Token::Name(name) if self.eat("(") => match self.bracketed(")")? {
                 Contents::Items { items, .. } => Form::Call(name.into(), items),
-                Contents::Comprehension(comprehension) => {
-                    Form::Call(name.into(), vec![comprehension])
-                }
+                Contents::Comprehension(only) => Form::Call(name.into(), vec![only]),
             },
             Token::Name(name) => Form::Name(name.into()),
             _ if self.eat("true") || self.eat("True") => Form::Truth(true),

@@ -3,7 +3,7 @@
 //! Saved progress is named after this text, so the spelling of a parsed form must never change.
 //! A built one has a few more brackets, where readers would stumble.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 
 use gainsay_math::exact::Number;
 use itertools::Itertools;
@@ -78,27 +78,17 @@ impl Display for Expr {
             Form::Number(number) => f.write_str(&number.to_string().replace('/', " / ")),
             Form::Text(text) => f.write_str(&literal(text)),
             Form::Name(name) => f.write_str(name),
-            Form::Given(column) => {
-                f.write_str("given[")?;
-                f.write_str(&literal(column))?;
-                f.write_char(']')
+            Form::Given(column) => write!(f, "given[{}]", literal(column)),
+            Form::Call(name, arguments)
+                if let [only] = &arguments[..]
+                    && let Form::Comprehension(body, clauses) = &only.form
+                    && !matches!(only.origin, Origin::Written(..)) =>
+            {
+                write!(f, "{name}({body} {})", clauses.iter().format(" "))
             }
-            Form::Call(name, arguments) => match &arguments[..] {
-                [
-                    Expr {
-                        form: Form::Comprehension(body, clauses),
-                        origin: Origin::Parsed | Origin::Built,
-                        ..
-                    },
-                ] => {
-                    write!(f, "{name}({body} {})", clauses.iter().format(" "))
-                }
-                _ => write!(
-                    f,
-                    "{name}({})",
-                    arguments.iter().map(|it| At(Level::If, it)).format(", ")
-                ),
-            },
+            Form::Call(name, arguments) => {
+                write!(f, "{name}({})", arguments.iter().map(|it| At(Level::If, it)).format(", "))
+            }
             Form::List(items) => write!(f, "[{}]", items.iter().format(", ")),
             Form::Comprehension(body, clauses) => {
                 write!(f, "[{body} {}]", clauses.iter().format(" "))

@@ -9,6 +9,7 @@ const COMPREHENSION: &str =
     "write one comprehension, as in `[position - k for k in (1, 2) if k <= position]`";
 const ASSIGNMENT: &str = "write `==` to compare; to name a value, put `name = \"...\"` under \
                           [define], or under [game.define] for a game's rules";
+const NOT_ONE_EXPRESSION: &str = "is Python, but this must be one expression";
 const MODULES: [&str; 8] =
     ["math", "itertools", "functools", "operator", "collections", "fractions", "numpy", "np"];
 
@@ -54,13 +55,10 @@ pub fn habit(text: &str, tokens: &[(Token, Span)]) -> Option<Mistake> {
                 _,
             ) => {
                 let word = if *word == "from" { "import" } else { word };
-                (
-                    format!("`{word}` is Python, but this must be one expression"),
-                    advice(word)?.into(),
-                )
+                (format!("`{word}` {NOT_ONE_EXPRESSION}"), advice(word)?.into())
             }
             (Symbol(word @ ("for" | "if")), ..) if opens_block() => (
-                format!("a block under `{word}` is Python, but this must be one expression"),
+                format!("a block under `{word}` {NOT_ONE_EXPRESSION}"),
                 match *word {
                     "for" => format!("{COMPREHENSION}, or `all(... for x in ...)` for a test"),
                     _ => "write `a if test else b`".into(),

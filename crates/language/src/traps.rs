@@ -3,14 +3,14 @@
 
 mod checks;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use gainsay_math::exact::Number;
+use gainsay_math::order::Order;
 use gainsay_math::text::is_damaged;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::functions::Function;
 use super::operators::Comparison;
@@ -30,7 +30,7 @@ pub struct Warning {
 }
 
 /// A value that is passed on unchanged.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Origin {
     Word(usize),
     Text(Span, Arc<String>),
@@ -48,7 +48,8 @@ pub struct Damage {
 /// What is known of a value before anything runs.
 #[derive(Clone, Default)]
 struct Flow {
-    origins: BTreeSet<Origin>,
+    /// In order, and each once.
+    origins: Vec<Origin>,
     /// Item by item or, if there is just one, for all of its items.
     items: Rc<[Flow]>,
     comes_from_object: bool,
@@ -70,9 +71,8 @@ impl Flow {
         Flow { items: items.into(), ..whole }
     }
 
-    fn from(mut self, origin: Origin) -> Flow {
-        self.origins.insert(origin);
-        self
+    fn from(self, origin: Origin) -> Flow {
+        Flow { origins: vec![origin], ..self }
     }
 }
 
@@ -87,8 +87,7 @@ pub struct TrapFinder<'a> {
     variables: Vec<Flow>,
     cached: FxHashMap<usize, Flow>,
     column_damage: FxHashMap<usize, Option<usize>>,
-    /// For each word.
-    spellings_checked: Vec<BTreeSet<Origin>>,
+    spellings_checked: FxHashSet<(usize, Origin)>,
     open_recurrences: Vec<usize>,
     steps: usize,
     pub warnings: Vec<Warning>,
@@ -111,7 +110,7 @@ impl<'a> TrapFinder<'a> {
             variables: vec![Flow::default(); program.variables.len()],
             cached: FxHashMap::default(),
             column_damage: FxHashMap::default(),
-            spellings_checked: vec![BTreeSet::new(); words.len()],
+            spellings_checked: FxHashSet::default(),
             open_recurrences: Vec::new(),
             steps: 0,
             warnings: Vec::new(),
@@ -235,18 +234,17 @@ impl<'a> TrapFinder<'a> {
         if self.is_spent(choices.iter().map(|choice| 1 + choice.origins.len()).sum()) {
             return Flow::computed_from(choices);
         }
-        let mut whole = Flow::computed_from(choices);
-        choices.iter().for_each(|choice| whole.origins.extend(choice.origins.iter().cloned()));
         let sequences = choices.iter().map(|choice| &choice.items);
         let sequences = sequences.filter(|items| !items.is_empty()).collect_vec();
         let across = |place: usize| sequences.iter().map(|it| it[place].clone()).collect_vec();
         let all = sequences.iter().flat_map(|items| items.iter().cloned());
-        whole.items = match sequences.iter().map(|items| items.len()).all_equal_value() {
+        let items = match sequences.iter().map(|items| items.len()).all_equal_value() {
             Ok(length) => (0..length).map(|place| self.either(&across(place))).collect(),
             Err(_) if sequences.is_empty() => Rc::default(),
             Err(_) => [self.either(&all.collect_vec())].into(),
         };
-        whole
+        let origins = choices.iter().flat_map(|choice| &choice.origins).ordered().dedup();
+        Flow { origins: origins.cloned().collect(), items, ..Flow::computed_from(choices) }
     }
 
     /// The item at a place or, if that is not known, any item.

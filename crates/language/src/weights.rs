@@ -2,6 +2,7 @@
 
 use gainsay_math::exact::Number;
 use gainsay_math::limits::{SIDES, grouped};
+use gainsay_math::order;
 use gainsay_math::text::excerpt;
 
 use super::Fault;
@@ -26,7 +27,8 @@ pub fn weighted_faces(inside: &str) -> Result<Vec<Number>, Fault> {
         }
         entries.push((face, weight));
     }
-    let mut faces = Vec::<Number>::new();
+    order::sort_by(&mut entries, Ord::cmp);
+    let mut faces = Vec::new();
     for (face, weight) in entries {
         let times = weight.over(&share)?.clamped()?;
         if times > (SIDES - faces.len()) as i64 {
@@ -35,8 +37,7 @@ pub fn weighted_faces(inside: &str) -> Result<Vec<Number>, Fault> {
                 grouped(SIDES)
             )));
         }
-        let place = faces.partition_point(|other| *other < face);
-        (0..times).for_each(|_| faces.insert(place, face.clone()));
+        faces.extend(std::iter::repeat_n(face, times as usize));
     }
     Ok(faces)
 }

@@ -8,7 +8,7 @@ use crate::limits::grouped;
 pub type Atom = u32;
 
 /// A stretch of one of a program's expressions, in bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub source: u32,
     pub start: u32,
@@ -119,7 +119,9 @@ impl From<ArithmeticError> for Fault {
     fn from(error: ArithmeticError) -> Fault {
         let kind = match error {
             ArithmeticError::TooLarge | ArithmeticError::TooLargeToTest => FaultKind::Limit,
-            _ => FaultKind::Undefined,
+            ArithmeticError::DivisionByZero
+            | ArithmeticError::NotWhole(_)
+            | ArithmeticError::Negative(_) => FaultKind::Undefined,
         };
         Fault { kind, message: error.to_string(), span: None }
     }

@@ -196,10 +196,6 @@ impl Graph {
         })
     }
 
-    pub fn components(&self) -> impl Iterator<Item = Graph> {
-        self.parts(self.vertices()).map(|part| self.induced(part))
-    }
-
     /// Appends a key that tells it from every other graph, and shows where it ends.
     pub fn pack(&self, key: &mut Vec<u8>) {
         key.push((self.order() as u8) << 1 | u8::from(!self.labels.is_empty()));

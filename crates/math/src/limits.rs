@@ -67,12 +67,6 @@ pub fn grouped(number: impl ToString) -> String {
 
 /// Runs on a thread with `STACK_BYTES` of stack. `None` means that it could not start, or panicked.
 pub fn with_full_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
-    std::thread::scope(|scope| {
-        std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, work)
-            .ok()?
-            .join()
-            .ok()
-    })
+    let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+    std::thread::scope(|scope| builder.spawn_scoped(scope, work).ok()?.join().ok())
 }

@@ -1,6 +1,7 @@
 //! Takes one random item of a sequence without making the others: each loop takes one item.
 
 use gainsay_math::graph::Graph;
+use gainsay_math::order::{self, Order};
 use gainsay_math::work;
 use itertools::Itertools;
 
@@ -71,9 +72,7 @@ impl Evaluator {
                     Some(left.remove(choices.number(0..=last) as usize))
                 };
                 let places: Option<Vec<usize>> = (0..count).map(take).collect();
-                places.map(|all| {
-                    all.into_iter().sorted_unstable().map(|at| items[at].clone()).collect()
-                })
+                places.map(|all| all.into_iter().ordered().map(|at| items[at].clone()).collect())
             }
             Function::Compositions | Function::Partitions => {
                 let total = self.count_of(&arguments[0])?;
@@ -82,13 +81,10 @@ impl Evaluator {
                     parts.push(choices.part(total, left));
                     left -= parts[parts.len() - 1];
                 }
-                let parts = Value::integers(&parts);
-                return Ok(Some(match generator {
-                    Function::Partitions => {
-                        Function::Reversed.apply(&[Function::Sorted.apply(&[parts])?])?
-                    }
-                    _ => parts,
-                }));
+                if generator == Function::Partitions {
+                    order::sort_by(&mut parts, |a, b| b.cmp(a));
+                }
+                return Ok(Some(Value::integers(&parts)));
             }
             Function::Graphs | Function::Trees => {
                 let vertices = self.count_of(&arguments[0])?;

@@ -1,6 +1,7 @@
 //! What is known of a node before it runs, worked out from its parts. The checker caches by it,
 //! and the back ends choose their forms by it.
 
+use gainsay_math::order::Order;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -58,7 +59,7 @@ impl Traits {
         let mut own = Traits {
             reads_object: inner().any(|part| part.reads_object),
             reads_world: inner().any(|part| part.reads_world),
-            variables: variables.copied().sorted_unstable().dedup().collect(),
+            variables: variables.copied().ordered().dedup().collect(),
             is_open_ended: inner().any(|part| part.is_open_ended || part.reads_object),
             is_costly: inner().any(|part| part.is_costly),
             supply: supply(kind, &parts),

@@ -76,10 +76,9 @@ impl Unfolder<'_> {
                     self.hazard(is_negative)?;
                 }
                 let term = self.terms.apply(operation, whole(0)?, Term::ZERO);
-                if function == Function::IsPrime {
-                    Symbolic::Truth(term)
-                } else {
-                    Symbolic::Number(term)
+                match function {
+                    Function::IsPrime => Symbolic::Truth(term),
+                    _ => Symbolic::Number(term),
                 }
             }
             Function::Count => {
@@ -88,12 +87,12 @@ impl Unfolder<'_> {
             }
             Function::Index => self.place_of(&arguments[0], &arguments[1])?,
             Function::Replace => self.replace(&arguments[0], &arguments[1], &arguments[2])?,
-            Function::First => self
-                .guarded(&arguments[0])?
-                .iter()
-                .try_rfold(arguments[1].clone(), |later, (guard, item)| {
+            Function::First => {
+                let items = self.guarded(&arguments[0])?;
+                items.iter().try_rfold(arguments[1].clone(), |later, (guard, item)| {
                     self.choose(*guard, item, &later)
-                })?,
+                })?
+            }
             Function::Product => product(arguments)?,
             Function::Combinations => {
                 let count = self.terms.as_constant(whole(1)?).ok_or(UNKNOWN_LENGTH)?;
@@ -107,10 +106,7 @@ impl Unfolder<'_> {
                 let items = self.guarded(&arguments[0])?;
                 choices(items.iter().combinations(count.min(items.len() + 1)))
             }
-            Function::Subsets => {
-                let items = self.guarded(&items)?;
-                choices(items.iter().powerset())
-            }
+            Function::Subsets => choices(self.guarded(&items)?.iter().powerset()),
             Function::Sorted => sequence(self.sorted(&items)?),
             Function::Distinct => {
                 let mut items = self.sorted(&items)?;

@@ -147,7 +147,7 @@ impl TrapFinder<'_> {
         else {
             return;
         };
-        if !self.spellings_checked[index].insert(origin.clone()) {
+        if !self.spellings_checked.insert((index, origin.clone())) {
             return;
         }
         let advice = |text: &str| match respell(text) {

@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use super::{Graph, Vertices, are_twins, below, members};
 use crate::fault::Fault;
+use crate::order::Order;
 use crate::{limits, work};
 
 type Graphs = Box<dyn Iterator<Item = Graph>>;
@@ -61,8 +62,7 @@ impl Graph {
         let rest = within ^ 1 << root;
         let branches = members(self.rows[root] & rest).map(|child| self.levels(child, rest));
         let mut levels = vec![vec![root]];
-        let ranked = branches.map(|branch| (Reverse(self.degrees(&branch)), branch));
-        for (_, branch) in ranked.sorted_unstable() {
+        for branch in branches.ordered_by_key(|branch| Reverse(self.degrees(branch))) {
             levels.resize(levels.len().max(branch.len() + 1), Vec::new());
             levels[1..].iter_mut().zip(branch).for_each(|(level, more)| level.extend(more));
         }

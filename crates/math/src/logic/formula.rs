@@ -218,7 +218,7 @@ impl Not for Formula {
 
 /// Each of them once.
 pub(super) fn in_order(mut vars: Vec<Var>) -> Vec<Var> {
-    vars.sort_unstable();
+    crate::order::sort_by(&mut vars, Ord::cmp);
     vars.dedup();
     vars
 }

@@ -108,13 +108,8 @@ impl Cost {
 // tables.
 impl<R: Ruleset> Search<R> {
     pub fn new(rules: R) -> Search<R> {
-        Search {
-            rules,
-            met: Met::new(),
-            wins: Answers::default(),
-            classes: Answers::default(),
-            heaviest: 0,
-        }
+        let (wins, classes) = Default::default();
+        Search { rules, met: Met::new(), wins, classes, heaviest: 0 }
     }
 
     /// Whether the misère sum of these parts and nimbers is a P-position.

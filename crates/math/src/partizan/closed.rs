@@ -99,11 +99,8 @@ impl Closed {
     pub fn by_mex_rule(options: &[Vec<Game>; 2]) -> Option<Closed> {
         let number = &options[LEFT].first()?.as_closed()?.number;
         let star = mex(&options[LEFT], number)?;
-        (!options[RIGHT].is_empty() && mex(&options[RIGHT], number)? == star).then(|| Closed {
-            number: number.clone(),
-            ups: 0,
-            star,
-        })
+        let agree = !options[RIGHT].is_empty() && mex(&options[RIGHT], number)? == star;
+        agree.then(|| Closed { number: number.clone(), ups: 0, star })
     }
 
     fn with_ups(options: &[Vec<Game>; 2], side: Side) -> Option<Closed> {

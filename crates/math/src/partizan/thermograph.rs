@@ -47,10 +47,8 @@ impl Game {
                 for option in options.iter().flat_map(|side| side.iter()) {
                     option.thermograph()?;
                 }
-                from_scaffolds([
-                    scaffold(&options[LEFT], LEFT)?,
-                    scaffold(&options[RIGHT], RIGHT)?,
-                ])?
+                let of = |side: Side| scaffold(&options[side], side);
+                from_scaffolds([of(LEFT)?, of(RIGHT)?])?
             }
         };
         Ok(self.0.thermograph.get_or_init(|| thermograph))

@@ -45,10 +45,10 @@ impl Real {
         let spelled = || if self.is_point() { self.lower.abridged() } else { self.to_string() };
         match (holds(&self.lower), holds(&self.upper)) {
             (true, _) => Ok(()),
-            (_, true) => Err(Fault::unsettled(format!(
-                "{rule}, and all that is known of this one is {self}"
-            ))
-            .into()),
+            (_, true) => {
+                let message = format!("{rule}, and all that is known of this one is {self}");
+                Err(Fault::unsettled(message).into())
+            }
             _ => Err(format!("{rule}, but this is {}", spelled()).into()),
         }
     }
@@ -62,7 +62,7 @@ impl Real {
 }
 
 fn sqrt(value: &RBig) -> Real {
-    let (above, below) = (value.numerator().clone().unsigned_abs(), value.denominator());
+    let (above, below) = (value.numerator().unsigned_abs(), value.denominator());
     let (top, bottom) = (above.sqrt(), below.sqrt());
     if top.sqr() == above && bottom.sqr() == *below {
         return Number::from(RBig::from_parts(top.into(), bottom)).into();
