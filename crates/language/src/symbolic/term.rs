@@ -314,8 +314,8 @@ impl Terms {
     }
 
     fn all_of(&mut self, tests: &mut dyn Iterator<Item = Term>) -> Term {
-        match tests.flat_map(|test| self.conjuncts(test)).sorted_unstable().dedup().collect_vec()[..]
-        {
+        let tests = tests.flat_map(|test| self.conjuncts(test));
+        match tests.sorted_unstable().dedup().collect_vec()[..] {
             [] => Term::TRUE,
             [only] | [only @ Term::FALSE, ..] => only,
             ref tests => self.add(TermKind::All(tests.into()), true),
