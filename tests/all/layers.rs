@@ -27,6 +27,7 @@ const OPEN_TO_PLAIN_SOLVERS: &[&str] = &[
     "math::limits",
     "math::order",
     "math::real",
+    "math::work",
     "language",
     "domain::plain",
     "domain::claim::Claim",

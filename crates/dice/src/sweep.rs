@@ -3,11 +3,10 @@
 mod families;
 mod sets;
 
-use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use gainsay_domain::claim::Claim;
-use gainsay_domain::sampling::{self, Step};
+use gainsay_domain::sampling;
 use gainsay_domain::worker::{SlowPart, Task, Worker};
 use gainsay_domain::{
     AnyWorker, InvalidSettings, Method, Settings, Sink, Space, StoredTask, Visit,
@@ -202,7 +201,7 @@ impl DiceWorker {
             let root = vec![(Branch::root(size, family), 1.0)];
             sampling::total_cost(self, root, &mut random, |worker, task, rest| {
                 worker.parts(task, rest);
-                Step::Cost(1.0)
+                Some(1.0)
             })
         });
         let nodes = estimates.sum::<f64>() / PATHS_TO_CHOOSE as f64;
@@ -253,7 +252,7 @@ impl Worker for DiceWorker {
         }
     }
 
-    fn slow_parts(&self) -> BTreeSet<SlowPart> {
+    fn slow_parts(&self) -> Vec<SlowPart> {
         let forcing = self.forcing.iter().map(|&span| SlowPart { span, cause: FORCES });
         let long = self.evaluator.long_fractions();
         forcing.chain(long.map(|span| SlowPart { span, cause: IS_REDUCED })).collect()

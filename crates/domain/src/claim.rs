@@ -62,6 +62,15 @@ impl Claim {
         evaluator.truth(&self.statement)
     }
 
+    /// Whether the claim is true, or an assumption false.
+    pub fn implied(&self, evaluator: &mut Evaluator) -> Eval<Truth> {
+        if self.assumed(evaluator)? == Truth::False {
+            Ok(Truth::True)
+        } else {
+            self.claimed(evaluator)
+        }
+    }
+
     /// The outcome for an object that is wholly known.
     #[inline]
     pub fn outcome(&self, evaluator: &mut Evaluator) -> Eval<Outcome> {

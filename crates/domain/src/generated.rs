@@ -8,7 +8,7 @@ mod feed;
 mod sorter;
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
@@ -23,7 +23,7 @@ use self::sorter::{RUN_BYTES, Sorter};
 use super::worker::{Task, halves};
 use super::{
     AnyWorker, Cutoffs, Domain, Effort, FORESIGHT, Object, ObjectEvaluator, Sample, Settings, Sink,
-    Space, StoredTask, Visit,
+    Space, StoredTask, Visit, locked,
 };
 use crate::claim::Claim;
 use crate::totals::Key;
@@ -196,7 +196,7 @@ impl GeneratedSpace {
 
     /// Splits the next objects off the rest of the stream.
     fn draw(&self, rest: Rest, sink: &mut Sink) -> Vec<Part> {
-        let mut kept = self.feed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = locked(&self.feed);
         let feed = kept.take().filter(|feed| feed.rest() == rest);
         if sink.is_past_error(&key_of_flaw(rest.from)) {
             return Vec::new();

@@ -25,6 +25,7 @@ mod generated;
 pub mod impartial;
 pub mod input;
 mod listed;
+mod lock;
 pub mod mona;
 pub mod options;
 pub mod picture;
@@ -49,6 +50,7 @@ pub use domain::{
 };
 pub use generated::{GeneratedSpace, Generator};
 pub use listed::{Listed, ListedObject, ListedSpace};
+pub use lock::locked;
 pub use rules::{Form, PLAY, Rule, Rules, spell_play};
 pub use settings::{Bound, InvalidSettings, Method, Scope, Settings, pairs};
 pub use sink::{Cutoffs, Sink};

@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gainsay_language::{Fault, Given, NoValue, Sort, Value};
-use itertools::Itertools;
+use gainsay_math::order;
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use super::worker::{Task, Worker};
+use super::worker::{Task, Worker, halves};
 use super::{
     AnyWorker, ColumnKind, Domain, FORESIGHT, Object, ObjectEvaluator, Settings, Sink, Space,
     StoredTask,
@@ -32,7 +33,7 @@ pub struct Listed {
 
 impl Listed {
     pub fn new(columns: Vec<(Given, ColumnKind)>, mut objects: Vec<ListedObject>) -> Listed {
-        objects.sort_by(|a, b| a.object.key.cmp(&b.object.key));
+        order::sort_by(&mut objects, |a, b| a.object.key.cmp(&b.object.key));
         let (columns, kinds) = columns.into_iter().unzip();
         Listed { columns, kinds, objects }
     }
@@ -63,15 +64,9 @@ impl Listed {
 
     /// The header and the rows.
     pub fn table(&self) -> Vec<Vec<String>> {
-        let header =
-            ["object"].into_iter().chain(self.columns.iter().map(|column| column.name.as_str()));
-        let row = |listed: &ListedObject| {
-            [&listed.object.text].into_iter().chain(&listed.cells).cloned().collect()
-        };
-        [header.map(String::from).collect()]
-            .into_iter()
-            .chain(self.objects.iter().map(row))
-            .collect()
+        let header = chain(["object"], self.columns.iter().map(|column| column.name.as_str()));
+        let row = |it: &ListedObject| chain([&it.object.text], &it.cells).cloned().collect();
+        chain([header.map(String::from).collect()], self.objects.iter().map(row)).collect()
     }
 }
 
@@ -87,6 +82,12 @@ pub struct ListedSpace {
 struct Places {
     size: u32,
     places: Range<usize>,
+}
+
+impl Places {
+    fn halves(size: u32, places: Range<usize>) -> impl Iterator<Item = Places> {
+        halves(places).map(move |places| Places { size, places })
+    }
 }
 
 impl Task for Places {
@@ -170,7 +171,7 @@ impl Worker for ListedWorker {
             let key = [size, place as u32];
             sink.record(claim, key, result, || (key.to_vec(), text.clone()));
             if sink.is_due() && !places.is_empty() {
-                return self.halve(size, places, rest);
+                return rest.extend(Places::halves(size, places));
             }
         }
     }
@@ -179,17 +180,11 @@ impl Worker for ListedWorker {
         if task.places.len() == 1 {
             return Some(task);
         }
-        self.halve(task.size, task.places, rest);
+        rest.extend(Places::halves(task.size, task.places));
         None
     }
 
     fn weight(&self, task: &Places) -> f64 {
         task.places.len() as f64
-    }
-}
-
-impl ListedWorker {
-    fn halve(&self, size: u32, places: Range<usize>, rest: &mut Vec<Places>) {
-        rest.extend(super::worker::halves(places).map(|places| Places { size, places }));
     }
 }

@@ -4,11 +4,9 @@
 //! with a verdict. In a CSV the position itself is the first row, the winning moves are two columns
 //! of booleans, and a word that is past a limit has empty cells.
 
-use std::iter;
-
 use anyhow::{Result, anyhow};
 use gainsay_language::{Eval, Fault, NoValue, Reads, Value, Word};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use crate::picture::canvas::abridged;
 use crate::sheet::{LEFT_OUT, Sheet, Style};
@@ -88,12 +86,8 @@ impl Survey<'_> {
         facts.retain(|(_, fact)| !fact.is_empty());
         let words = if are_partizan { &PARTIZAN[..] } else { &IMPARTIAL[..] };
         let (header, rows) = if for_csv { self.csv(words) } else { self.table(words) };
-        Ok(Sheet {
-            facts,
-            header: header.into_iter().map(String::from).collect(),
-            rows,
-            legend: "",
-        })
+        let header = header.into_iter().map(String::from).collect();
+        Ok(Sheet { facts, header, rows, legend: "" })
     }
 
     fn list_options(&mut self) -> Eval<()> {
@@ -136,7 +130,7 @@ impl Survey<'_> {
         let own = &self.lines[0].cells;
         let value = (PARTIZAN[0], abridged(&own[0], LONGEST_FACT));
         let outcomes = PLAYS.into_iter().zip(own[1..].iter().map(|outcome| told(outcome)));
-        Ok(iter::once(value).chain(outcomes).chain(limits).collect())
+        Ok(chain!([value], outcomes, limits).collect())
     }
 
     /// Adds the values of these words to every line, or to none if it gives the limit that was met.
@@ -173,11 +167,7 @@ impl Survey<'_> {
         let row = |line: &Line| {
             let cells = line.cells.iter().cloned().pad_using(words.len(), |_| String::new());
             let wins = line.wins().map(|wins| wins.map_or(String::new(), |wins| wins.to_string()));
-            iter::once(self.name(line))
-                .chain(cells)
-                .chain([line.role.to_lowercase()])
-                .chain(wins)
-                .collect()
+            chain!([self.name(line)], cells, [line.role.to_lowercase()], wins).collect()
         };
         let header = [&["object"], words, &["role", "wins_normal", "wins_misere"]].concat();
         (header, self.lines.iter().map(row).collect())

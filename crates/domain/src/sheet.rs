@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use gainsay_language::Trace;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use crate::{spreadsheet, terminal};
 
@@ -34,13 +34,7 @@ impl Sheet {
         let body = (!self.rows.is_empty()).then(|| {
             format!("{}\n{}", terminal::table(&self.header, &[], self.rows.clone()), self.legend)
         });
-        [facts]
-            .into_iter()
-            .chain(body)
-            .filter(|part| !part.is_empty())
-            .join("\n\n")
-            .trim_end()
-            .into()
+        chain([facts], body).filter(|part| !part.is_empty()).join("\n\n").trim_end().into()
     }
 
     pub fn csv(&self) -> Result<Vec<u8>> {

@@ -5,21 +5,18 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
+use crate::input::object::all_digits;
+use crate::input::table::FORMULA_STARTS;
 use crate::totals::Tallied;
 
 /// Text that a spreadsheet would take for a formula gets a leading `'`.
 pub fn guarded(text: &str) -> Cow<'_, str> {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
+    if text.starts_with(FORMULA_STARTS) { format!("'{text}").into() } else { text.into() }
 }
 
 /// The same for a spelling that may be a number's, as that of a position or a game may.
 pub fn guarded_unless_number(spelled: &str) -> Cow<'_, str> {
-    let is_whole = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    match spelled.strip_prefix('-').is_some_and(|rest| rest.splitn(2, '/').all(is_whole)) {
+    match spelled.strip_prefix('-').is_some_and(|rest| rest.splitn(2, '/').all(all_digits)) {
         true => spelled.into(),
         false => guarded(spelled),
     }
@@ -37,11 +34,11 @@ pub fn csv_writer<W: Write>(out: W) -> csv::Writer<W> {
 }
 
 pub fn write_csv(
-    out: impl Write,
+    mut out: impl Write,
     header: impl IntoIterator<Item: AsRef<str>>,
     rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<[u8]>>>,
 ) -> io::Result<()> {
-    let mut writer = csv_writer(out);
+    let mut writer = csv_writer(&mut out as &mut dyn Write);
     writer.write_record(header.into_iter().map(|name| guarded(name.as_ref()).into_owned()))?;
     rows.into_iter().try_for_each(|row| writer.write_record(row))?;
     writer.flush()

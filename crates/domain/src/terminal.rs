@@ -9,10 +9,9 @@ const NARROWEST_TEXT: u16 = 18;
 
 /// Users' text with anything that could steer a terminal made visible.
 pub fn printable(text: &str) -> String {
+    let steers = |c: char| c.is_control() && c != '\n';
     text.chars()
-        .map(
-            |c| if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.into() },
-        )
+        .map(|c| if steers(c) { c.escape_default().to_string() } else { c.into() })
         .collect()
 }
 
@@ -22,12 +21,18 @@ pub fn table(
     numeric: &[usize],
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> String {
+    let header = header.iter().map(AsRef::as_ref).collect_vec();
+    laid_out(&header, numeric, &mut rows.into_iter())
+}
+
+fn laid_out(
+    header: &[&str],
+    numeric: &[usize],
+    rows: &mut dyn Iterator<Item = Vec<String>>,
+) -> String {
     let mut table = Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_header(header.iter().map(|name| printable(name.as_ref())));
-    table
-        .add_rows(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect_vec()));
+    table.load_style(presets::NOTHING).set_header(header.iter().map(|name| printable(name)));
+    table.add_rows(rows.map(|row| row.iter().map(|cell| printable(cell)).collect_vec()));
     if std::io::stdout().is_terminal() {
         table.set_content_arrangement(ContentArrangement::Dynamic);
     }

@@ -169,12 +169,8 @@ pub struct Totals {
 
 impl Totals {
     pub fn new(keep: usize) -> Totals {
-        Totals {
-            room: keep.max(1),
-            sizes: BTreeMap::new(),
-            lists: Default::default(),
-            failure: None,
-        }
+        let (sizes, lists, failure) = Default::default();
+        Totals { room: keep.max(1), sizes, lists, failure }
     }
 
     pub fn list(&self, list: List) -> &BTreeSet<Arc<Listing>> {

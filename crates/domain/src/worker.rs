@@ -5,16 +5,17 @@ pub mod sampling;
 
 use std::any::Any;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BinaryHeap;
+use std::ops::{Add, Div, Range, Sub};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use gainsay_language::Span;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use self::sampling::Step;
 use super::{Cutoffs, Sink};
 
 /// A task as it is queued and stored.
@@ -86,8 +87,8 @@ pub trait Worker: Sized + 'static {
     }
 
     /// What has been seen so far to keep the claim off the fast paths.
-    fn slow_parts(&self) -> BTreeSet<SlowPart> {
-        BTreeSet::new()
+    fn slow_parts(&self) -> Vec<SlowPart> {
+        Vec::new()
     }
 }
 
@@ -103,7 +104,13 @@ pub struct SlowPart {
 pub struct Sample {
     /// On one thread; `None` if not even one path could be followed in time.
     pub seconds: Option<f64>,
-    pub slow_parts: BTreeSet<SlowPart>,
+    pub slow_parts: Vec<SlowPart>,
+}
+
+impl Sample {
+    fn new(seconds: Option<f64>, slow_parts: Vec<SlowPart>) -> Sample {
+        Sample { seconds, slow_parts: slow_parts.into_iter().ordered().dedup().collect() }
+    }
 }
 
 /// How long a sample may take.
@@ -197,23 +204,25 @@ impl<E: Worker> AnyWorker for E {
 
     fn cut(&mut self, task: &StoredTask, count: usize) -> Result<Vec<StoredTask>> {
         // By weight, and then the oldest last, so that every machine divides the same task next.
-        let mut waiting = BTreeMap::new();
-        let mut whole = Vec::new();
-        let mut parts = vec![task.open()?];
-        let mut ages = (0usize..).map(Reverse);
+        let (mut waiting, mut whole) = (BinaryHeap::new(), Vec::new());
+        let (mut by_age, mut parts) = (Vec::new(), vec![task.open()?]);
         loop {
-            for (part, age) in parts.drain(..).zip(&mut ages) {
-                waiting.insert((self.weight(&part).to_bits(), age), part);
+            for part in parts.drain(..) {
+                waiting.push((self.weight(&part).to_bits(), Reverse(by_age.len())));
+                by_age.push(Some(part));
             }
             if waiting.len() + whole.len() >= count {
                 break;
             }
-            let Some((rank, heaviest)) = waiting.pop_last() else { break };
-            whole.extend(self.divide(heaviest, &mut parts).map(|task| (rank, task)));
+            let Some(rank @ (_, Reverse(age))) = waiting.pop() else { break };
+            by_age[age] = by_age[age].take().and_then(|task| self.divide(task, &mut parts));
+            whole.extend(by_age[age].is_some().then_some(rank));
         }
-        let tasks = whole.into_iter().chain(waiting);
-        let tasks = tasks.sorted_by_key(|((weight, age), task)| (*weight, self.kind(task), *age));
-        Ok(tasks.rev().map(|(_, task)| StoredTask::new(&task)).collect())
+        let ranked = whole.into_iter().chain(waiting).filter_map(|(weight, age)| {
+            let task = by_age[age.0].as_ref()?;
+            Some(((weight, self.kind(task), age), StoredTask::new(task)))
+        });
+        Ok(ranked.ordered_by(|a, b| b.0.cmp(&a.0)).map(|(_, task)| task).collect())
     }
 
     fn sample(&mut self, tasks: &[(StoredTask, f64)], effort: Effort) -> Result<Sample> {
@@ -223,7 +232,7 @@ impl<E: Worker> AnyWorker for E {
         for (task, _) in tasks {
             if task.size >= rung {
                 if !sampling::probe(self, task.open()?, deadline) {
-                    return Ok(Sample { seconds: None, slow_parts: self.slow_parts() });
+                    return Ok(Sample::new(None, self.slow_parts()));
                 }
                 rung = sampling::next_rung(tasks[0].0.size, task.size);
             }
@@ -242,11 +251,7 @@ impl<E: Worker> AnyWorker for E {
                 let before = Instant::now();
                 worker.explore(task, &mut Sink::new(1, Cutoffs::closed(), before + step), rest);
                 let seconds = before.elapsed().as_secs_f64();
-                if estimates.is_empty() && Instant::now() > deadline {
-                    Step::GiveUp
-                } else {
-                    Step::Cost(seconds)
-                }
+                (!estimates.is_empty() || Instant::now() <= deadline).then_some(seconds)
             });
             let Some(estimate) = estimate else { break };
             estimates.push(estimate);
@@ -255,21 +260,15 @@ impl<E: Worker> AnyWorker for E {
         let counted = &estimates[usize::from(estimates.len() > 1)..];
         // What the climb solved is remembered, and so is missing from the paths.
         let mean = || climbing.max(counted.iter().sum::<f64>() / counted.len() as f64);
-        let seconds = (!counted.is_empty()).then(mean);
-        Ok(Sample { seconds, slow_parts: self.slow_parts() })
+        Ok(Sample::new((!counted.is_empty()).then(mean), self.slow_parts()))
     }
 }
 
 /// The halves of a range that are not empty, the later first, so that the earlier is taken first
 /// from a stack.
-pub fn halves<N>(range: std::ops::Range<N>) -> impl Iterator<Item = std::ops::Range<N>>
+pub fn halves<N>(range: Range<N>) -> impl Iterator<Item = Range<N>>
 where
-    N: Copy
-        + PartialOrd
-        + From<u8>
-        + std::ops::Add<Output = N>
-        + std::ops::Sub<Output = N>
-        + std::ops::Div<Output = N>,
+    N: Copy + PartialOrd + From<u8> + Add<Output = N> + Sub<Output = N> + Div<Output = N>,
 {
     let middle = range.start + (range.end - range.start) / N::from(2);
     [middle..range.end, range.start..middle].into_iter().filter(|half| !half.is_empty())

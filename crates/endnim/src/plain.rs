@@ -38,8 +38,6 @@ fn boxes(row: &[u32]) -> u32 {
 }
 
 impl PlainRules for RowMoves {
-    type Part = u32;
-
     fn options(&self, row: &[u32]) -> Vec<Vec<u32>> {
         let mut options = Vec::new();
         for row in [row, &mirror(row)] {
@@ -68,7 +66,7 @@ pub struct PlainEndNim {
     boxes: RangeInclusive<u32>,
     stacks: RangeInclusive<u32>,
     tallest: u32,
-    solver: PlainSolver<RowMoves>,
+    solver: PlainSolver,
     row: Vec<u32>,
 }
 
@@ -139,7 +137,7 @@ impl PlainGame for PlainEndNim {
         match name {
             "boxes" | "size" => Ok(Value::integer(boxes(&self.row))),
             "stacks" => Ok(Value::integer(self.row.len() as i64)),
-            "take" => self.solver.rules.0.value(),
+            "take" => PlainTake::of(&self.settings).value(),
             _ => self.solver.word(name, arguments),
         }
     }

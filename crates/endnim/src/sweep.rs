@@ -12,7 +12,6 @@ pub mod shape;
 mod shaped;
 mod tall;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -200,7 +199,7 @@ impl Worker for RowWorker {
         }
     }
 
-    fn slow_parts(&self) -> BTreeSet<SlowPart> {
+    fn slow_parts(&self) -> Vec<SlowPart> {
         self.judge.evaluator.world.columns.slow_parts()
     }
 

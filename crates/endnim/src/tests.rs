@@ -14,7 +14,7 @@ use crate::solver::{Group, Kernel, Layout, PackedSolver, RowRules, Tables};
 
 const TAKES: [&[u32]; 6] = [&[], &[2, 3], &[1, 3], &[2, 3, 4], &[3, 4, 7], &[2, 5, 6]];
 
-fn both_rules(amounts: &[u32]) -> (Take, PlainSolver<RowMoves>) {
+fn both_rules(amounts: &[u32]) -> (Take, PlainSolver) {
     let listed = (!amounts.is_empty()).then(|| amounts.to_vec());
     (
         listed.clone().map_or(Take::any(), Take::amounts),
@@ -22,7 +22,7 @@ fn both_rules(amounts: &[u32]) -> (Take, PlainSolver<RowMoves>) {
     )
 }
 
-fn assert_class(class: &Class, plain: &mut PlainSolver<RowMoves>, position: &[u32]) {
+fn assert_class(class: &Class, plain: &mut PlainSolver, position: &[u32]) {
     let id = plain.solve(position).unwrap();
     assert_eq!(
         (class.genus(), class.tame, class.phi()),

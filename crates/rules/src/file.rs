@@ -35,8 +35,8 @@ use gainsay_domain::plain::PlainGame;
 use gainsay_domain::proof::Prover;
 use gainsay_domain::sheet::{Sheet, Style};
 use gainsay_domain::{
-    Bound, Domain, Drawer, GameText, InvalidSettings, Method, Object, ObjectEvaluator, Rules,
-    Settings, Space, Spec, Witness,
+    Bound, Domain, Drawer, GameText, InvalidSettings, Object, ObjectEvaluator, Rules, Settings,
+    Space, Spec, Witness,
 };
 use gainsay_language::{Brackets, Compiler, Given, Input, NoValue, Program, Type, Value, Word};
 use gainsay_math::misere::quotient::AtomSource;
@@ -111,23 +111,15 @@ impl FileGame {
             last.take_if(|(own, game)| {
                 own != rules || !Arc::ptr_eq(&game.definition, &self.definition)
             });
-            let (_, game) = last.get_or_insert_with(|| {
-                // `verify` reads objects too, and must meet no fast form.
-                let settings = Settings {
-                    rules: rules.clone(),
-                    method: Method::Single,
-                    ..Settings::default()
-                };
-                (rules.clone(), GameRules::new(&self.definition, &settings))
-            });
-            work(game)
+            // `verify` reads objects too, and must meet no fast form.
+            let new = || (rules.clone(), GameRules::plain(&self.definition, rules));
+            work(&mut last.get_or_insert_with(new).1)
         })
     }
 }
 
 fn refuse_wrong_normal_forms(definition: &Arc<Definition>) -> Result<(), Complaint> {
-    let settings = Settings { method: Method::Single, ..Settings::default() };
-    let test = || normal::among_small_positions(&mut GameRules::new(definition, &settings));
+    let test = || normal::among_small_positions(&mut GameRules::plain(definition, &Rules::new()));
     let Source { normal, moves, .. } = &definition.source;
     let place = normal.as_ref().unwrap_or(&moves[0].1).place.clone();
     let difference = definition.has_normal_forms.then(test).flatten();
@@ -186,14 +178,11 @@ impl Domain for FileGame {
         if let Some(cause) = words::why_lacking(&self.definition, word) {
             return Err(cause.into());
         }
-        match words::needs_impartial(word) && !self.definition.is_impartial_under(rules) {
-            true => {
-                Err("the game is partizan; the rule impartial = true gives both players every \
-                 move"
-                    .into())
-            }
-            false => Ok(()),
+        if words::needs_impartial(word) && !self.definition.is_impartial_under(rules) {
+            let help = "the rule impartial = true gives both players every move";
+            return Err(format!("the game is partizan; {help}"));
         }
+        Ok(())
     }
 
     fn evaluator(&self, program: &Program, settings: &Settings) -> ObjectEvaluator {

@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Instant;
 
 use gainsay_language::{Fault, NoValue};
@@ -11,6 +11,7 @@ use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, GeneratedSpace};
+use crate::locked;
 
 const MOST_ITEMS: usize = 4_096;
 const MOST_BYTES: usize = 1 << 18;
@@ -59,10 +60,6 @@ struct Shared {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Buffer> {
-        self.buffer.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn fill(&self, space: &GeneratedSpace, rest: Rest) {
         let mut place = 0;
         let generated = catch_unwind(AssertUnwindSafe(|| {
@@ -78,7 +75,7 @@ impl Shared {
     }
 
     fn put(&self, item: Option<Item>) -> ControlFlow<()> {
-        let mut buffer = self.lock();
+        let mut buffer = locked(&self.buffer);
         if let Some(item) = item {
             buffer.bytes += item.1.len();
             buffer.items.push(item);
@@ -93,7 +90,7 @@ impl Shared {
     }
 
     fn end(&self, end: Result<(), Flaw>) {
-        self.lock().end = Some(end);
+        locked(&self.buffer).end = Some(end);
         self.changed.notify_all();
     }
 }
@@ -130,7 +127,7 @@ impl Feed {
         let patience = deadline.saturating_duration_since(Instant::now());
         let must_wait = |buffer: &mut Buffer| !buffer.is_full() && buffer.end.is_none();
         let (mut buffer, _) = changed
-            .wait_timeout_while(self.shared.lock(), patience, must_wait)
+            .wait_timeout_while(locked(&self.shared.buffer), patience, must_wait)
             .unwrap_or_else(PoisonError::into_inner);
         let Buffer { items, end, .. } = std::mem::take(&mut *buffer);
         self.rest.from = items.last().map_or(self.rest.from, |(place, _)| place + 1);
@@ -140,7 +137,7 @@ impl Feed {
 
 impl Drop for Feed {
     fn drop(&mut self) {
-        self.shared.lock().is_abandoned = true;
+        locked(&self.shared.buffer).is_abandoned = true;
         self.shared.changed.notify_all();
     }
 }

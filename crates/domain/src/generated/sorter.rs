@@ -2,7 +2,7 @@
 //! file in sorted runs, which are then merged.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
 use anyhow::{Context, Result};
@@ -46,7 +46,9 @@ impl Sorter {
         let start = out.stream_position()?;
         self.held.sort_unstable();
         self.held_bytes = 0;
-        self.held.drain(..).try_for_each(|entry| serde_json::to_writer(&mut out, &entry))?;
+        for entry in self.held.drain(..) {
+            writeln!(out, "{}", serde_json::to_string(&entry)?)?;
+        }
         out.flush()?;
         self.runs.push(start..out.stream_position()?);
         Ok(())
@@ -55,12 +57,10 @@ impl Sorter {
     pub fn drain(mut self, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
         self.held.sort_unstable();
         let Some(file) = &self.file else { return self.held.into_iter().try_for_each(visit) };
-        let read = |unread| {
-            serde_json::Deserializer::from_reader(BufReader::new(Run { file, unread })).into_iter()
-        };
-        let is_before = |a: &serde_json::Result<Entry>, b: &serde_json::Result<Entry>| {
-            a.as_ref().ok() < b.as_ref().ok()
-        };
+        let parse = |line: io::Result<String>| Ok(serde_json::from_str(&line?)?);
+        let read = |unread| BufReader::new(Run { file, unread }).lines().map(parse);
+        let is_before =
+            |a: &io::Result<Entry>, b: &io::Result<Entry>| a.as_ref().ok() < b.as_ref().ok();
         let written = self.runs.into_iter().map(read).kmerge_by(is_before);
         let mut all = written.merge_by(self.held.into_iter().map(Ok), is_before);
         all.try_for_each(|entry| visit(entry.context(NO_ROOM)?))

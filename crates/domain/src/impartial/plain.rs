@@ -5,7 +5,6 @@ mod lists;
 mod words;
 
 use std::collections::HashMap;
-use std::hash::Hash;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -17,17 +16,15 @@ use gainsay_language::{Eval, Value};
 
 use crate::plain::Deadline;
 
-pub trait PlainRules: Clone {
-    /// A position is a list of these.
-    type Part: Clone + Eq + Hash;
-
+/// A position is a list of numbers.
+pub trait PlainRules {
     /// The distinct positions one move away, in normal form and in order.
-    fn options(&self, position: &[Self::Part]) -> Vec<Vec<Self::Part>>;
+    fn options(&self, position: &[u32]) -> Vec<Vec<u32>>;
 
     /// The position that a word was given, in normal form.
-    fn position(&self, value: &Value) -> Eval<Vec<Self::Part>>;
+    fn position(&self, value: &Value) -> Eval<Vec<u32>>;
 
-    fn value(&self, position: &[Self::Part]) -> Value;
+    fn value(&self, position: &[u32]) -> Value;
 }
 
 /// A position, by its place in `PlainSolver::nodes`.
@@ -41,10 +38,10 @@ pub struct TooLarge;
 const CAPACITY: usize = 20_000_000;
 
 /// Misère values are worked out only when they are asked for.
-pub struct PlainSolver<R: PlainRules> {
-    pub rules: R,
+pub struct PlainSolver {
+    rules: Box<dyn PlainRules>,
     pub deadline: Deadline,
-    ids: HashMap<Vec<R::Part>, Id>,
+    ids: HashMap<Vec<u32>, Id>,
     nodes: Vec<Node>,
     sums: HashMap<(Vec<Id>, Vec<u64>), bool>,
     stored: usize,
@@ -68,22 +65,16 @@ pub fn mex(values: impl IntoIterator<Item = u32>) -> u32 {
     is_reached.into_iter().take_while(|&is_reached| is_reached).count() as u32
 }
 
-impl<R: PlainRules> PlainSolver<R> {
-    pub fn new(rules: R) -> Self {
-        PlainSolver {
-            rules,
-            deadline: Deadline::default(),
-            ids: HashMap::new(),
-            nodes: Vec::new(),
-            sums: HashMap::new(),
-            stored: 0,
-        }
+impl PlainSolver {
+    pub fn new(rules: impl PlainRules + 'static) -> Self {
+        let (deadline, ids, nodes, sums) = Default::default();
+        PlainSolver { rules: Box::new(rules), deadline, ids, nodes, sums, stored: 0 }
     }
 
     /// Frees the memory if it is half used. Earlier ids are then void.
     pub fn make_room(&mut self) {
         if self.stored > CAPACITY / 2 {
-            *self = PlainSolver::new(self.rules.clone());
+            (self.deadline, self.ids, self.nodes, self.sums, self.stored) = Default::default();
         }
     }
 
@@ -92,7 +83,7 @@ impl<R: PlainRules> PlainSolver<R> {
         if self.stored > CAPACITY || self.deadline.has_passed() { Err(TooLarge) } else { Ok(()) }
     }
 
-    pub fn solve(&mut self, position: &[R::Part]) -> Result<Id, TooLarge> {
+    pub fn solve(&mut self, position: &[u32]) -> Result<Id, TooLarge> {
         if let Some(&id) = self.ids.get(position) {
             return Ok(id);
         }

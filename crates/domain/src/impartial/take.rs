@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use gainsay_math::limits;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use crate::{Bound, Form, Rule, Settings};
@@ -21,7 +22,7 @@ fn accept(amounts: Vec<i128>) -> Result<Vec<u32>, String> {
         );
     }
     let bound = Bound::sweep("an amount in `take`", 1, limits::BOXES, None, "");
-    amounts.into_iter().sorted().dedup().map(|amount| bound.accept(amount)).collect()
+    amounts.into_iter().ordered().dedup().map(|amount| bound.accept(amount)).collect()
 }
 
 pub fn of(settings: &Settings) -> Take {

@@ -1,6 +1,7 @@
 //! The vocabulary that every impartial game shares, over the `misere` module.
 
 use gainsay_language::{Entry, Eval, Reads, Sort, Trap, Value};
+use gainsay_math::exact::Number;
 use gainsay_math::misere::{Class, TameSum, spelling};
 use smallvec::SmallVec;
 
@@ -71,11 +72,8 @@ pub fn entries<W: Impartial>() -> impl Iterator<Item = Entry<W>> {
             Reads::Settings,
             "The amounts that the rule `take` allows.",
             |world, _| {
-                world
-                    .take()
-                    .listed()
-                    .map(Value::integers)
-                    .ok_or_else(|| "no `take` is set, so there is no list of amounts".into())
+                let amounts = world.take().listed().map(Value::integers);
+                Ok(amounts.ok_or("no `take` is set, so there is no list of amounts")?)
             },
         ),
         Entry::new(("normal", of, of[0].1), Arguments, "Its normal form.", |world, a| {
@@ -162,13 +160,7 @@ fn genus_term<W: Classified>(world: &mut W, arguments: &[Value]) -> Eval<Value> 
     let term = match arguments[1].whole()? {
         ..0 => return Err("genus terms are numbered from 0".into()),
         // So far out, only the parity counts.
-        i64::MAX => {
-            (1 << 62)
-                + arguments[1]
-                    .number()?
-                    .modulo(&gainsay_math::exact::Number::Small(2))?
-                    .clamped()?
-        }
+        i64::MAX => (1 << 62) + arguments[1].number()?.modulo(&Number::Small(2))?.clamped()?,
         term => term,
     };
     Ok(Value::integer(world.class(&arguments[0])?.term(term as u64)))
@@ -190,12 +182,15 @@ fn is_p<W: Impartial>(world: &mut W, parts: &[Value]) -> Eval<Value> {
 }
 
 const OUTCOME_SPELLING: Trap = Trap::Spelling {
-    respell: |text| match text.trim().to_uppercase() {
-        letter if letter == "P" || letter == "N" => Ok(letter),
-        _ => Err("the outcome of an impartial game is \"P\" or \"N\"".into()),
-    },
+    respell: |text| one_of(text, &["P", "N"], r#"the outcome of an impartial game is "P" or "N""#),
     reader: None,
 };
+
+/// An outcome as one of these letters, or else the complaint.
+pub fn one_of(text: &str, letters: &[&str], complaint: &str) -> Result<String, String> {
+    let letter = text.trim().to_uppercase();
+    if letters.contains(&&*letter) { Ok(letter) } else { Err(complaint.into()) }
+}
 
 pub fn outcome_letter(is_p: bool) -> Value {
     Value::text(if is_p { "P" } else { "N" })

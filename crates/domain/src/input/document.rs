@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use gainsay_math::order::Order;
 use gainsay_math::text::{SAVE_AS_UTF_8, is_damaged};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -103,10 +104,8 @@ impl Document<'_> {
 pub fn parse(text: &str) -> Result<DeTable<'_>, Complaint> {
     DeTable::parse(text).map(Spanned::into_inner).map_err(|error| {
         let start = error.span().map_or(0, |place| place.start);
-        let line_start = text
-            .get(..start)
-            .and_then(|before| before.rfind('\n'))
-            .map_or(0, |newline| newline + 1);
+        let newline = text.get(..start).and_then(|before| before.rfind('\n'));
+        let line_start = newline.map_or(0, |newline| newline + 1);
         let line = text[line_start..].lines().next().unwrap_or_default();
         let help = if error.message() == "duplicate key" { Some(ONCE) } else { likely_fix(line) };
         Complaint { help: help.map(String::from), ..Complaint::at(error.span(), error.message()) }
@@ -223,20 +222,15 @@ impl Text {
 }
 
 pub fn wrong_type(item: &Item, what: &str, wanted: &str) -> Complaint {
-    Complaint::at(
-        item.span(),
-        format!("{what} must be {wanted}, but this is a TOML {}", item.get_ref().type_str()),
-    )
+    let found = item.get_ref().type_str();
+    Complaint::at(item.span(), format!("{what} must be {wanted}, but this is a TOML {found}"))
 }
 
 /// The entries of a table, in the order of the file.
 pub fn entries<'a, 'f>(table: &'a DeTable<'f>, file: &str) -> Vec<(Text, &'a Item<'f>)> {
-    let mut entries: Vec<_> = table
-        .iter()
-        .map(|(key, item)| (Text::new(key.get_ref(), key.span(), file), item))
-        .collect();
-    entries.sort_by_key(|(key, _)| key.place.start);
-    entries
+    let entries =
+        table.iter().map(|(key, item)| (Text::new(key.get_ref(), key.span(), file), item));
+    entries.ordered_by_key(|(key, _)| key.place.start).collect()
 }
 
 pub fn table<'a, 'f>(
@@ -251,10 +245,8 @@ pub fn table<'a, 'f>(
 }
 
 pub fn integer(item: &Item, what: &str) -> Result<i128, Complaint> {
-    let integer = item
-        .get_ref()
-        .as_integer()
-        .ok_or_else(|| wrong_type(item, what, "a whole number without quotes"))?;
+    let wrong = || wrong_type(item, what, "a whole number without quotes");
+    let integer = item.get_ref().as_integer().ok_or_else(wrong)?;
     i128::from_str_radix(integer.as_str(), integer.radix())
         .map_err(|_| Complaint::at(item.span(), format!("{what} is far past the limit")))
 }

@@ -113,22 +113,25 @@ fn list(
     opened.map_or(Ok(items), |open| Err(format!("a `{open}` is never closed")))
 }
 
+pub(crate) fn all_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 fn whole_number(word: &str) -> Result<u32, String> {
-    let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let cause = if digits(word) && word.len() > 1 && word.starts_with('0') {
+    let cause = if all_digits(word) && word.len() > 1 && word.starts_with('0') {
         "starts with a zero; write numbers without leading zeros or thousands separators"
-    } else if digits(word) {
+    } else if all_digits(word) {
         match word.parse() {
             Ok(number) => return Ok(number),
             Err(_) => "is too large",
         }
     } else if let Some(number) = whole_float(word) {
         return Ok(number);
-    } else if word.strip_prefix(['-', '−', '–']).is_some_and(digits) {
+    } else if word.strip_prefix(['-', '−', '–']).is_some_and(all_digits) {
         "is negative"
     } else if word.contains("..") || word.contains('…') {
         "stands for numbers that must be written out"
-    } else if word.split_once(['.', '/']).is_some_and(|(_, after)| digits(after)) {
+    } else if word.split_once(['.', '/']).is_some_and(|(_, after)| all_digits(after)) {
         "is not written as a whole number"
     } else {
         "is not a number"

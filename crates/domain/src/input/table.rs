@@ -68,12 +68,10 @@ pub fn read(text: &str, layout: &Layout, has_object: HasObject) -> Result<Object
             None => format!("line {header_line}: {cause}"),
         })?;
 
-    let mut kept = names.iter().positions(|name| !name.is_empty()).collect_vec();
-    kept.sort_by_key(|&place| names[place] != OBJECT);
-    let mut table = ObjectTable {
-        columns: kept.iter().map(|&place| names[place].clone()).collect(),
-        rows: Vec::new(),
-    };
+    let others = names.iter().positions(|name| !name.is_empty() && name != OBJECT);
+    let kept = names.iter().positions(|name| name == OBJECT).chain(others).collect_vec();
+    let columns = kept.iter().map(|&place| names[place].clone()).collect();
+    let mut table = ObjectTable { columns, rows: Vec::new() };
     for (line, cells) in records {
         let padded = cells.get(kept[0]).cloned().unwrap_or_default();
         let mut cells = tidy(cells);
@@ -118,9 +116,11 @@ fn is_own_header(names: &[String]) -> bool {
     )
 }
 
+pub(crate) const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\n'];
+
 /// Trims a cell, or removes the `'` with which gainsay kept it from becoming a spreadsheet formula.
 pub fn unguard(cell: &str, guarded: bool) -> &str {
-    let formula = |rest: &&str| guarded && rest.starts_with(['=', '+', '-', '@', '\t', '\r', '\n']);
+    let formula = |rest: &&str| guarded && rest.starts_with(FORMULA_STARTS);
     cell.strip_prefix('\'').filter(formula).unwrap_or(cell.trim())
 }
 

@@ -43,12 +43,8 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(title: String, width: f64, height: f64) -> Canvas {
-        Canvas {
-            title,
-            width: width.ceil() as u32,
-            height: height.ceil() as u32,
-            shapes: Vec::new(),
-        }
+        let (width, height) = (width.ceil() as u32, height.ceil() as u32);
+        Canvas { title, width, height, shapes: Vec::new() }
     }
 
     pub fn line(&mut self, points: impl IntoIterator<Item = Point>, colour: &str, width: f64) {
@@ -60,11 +56,8 @@ impl Canvas {
 
     pub fn dots(&mut self, centres: &[Point], radius: f64, colour: &str, hollow: bool) {
         let circle = format!("a{radius:.1} {radius:.1} 0 1 0 .01 0z");
-        let outline = centres
-            .iter()
-            .map(|&(x, y)| format!("M{}{circle}", spell((x, y - radius))))
-            .dedup()
-            .join("");
+        let dot = |&(x, y): &Point| format!("M{}{circle}", spell((x, y - radius)));
+        let outline = centres.iter().map(dot).dedup().join("");
         self.path(outline, if hollow { "#fff" } else { colour }, colour, 0.9);
     }
 
@@ -98,12 +91,8 @@ impl Canvas {
 
     fn path(&mut self, outline: String, fill: &str, stroke: &str, width: f64) {
         if !outline.is_empty() {
-            self.shapes.push(Element::Path {
-                outline,
-                fill: fill.into(),
-                stroke: stroke.into(),
-                width,
-            });
+            let (fill, stroke) = (fill.into(), stroke.into());
+            self.shapes.push(Element::Path { outline, fill, stroke, width });
         }
     }
 }

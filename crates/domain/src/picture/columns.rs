@@ -36,12 +36,8 @@ impl Layout {
         };
         let span = slot * heights.len() as f64;
         let width = summary.as_deref().map_or(0.0, text_width).max(span) + 2.0 * MARGIN;
-        let layout = Layout {
-            start: (width - span) / 2.0,
-            floor: MARGIN + level * f64::from(tallest),
-            slot,
-            level,
-        };
+        let floor = MARGIN + level * f64::from(tallest);
+        let layout = Layout { start: (width - span) / 2.0, floor, slot, level };
 
         let title =
             format!("The {noun} {}", abridged(&format!("[{}]", heights.iter().join(",")), 200));
@@ -50,11 +46,8 @@ impl Layout {
         match summary {
             Some(summary) => canvas.text((width / 2.0, below), "middle", Label::Plain(summary)),
             None => heights.iter().enumerate().for_each(|(place, height)| {
-                canvas.text(
-                    (layout.left(place) + slot / 2.0, below),
-                    "middle",
-                    Label::plain(height),
-                );
+                let middle = layout.left(place) + slot / 2.0;
+                canvas.text((middle, below), "middle", Label::plain(height));
             }),
         }
         (canvas, layout)
@@ -87,11 +80,8 @@ pub fn row(stacks: &[u32]) -> String {
         });
         canvas.boxes(pieces, fill, outline);
     }
-    canvas.line(
-        [(layout.left(0) - 6.0, layout.floor), (layout.left(stacks.len()) + 6.0, layout.floor)],
-        INK,
-        1.6,
-    );
+    let ends = [layout.left(0) - 6.0, layout.left(stacks.len()) + 6.0];
+    canvas.line(ends.map(|x| (x, layout.floor)), INK, 1.6);
     canvas.to_string()
 }
 
@@ -106,11 +96,8 @@ pub fn heaps(sizes: &[u32]) -> String {
             canvas.dots(&centres.collect_vec(), (layout.level * 0.4).min(half), COLOURS[0], false);
         } else {
             let height = (f64::from(size) * layout.level).max(1.0);
-            canvas.boxes(
-                [((middle - half, layout.floor - height), (2.0 * half, height))],
-                COLOURS[0],
-                "none",
-            );
+            let corner = (middle - half, layout.floor - height);
+            canvas.boxes([(corner, (2.0 * half, height))], COLOURS[0], "none");
         }
         canvas.line([(middle - half, layout.floor), (middle + half, layout.floor)], INK, 1.6);
     }

@@ -7,8 +7,6 @@
 //! Nothing can interrupt one object, and one near a high bound may take hours. So a sample first
 //! climbs to the bound on rungs of sizes, and gives up on the way if they turn out slow.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::time::Instant;
 
 use super::Worker;
@@ -34,29 +32,26 @@ pub fn probe<E: Worker>(worker: &mut E, mut task: E::Task, deadline: Instant) ->
     Instant::now() < deadline
 }
 
-pub enum Step {
-    Cost(f64),
-    GiveUp,
-}
-
 /// One estimate for tasks that each count so many times. `step` costs one task and pushes its
-/// parts.
+/// parts, or gives up.
 pub fn total_cost<E: Worker>(
     worker: &mut E,
     mut arrivals: Vec<(E::Task, f64)>,
     random: &mut fastrand::Rng,
-    mut step: impl FnMut(&mut E, E::Task, &mut Vec<E::Task>) -> Step,
+    mut step: impl FnMut(&mut E, E::Task, &mut Vec<E::Task>) -> Option<f64>,
 ) -> Option<f64> {
-    let (mut strata, mut parts, mut total) = (BTreeMap::new(), Vec::new(), 0.0);
+    // In order of their names, each with its task and how many that stands for.
+    let mut strata: Vec<((u64, i32), E::Task, f64)> = Vec::new();
+    let (mut parts, mut total) = (Vec::new(), 0.0);
     loop {
         for (task, times) in arrivals.drain(..) {
             // The exponent of the weight, read from its bits so that it is the same on every
             // machine.
-            let magnitude = worker.weight(&task).to_bits() >> 52;
-            match strata.entry((magnitude, worker.kind(&task))) {
-                Entry::Vacant(stratum) => drop(stratum.insert((task, times))),
-                Entry::Occupied(stratum) => {
-                    let (kept, stands_for) = stratum.into_mut();
+            let name = (worker.weight(&task).to_bits() >> 52, worker.kind(&task));
+            match strata.binary_search_by_key(&name, |stratum| stratum.0) {
+                Err(place) => strata.insert(place, (name, task, times)),
+                Ok(place) => {
+                    let (_, kept, stands_for) = &mut strata[place];
                     *stands_for += times;
                     if random.f64() * *stands_for < times {
                         *kept = task;
@@ -64,9 +59,8 @@ pub fn total_cost<E: Worker>(
                 }
             }
         }
-        let Some((_, (task, times))) = strata.pop_last() else { return Some(total) };
-        let Step::Cost(cost) = step(worker, task, &mut parts) else { return None };
-        total += cost * times;
+        let Some((_, task, times)) = strata.pop() else { return Some(total) };
+        total += step(worker, task, &mut parts)? * times;
         arrivals.extend(parts.drain(..).map(|part| (part, times)));
     }
 }

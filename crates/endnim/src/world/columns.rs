@@ -8,7 +8,6 @@ mod answers;
 mod moves;
 mod sums;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use gainsay_domain::impartial::Take;
@@ -144,7 +143,7 @@ impl Columns {
         }
     }
 
-    pub fn slow_parts(&self) -> BTreeSet<SlowPart> {
+    pub fn slow_parts(&self) -> Vec<SlowPart> {
         let is_common = |obstacle: &&Obstacle| obstacle.objects * ROWS_PER_SLOW_ROW > self.rows;
         let common = self.obstacles.iter().filter(is_common);
         common.map(|&Obstacle { span, cause, .. }| SlowPart { span, cause }).collect()

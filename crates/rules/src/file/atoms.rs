@@ -41,14 +41,8 @@ pub fn of(
             definition.name
         ));
     }
-    Ok(Box::new(FileAtoms {
-        rules,
-        table: Graph::default(),
-        numbers: Notes::default(),
-        added: Vec::new(),
-        ended: FxHashSet::default(),
-        has_one_to_a_size: true,
-    }))
+    let (table, numbers, added, ended) = Default::default();
+    Ok(Box::new(FileAtoms { rules, table, numbers, added, ended, has_one_to_a_size: true }))
 }
 
 impl AtomSource for FileAtoms {
@@ -71,7 +65,7 @@ impl AtomSource for FileAtoms {
                 Ok::<_, Limit>(Some(added.len() as u32 - 1))
             };
             if table.has_moves(root) {
-                numbers.try_fill(table, root, |id, numbers| match table.has_moves(id) {
+                numbers.fill(table, root, |id, numbers| match table.has_moves(id) {
                     true => add(id, numbers),
                     false => Ok(None),
                 })?;

@@ -20,7 +20,6 @@ pub struct Definition {
     pub splits: bool,
     pub has_loops: bool,
     pub has_chance: bool,
-    pub picture: Option<String>,
     pub(super) position_type: Type,
     pub(super) source: Source,
     /// Whether a space is among its letters by default, and so is no padding.
@@ -52,7 +51,6 @@ impl Definition {
             splits: source.splits,
             has_loops: source.has_loops,
             has_chance: source.has_chance,
-            picture: source.picture.as_ref().map(|picture| picture.value.clone()),
             has_normal_forms: source.normal.is_some() || position_type == Type::Graph,
             refusal: OnceLock::new(),
             position_type,
@@ -162,10 +160,8 @@ impl Definition {
             _ if found.fits(&position) => "it lists the options, so put even one in [ ]".into(),
             _ => format!("by `positions`, a position is {position}"),
         };
-        let example = match super::rules::least(self) {
-            Some(least) => format!(" for a position such as {least}"),
-            None => String::new(),
-        };
+        let least = super::rules::least(self);
+        let example = least.map_or(String::new(), |it| format!(" for a position such as {it}"));
         let message = format!("`{key}` must give {wanted}{example}, but this is {found}");
         Err(Complaint::at(text.place.clone(), message).help(help))
     }

@@ -4,7 +4,6 @@
 //! A position is explored with all its followers before anything is asked of it, so that play which
 //! loops or never ends is always found. Nothing here recurses, however long the play.
 
-use std::convert::Infallible;
 use std::ops::{Index, Range};
 
 use gainsay_language::{NoValue, Value};
@@ -86,15 +85,9 @@ pub struct Graph {
 
 impl Default for Graph {
     fn default() -> Graph {
-        Graph {
-            positions: PackedSet::default(),
-            normals: Normals::default(),
-            nodes: vec![Node { progress: Progress::Explored, ..Node::default() }],
-            moves: Vec::new(),
-            bytes: 0,
-            lease: Lease::default(),
-            scratch: Vec::new(),
-        }
+        let (positions, normals, moves, bytes, lease, scratch) = Default::default();
+        let nodes = vec![Node { progress: Progress::Explored, ..Node::default() }];
+        Graph { positions, normals, nodes, moves, bytes, lease, scratch }
     }
 }
 
@@ -147,7 +140,7 @@ impl Graph {
         if self.nodes[root as usize].progress == Progress::Explored {
             return Ok(root);
         }
-        let mut path = vec![(root, self.open(rules, root, &self.position(root))?)];
+        let mut path = vec![(root, self.open(rules, root)?)];
         while let Some((id, unvisited)) = path.last_mut() {
             let child = unvisited
                 .map(|place| self.moves[place] & !MORE)
@@ -164,7 +157,7 @@ impl Graph {
                     return Err(looping(&cycle, |id| self.position(id)).into());
                 }
                 Some(child) => {
-                    path.push((child, self.open(rules, child, &self.position(child))?));
+                    path.push((child, self.open(rules, child)?));
                     path.len() - 1
                 }
             };
@@ -193,12 +186,8 @@ impl Graph {
     }
 
     /// Evaluates the moves of a position, and says where they are.
-    fn open(
-        &mut self,
-        rules: &mut GameRules,
-        id: Id,
-        position: &Value,
-    ) -> Result<Range<usize>, Obstacle> {
+    fn open(&mut self, rules: &mut GameRules, id: Id) -> Result<Range<usize>, Obstacle> {
+        let position = &self.position(id);
         let left = self.store(rules, position, Player::Left)?;
         let right = match rules.is_impartial() {
             true => left.clone(),
@@ -250,23 +239,18 @@ impl Graph {
 }
 
 /// Something about each position of a table, which follows from the same about its options.
+#[derive(Default)]
 pub struct Notes<T>(Vec<Option<T>>);
-
-impl<T> Default for Notes<T> {
-    fn default() -> Notes<T> {
-        Notes(Vec::new())
-    }
-}
 
 impl<T> Notes<T> {
     /// Notes an explored position, and first its followers. `rule` may read the notes on the parts
     /// of the options of the position that it is given.
-    pub fn try_fill<E>(
+    pub fn fill<E>(
         &mut self,
         table: &Graph,
         root: Id,
         mut rule: impl FnMut(Id, &Notes<T>) -> Result<T, E>,
-    ) -> Result<&T, E> {
+    ) -> Result<(), E> {
         self.0.resize_with(table.nodes.len(), || None);
         let mut path = Vec::new();
         path.extend(self.0[root as usize].is_none().then(|| (root, table.children(root))));
@@ -278,17 +262,7 @@ impl<T> Notes<T> {
                 path.pop();
             }
         }
-        Ok(&self[root])
-    }
-
-    pub fn fill(
-        &mut self,
-        table: &Graph,
-        root: Id,
-        mut rule: impl FnMut(Id, &Notes<T>) -> T,
-    ) -> &T {
-        let Ok(note) = self.try_fill(table, root, |id, notes| Ok::<T, Infallible>(rule(id, notes)));
-        note
+        Ok(())
     }
 }
 

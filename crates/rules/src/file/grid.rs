@@ -6,7 +6,7 @@ use gainsay_language::symbolic::Terms;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::rules::{GameRules, Player};
+use super::rules::GameRules;
 use super::unfolded::Layout;
 use crate::fold::Fold;
 use crate::grid::{Game, Grid, GridReader, MOST_CELLS};
@@ -63,8 +63,7 @@ fn unfold(rules: &GameRules, layout: Layout) -> Option<Game> {
         layout.symbolic(&(0..layout.cells()).map(|_| terms.variable(true)).collect_vec());
     let size = rules.unfold_size(&mut terms, &position).ok()?;
     let (mut options, mut hazards) = (Vec::new(), size.hazards);
-    for player in [Player::Left, Player::Right].into_iter().take(2 - rules.is_impartial() as usize)
-    {
+    for &player in rules.players() {
         let own = rules.unfold_options(&mut terms, &position, player).ok()?;
         options.push(own.value);
         hazards.extend(own.hazards);

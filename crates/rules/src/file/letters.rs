@@ -4,6 +4,7 @@
 use gainsay_domain::Rules;
 use gainsay_language::{Value, texts_in};
 use gainsay_math::graph::BLANK;
+use gainsay_math::order::Order;
 use gainsay_math::text::excerpt;
 use itertools::{Itertools, chain};
 
@@ -23,7 +24,7 @@ impl Letters {
         let expressions = chain!(own, defaults, set).collect_vec();
         let texts = expressions.iter().flat_map(|expression| texts_in(expression));
         let all: String = texts.chain(source.letters.clone()).collect();
-        Letters(all.chars().sorted().dedup().collect())
+        Letters(all.chars().ordered().dedup().collect())
     }
 
     /// In order.

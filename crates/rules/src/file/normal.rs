@@ -3,15 +3,14 @@
 //! the same likeness. The rules need not see to that, so it is tested: on small positions before
 //! anything is solved, and on a share of those that play reaches.
 
-use std::collections::BTreeMap;
-
 use fastrand::Rng;
 use gainsay_language::{Eval, NoValue, Value};
 use gainsay_math::exact::Number;
 use gainsay_math::graph::Graph;
+use gainsay_math::order::Order;
 use gainsay_math::work;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::packed::{PackedSet, identity, pack, pack_class};
 use super::rules::{GameRules, Player, named};
@@ -119,7 +118,7 @@ pub fn among_small_positions(rules: &mut GameRules) -> Option<String> {
 }
 
 /// Options as they are written, by the sorted identities of the normal forms of their parts.
-type Sums = BTreeMap<Vec<Vec<u8>>, Vec<Value>>;
+type Sums = FxHashMap<Vec<Vec<u8>>, Vec<Value>>;
 
 struct Test<'a> {
     rules: &'a mut GameRules,
@@ -200,7 +199,8 @@ impl Test<'_> {
             Player::Right => "Right's",
         };
         [0, 1].into_iter().find_map(|own| {
-            let (_, sum) = sums[own].iter().find(|(sum, _)| !sums[1 - own].contains_key(*sum))?;
+            let unmatched = sums[own].iter().filter(|(sum, _)| !sums[1 - own].contains_key(*sum));
+            let (_, sum) = unmatched.min_by_key(|&(identities, _)| identities)?;
             let (from, other) = (named(pair[own]), named(pair[1 - own]));
             if self.rules.definition.has_chance {
                 let to = sum.iter().map(named).join(" or ");
@@ -218,7 +218,7 @@ impl Test<'_> {
         if self.rules.definition.has_chance {
             return self.moves_of_chance(position);
         }
-        let mut sums = Sums::new();
+        let mut sums = Sums::default();
         for option in self.rules.options(position, player)? {
             let mut identities = Vec::new();
             for part in &option {
@@ -229,19 +229,18 @@ impl Test<'_> {
                     identities.push(identity(&bytes).to_vec());
                 }
             }
-            identities.sort_unstable();
             self.parts.extend(option.iter().cloned());
-            sums.entry(identities).or_insert(option.into_vec());
+            sums.entry(identities.into_iter().ordered().collect()).or_insert(option.into_vec());
         }
         Ok(sums)
     }
 
     /// Two moves are alike if they give each normal form the same chance, with the same mover.
     fn moves_of_chance(&mut self, position: &Value) -> Eval<Sums> {
-        let mut moves = Sums::new();
+        let mut moves = Sums::default();
         for results in self.rules.moves_of_chance(position)? {
             let total = results.iter().try_fold(Number::ZERO, |sum, it| sum.plus(&it.weight))?;
-            let mut chances = BTreeMap::new();
+            let mut chances = FxHashMap::default();
             for result in &results {
                 let mut bytes = Vec::new();
                 pack_class(&self.rules.normal(&result.position)?, &mut bytes)?;
@@ -252,7 +251,8 @@ impl Test<'_> {
             }
             let positions = results.into_iter().map(|result| result.position).collect_vec();
             self.parts.extend_from_slice(&positions);
-            let likeness = chances.into_iter().flat_map(|(next, it)| [next, it.to_string().into()]);
+            let chances = chances.into_iter().ordered();
+            let likeness = chances.flat_map(|(next, it)| [next, it.to_string().into()]);
             moves.entry(likeness.collect()).or_insert(positions);
         }
         Ok(moves)

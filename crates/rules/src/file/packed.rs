@@ -172,9 +172,7 @@ fn put_bytes(bytes: &[u8], out: &mut Vec<u8>) {
 }
 
 fn take<'a>(length: usize, rest: &mut &'a [u8]) -> &'a [u8] {
-    let (taken, left) = rest.split_at(length);
-    *rest = left;
-    taken
+    rest.split_off(..length).expect("the bytes were packed")
 }
 
 fn take_count(rest: &mut &[u8]) -> u64 {

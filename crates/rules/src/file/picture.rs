@@ -26,7 +26,7 @@ pub fn draw(definition: &Definition, position: &Value) -> Option<String> {
         Value::Number(_) => numbers(&Value::sequence([position.clone()]), 0..=u32::MAX).ok(),
         _ => numbers(position, 0..=u32::MAX).ok(),
     };
-    match definition.picture.as_deref()? {
+    match definition.source.picture.as_ref()?.value.as_str() {
         "board" => board::draw(position),
         "dominoes" => Some(dominoes::row(position.as_text().ok()?)),
         "maze" => {

@@ -49,7 +49,7 @@ struct PlainFile {
     graph: Rc<RefCell<Graph>>,
     sums: Sums,
     followers: Followers,
-    classes: PlainSolver<Impartial>,
+    classes: PlainSolver,
 }
 
 impl PlainFile {
@@ -85,7 +85,8 @@ impl PlainFile {
             }
         }
         positions.iter().try_for_each(|position| self.admit(position))?;
-        let parts = self.graph.borrow_mut().explore(self.rules.get_mut(), &positions, deadline)?;
+        let parts =
+            self.graph.borrow_mut().explore(self.rules.get_mut(), &positions, 0, deadline)?;
         Ok(PlainSum { parts, nimbers })
     }
 

@@ -6,6 +6,7 @@ use gainsay_domain::plain::range;
 use gainsay_domain::proof::{Proof, Prover, Unproved, Watch};
 use gainsay_language::World;
 use gainsay_math::logic::{Formula, Var, automata, mona};
+use gainsay_math::order::Order;
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
@@ -133,11 +134,10 @@ impl Search<'_> {
             suspects.push(self.spelled(&least[1..]));
             let next = u32::try_from(least[0]).unwrap_or(u32::MAX).saturating_add(1);
             let larger = [next.max(below.saturating_mul(2)), next].into_iter().dedup();
-            let mut larger = larger
-                .filter(|_| next > below && !self.game.readings.is_empty())
-                .collect_vec()
-                .into_iter();
-            let Some(more) = larger.find_map(|size| Some((size, self.base(size)?))) else { break };
+            let is_worth_it = next > below && !self.game.readings.is_empty();
+            let more =
+                larger.filter(|_| is_worth_it).find_map(|size| Some((size, self.base(size)?)));
+            let Some(more) = more else { break };
             (below, certificate.base) = more;
         }
         let cause = if may_raise {
@@ -172,13 +172,9 @@ impl Search<'_> {
             done += 1;
         }
         let case = |cells: Vec<u32>| {
-            let mut word = |name: &str| {
-                let place = game.vocabulary.iter().position(|word| word.name == name);
-                world.call(place.ok_or("there is no such word")?, &[game.position(&cells)])
-            };
-            let values = game.readings.iter().map(|reading| reading.solve(&mut word).ok());
-            Some(Case { values: values.collect::<Option<_>>()?, position: cells })
+            let values = game.solve(&mut |word| world.call(word, &[game.position(&cells)]))?;
+            Some(Case { values, position: cells })
         };
-        positions.into_iter().sorted().map(case).collect()
+        positions.into_iter().ordered().map(case).collect()
     }
 }

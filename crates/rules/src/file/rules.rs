@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use gainsay_domain::input::document::Complaint;
-use gainsay_domain::{Method, Settings, pairs};
+use gainsay_domain::{Method, Rules, Settings, pairs};
 use gainsay_language::{
     Choices, Entry, Eval, Evaluator, Fault, NoValue, Node, Program, Reads, Reason, Sort, Value,
     World,
@@ -96,6 +96,12 @@ impl GameRules {
             evaluator: Inputs::evaluator(&expressions.program, settings.method),
             expressions,
         }
+    }
+
+    /// With no fast form.
+    pub fn plain(definition: &Arc<Definition>, rules: &Rules) -> GameRules {
+        let (rules, method) = (rules.clone(), Method::Single);
+        GameRules::new(definition, &Settings { rules, method, ..Settings::default() })
     }
 
     pub fn is_impartial(&self) -> bool {
@@ -328,8 +334,7 @@ pub(super) fn least(definition: &Definition) -> Option<String> {
 /// A small position, whose size is known.
 pub(super) fn first_position(definition: &Arc<Definition>) -> Result<Value, Complaint> {
     let source = &definition.source;
-    let mut rules =
-        GameRules::new(definition, &Settings { method: Method::Single, ..Settings::default() });
+    let mut rules = GameRules::plain(definition, &Rules::new());
     let Expressions { program, positions, .. } = &rules.expressions;
     let position = first_listed(program, positions).map_err(|failure| match failure {
         Some(stop) => {

@@ -75,12 +75,8 @@ pub fn of(world: &mut FileWorld, position: &Value, rules: &Rules, for_csv: bool)
                 None => Some(format!("? {play}")),
             };
             row[0] = abridged(&row[0], LONGEST_MOVE);
-            row.push(
-                [("normal", normal.1), ("misère", misere.1)]
-                    .into_iter()
-                    .filter_map(mark)
-                    .join("  "),
-            );
+            let plays = [("normal", normal.1), ("misère", misere.1)];
+            row.push(plays.into_iter().filter_map(mark).join("  "));
         }
         row
     };

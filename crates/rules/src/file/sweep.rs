@@ -13,10 +13,9 @@ mod sorter;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
@@ -24,9 +23,8 @@ use gainsay_domain::claim::Claim;
 use gainsay_domain::sampling::next_rung;
 use gainsay_domain::worker::{SlowPart, Task, Worker, halves};
 use gainsay_domain::{
-    AnyWorker, Cutoffs, InvalidSettings, Item, Settings, Sink, Space, StoredTask, Visit,
+    AnyWorker, Cutoffs, InvalidSettings, Item, Settings, Sink, Space, StoredTask, Visit, locked,
 };
-use gainsay_language::symbolic::{Run, Symbolic, Term};
 use gainsay_language::{Fault, NoValue};
 use gainsay_math::limits;
 use serde::{Deserialize, Serialize};
@@ -38,7 +36,6 @@ use self::listing::Listing;
 use self::listings::Listings;
 use super::rules::GameRules;
 use super::spelling::spell;
-use super::unfolded::Layout;
 use super::world::Worlds;
 use super::{MAX_SIZE, MIN_SIZE};
 
@@ -85,7 +82,7 @@ impl FileSpace {
     }
 
     fn listings(&self) -> Arc<Listings> {
-        let mut shared = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = locked(&self.listings);
         let listings = shared.upgrade().unwrap_or_default();
         *shared = Arc::downgrade(&listings);
         listings
@@ -94,13 +91,11 @@ impl FileSpace {
     fn file_worker(&self) -> FileWorker {
         let (world, method) = (self.worlds.world(&self.settings), self.settings.method);
         FileWorker {
-            claim: self.claim.clone(),
             lister: Lister::new(&world.solver.rules, method),
             judge: Judge::new(&self.claim, world, method, &self.fronts),
             listings: self.listings(),
             in_use: None,
             reached: 0,
-            fronts: self.fronts.clone(),
             density: self.density.clone(),
         }
     }
@@ -188,14 +183,14 @@ impl Positions {
 
 impl Task for Positions {
     fn size(&self) -> u32 {
-        let (Positions::Band { sizes: Range { start: size, .. } } | Positions::OfSize { size, .. }) =
-            self;
-        *size
+        match self {
+            Positions::Band { sizes } => sizes.start,
+            Positions::OfSize { size, .. } => *size,
+        }
     }
 }
 
 struct FileWorker {
-    claim: Arc<Claim>,
     lister: Lister,
     judge: Judge,
     listings: Arc<Listings>,
@@ -203,7 +198,6 @@ struct FileWorker {
     in_use: Option<Arc<Listing>>,
     /// The largest size that it has come to.
     reached: u32,
-    fronts: Arc<Fronts>,
     density: Arc<AtomicUsize>,
 }
 
@@ -226,7 +220,7 @@ impl FileWorker {
         let listing = match self.listing(size) {
             Ok(listing) => listing,
             Err(fault) => {
-                return sink.fail(&self.claim, &fault, vec![size], format!("size {size}"));
+                return sink.fail(&self.judge.claim, &fault, vec![size], format!("size {size}"));
             }
         };
         let mut places = part.clone().unwrap_or(0..listing.count());
@@ -285,7 +279,7 @@ impl Worker for FileWorker {
             Positions::Band { sizes } => self.explore_band(sizes, sink, rest),
             Positions::OfSize { size, places } => self.explore_size(size, places, sink, rest),
         }
-        self.fronts.leave();
+        self.judge.fronts.leave();
     }
 
     fn divide(&mut self, task: Positions, rest: &mut Vec<Positions>) -> Option<Positions> {
@@ -320,19 +314,7 @@ impl Worker for FileWorker {
         (task.size() >> dropped_bits << dropped_bits) as i32
     }
 
-    fn slow_parts(&self) -> BTreeSet<SlowPart> {
+    fn slow_parts(&self) -> Vec<SlowPart> {
         self.judge.slow_part().into_iter().collect()
     }
-}
-
-/// The layout of a position and its cells, if it has one.
-fn cells_of(position: &Symbolic) -> Option<(Layout, Vec<Term>)> {
-    let is_cell = |run: &Run| matches!(run.item, Symbolic::Number(_));
-    let layout = match position {
-        Symbolic::Number(_) => Layout::Number,
-        Symbolic::Text(letters) => Layout::Text(letters.len()),
-        Symbolic::Sequence(items) if items.iter().all(is_cell) => Layout::Numbers(items.len()),
-        _ => return None,
-    };
-    Some((layout, position.cells()?))
 }

@@ -32,6 +32,18 @@ impl Layout {
         })
     }
 
+    /// The same for a position whose cells are terms.
+    pub fn of_symbolic(position: &Symbolic) -> Option<(Layout, Vec<Term>)> {
+        let is_cell = |run: &Run| matches!(run.item, Symbolic::Number(_));
+        let layout = match position {
+            Symbolic::Number(_) => Layout::Number,
+            Symbolic::Text(letters) => Layout::Text(letters.len()),
+            Symbolic::Sequence(items) if items.iter().all(is_cell) => Layout::Numbers(items.len()),
+            _ => return None,
+        };
+        Some((layout, position.cells()?))
+    }
+
     pub fn cells(self) -> usize {
         match self {
             Layout::Number => 1,
@@ -73,21 +85,15 @@ pub struct Unfolded<T> {
     pub hazards: Vec<Scope>,
 }
 
+type Unfolding<T> = Result<Unfolded<T>, Unfit>;
+
 impl GameRules {
     /// They may repeat, and are in no order. `size` may be a constant or a variable.
-    pub fn unfold_positions(
-        &self,
-        terms: &mut Terms,
-        size: Term,
-    ) -> Result<Unfolded<Vec<Run>>, Unfit> {
+    pub fn unfold_positions(&self, terms: &mut Terms, size: Term) -> Unfolding<Vec<Run>> {
         self.unfold_runs(&self.expressions.positions, terms, None, Some(size))
     }
 
-    pub fn unfold_size(
-        &self,
-        terms: &mut Terms,
-        position: &Symbolic,
-    ) -> Result<Unfolded<Term>, Unfit> {
+    pub fn unfold_size(&self, terms: &mut Terms, position: &Symbolic) -> Unfolding<Term> {
         let node = &self.expressions.size;
         let Unfolded { value, hazards } = self.unfold(node, terms, Some(position), None)?;
         let value = value.term().ok_or(Unfit { span: node.span, cause: "may be a fraction" })?;
@@ -100,7 +106,7 @@ impl GameRules {
         terms: &mut Terms,
         position: &Symbolic,
         player: Player,
-    ) -> Result<Unfolded<Vec<Run>>, Unfit> {
+    ) -> Unfolding<Vec<Run>> {
         let (mut size, mut of_size) = (None, Vec::new());
         if self.expressions.moves_read_size {
             let Unfolded { value, hazards } = self.unfold_size(terms, position)?;
@@ -121,7 +127,7 @@ impl GameRules {
         position: &Symbolic,
         size: Option<Term>,
         player: Player,
-    ) -> Result<Unfolded<Vec<Run>>, Unfit> {
+    ) -> Unfolding<Vec<Run>> {
         let mut all = Unfolded { value: Vec::new(), hazards: Vec::new() };
         for (side, node) in self.expressions.moves.iter().enumerate() {
             if self.is_impartial() || side == player as usize {
@@ -139,7 +145,7 @@ impl GameRules {
         terms: &mut Terms,
         position: Option<&Symbolic>,
         size: Option<Term>,
-    ) -> Result<Unfolded<Vec<Run>>, Unfit> {
+    ) -> Unfolding<Vec<Run>> {
         let Unfolded { value, hazards } = self.unfold(node, terms, position, size)?;
         let Symbolic::Sequence(runs) = value else {
             return Err(Unfit { span: node.span, cause: "is no sequence" });
@@ -153,7 +159,7 @@ impl GameRules {
         terms: &mut Terms,
         position: Option<&Symbolic>,
         size: Option<Term>,
-    ) -> Result<Unfolded<Symbolic>, Unfit> {
+    ) -> Unfolding<Symbolic> {
         let mut words = |_: &mut Terms, word: usize, _: &[Symbolic]| match word {
             Inputs::POSITION => position.cloned(),
             _ => size.map(Symbolic::Number),

@@ -3,9 +3,7 @@
 //! A word that takes positions may have a second sense, with the same name, that takes a sequence
 //! of positions in place of each and means their sum. `takes_sums` tells the two apart.
 
-use std::sync::Arc;
-
-use gainsay_domain::impartial::words::class_entries;
+use gainsay_domain::impartial::words::{class_entries, one_of};
 use gainsay_language::{Entry, Eval, Reads, Sort, Trap, Value, Word};
 use itertools::Itertools;
 
@@ -32,21 +30,16 @@ const SECOND_SENSES: [(Parameters, Parameters); 3] = [
 ];
 
 const OUTCOME_SPELLING: Trap = Trap::Spelling {
-    respell: |text| match text.trim().to_uppercase() {
-        letter if ["P", "N", "L", "R"].contains(&&*letter) => Ok(letter),
-        _ => Err("an outcome is \"P\", \"N\", \"L\" or \"R\"".into()),
-    },
-    reader: None,
-};
-const DRAWN_OUTCOME_SPELLING: Trap = Trap::Spelling {
-    respell: |text| match text.trim().to_uppercase() {
-        letter if ["P", "N", "D"].contains(&&*letter) => Ok(letter),
-        _ => Err("with loops, an outcome is \"P\", \"N\" or \"D\"".into()),
-    },
+    respell: |text| one_of(text, &["P", "N", "L", "R"], r#"an outcome is "P", "N", "L" or "R""#),
     reader: None,
 };
 
-pub fn of(definition: &Arc<Definition>) -> Vec<Word> {
+const DRAWN_OUTCOME_SPELLING: Trap = Trap::Spelling {
+    respell: |text| one_of(text, &["P", "N", "D"], r#"with loops, an outcome is "P", "N" or "D""#),
+    reader: None,
+};
+
+pub fn of(definition: &Definition) -> Vec<Word> {
     entries(definition).iter().map(|entry| entry.word).collect()
 }
 
@@ -210,11 +203,8 @@ fn of_draws() -> [Entry<FileWorld>; 2] {
 }
 
 fn of_chance(has_loops: bool) -> [Entry<FileWorld>; 3] {
-    let (chance, chances) = if has_loops {
-        (Sort::Real, Sort::Reals)
-    } else {
-        (Sort::Chance, Sort::Numbers("numbers"))
-    };
+    let chance = if has_loops { Sort::Real } else { Sort::Chance };
+    let chances = if has_loops { Sort::Reals } else { Sort::Numbers("numbers") };
     [
         Entry::new(
             ("win_chance", OF_POSITION, chance),

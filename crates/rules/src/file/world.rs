@@ -1,9 +1,9 @@
 //! A position of a game in a file, as the claim language sees it.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use gainsay_domain::impartial::words::{Classified, Summands};
-use gainsay_domain::{Method, ObjectWorld, Rules, Settings};
+use gainsay_domain::{Method, ObjectWorld, Rules, Settings, locked};
 use gainsay_language::{Entry, Eval, Sort, Value, World};
 use gainsay_math::misere::Class;
 use rustc_hash::FxHashMap;
@@ -28,11 +28,20 @@ impl Worlds {
     }
 
     pub fn world(&self, settings: &Settings) -> FileWorld {
-        FileWorld::new(&self.definition, settings, self.values(settings))
+        let rules = GameRules::new(&self.definition, settings);
+        FileWorld {
+            position: Value::sequence([]),
+            solver: Solver::new(rules, settings.method, self.values(settings)),
+            size: None,
+            words: words::entries(&self.definition),
+            is_given_sums: false,
+            listed: FxHashMap::default(),
+            listed_positions: 0,
+        }
     }
 
     fn values(&self, Settings { rules, method, .. }: &Settings) -> Arc<SharedValues> {
-        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = locked(&self.shared);
         shared.retain(|(.., values)| values.strong_count() > 0);
         let mut fitting = shared.iter().filter(|own| own.0 == *rules && own.1 == *method);
         fitting.find_map(|(.., values)| values.upgrade()).unwrap_or_else(|| {
@@ -56,22 +65,6 @@ pub struct FileWorld {
 }
 
 impl FileWorld {
-    fn new(
-        definition: &Arc<Definition>,
-        settings: &Settings,
-        values: Arc<SharedValues>,
-    ) -> FileWorld {
-        FileWorld {
-            position: Value::sequence([]),
-            solver: Solver::new(GameRules::new(definition, settings), settings.method, values),
-            size: None,
-            words: words::entries(definition),
-            is_given_sums: false,
-            listed: FxHashMap::default(),
-            listed_positions: 0,
-        }
-    }
-
     pub fn enter(&mut self, position: Value, size: Option<u32>) {
         self.position = position;
         self.size = size;

@@ -3,6 +3,7 @@
 use gainsay_language::symbolic::{
     Kernel, Nest, Operation, Run, Scope, Step, Symbolic, Term, TermKind, Terms,
 };
+use gainsay_math::order::Order;
 use itertools::{Itertools, chain};
 
 use super::line::{Line, Offsets, Splits};
@@ -260,7 +261,7 @@ impl Planner {
             moving.push(term);
         }
         free.retain(|term| !moving.contains(term) && self.terms.as_constant(*term).is_none());
-        free.into_iter().sorted().dedup().collect()
+        free.into_iter().ordered().dedup().collect()
     }
 
     /// Whether a ray pays: a position often shares its list with one that is some steps

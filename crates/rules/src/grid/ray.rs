@@ -37,19 +37,8 @@ const MANY_LAGGARDS: usize = 8;
 
 impl Ray {
     pub fn new(keys: usize, option: Kernel, steps: Option<Vec<i64>>) -> Ray {
-        let (sets, own_sets, counts, lasts, before_lasts, laggards) = Default::default();
-        Ray {
-            keys,
-            option,
-            steps,
-            stride: None,
-            sets,
-            own_sets,
-            counts,
-            lasts,
-            before_lasts,
-            laggards,
-        }
+        let (stride, sets, own_sets, counts, lasts, before_lasts, laggards) = Default::default();
+        Ray { keys, option, steps, stride, sets, own_sets, counts, lasts, before_lasts, laggards }
     }
 
     /// Takes from `columns` the number of options, the keys, and the last option.

@@ -74,11 +74,8 @@ impl Seen {
     #[inline(always)]
     pub fn obstacle(&self) -> Option<Entry> {
         let low = self.blocks[0][0];
-        (low & (1 << UNSOLVED | 1 << ODD) != 0).then_some(if low >> ODD & 1 == 1 {
-            ODD
-        } else {
-            UNSOLVED
-        })
+        let worst = if low >> ODD & 1 == 1 { ODD } else { UNSOLVED };
+        (low & (1 << UNSOLVED | 1 << ODD) != 0).then_some(worst)
     }
 
     /// A bit for each of the first codes.

@@ -3,7 +3,6 @@
 mod proof;
 pub mod rare;
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use gainsay_domain::Settings;
@@ -15,6 +14,7 @@ use gainsay_domain::plain::{Deadline, PlainGame, range};
 use gainsay_domain::proof::{Rechecked, Watch};
 use gainsay_language::{Eval, Value, Word};
 use gainsay_math::limits;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use self::rare::RareHeaps;
@@ -53,25 +53,28 @@ impl HeapMoves {
 }
 
 fn normal(heaps: Vec<u32>) -> Vec<u32> {
-    heaps.into_iter().filter(|&heap| heap > 0).sorted().rev().collect()
+    heaps.into_iter().filter(|&heap| heap > 0).sorted_unstable().rev().collect()
 }
 
 fn largest(heaps: &[u32]) -> u32 {
     heaps.iter().copied().max().unwrap_or(0)
 }
 
-impl PlainRules for HeapMoves {
-    type Part = u32;
+/// Smallest first, and without repeats.
+fn in_order(positions: Vec<Vec<u32>>) -> impl Iterator<Item = Vec<u32>> {
+    let key = |heaps: &Vec<u32>| (largest(heaps), heaps.len(), heaps.clone());
+    positions.into_iter().ordered_by_key(key).dedup()
+}
 
+impl PlainRules for HeapMoves {
     fn options(&self, heaps: &[u32]) -> Vec<Vec<u32>> {
-        let mut found = BTreeSet::new();
+        let mut found = Vec::new();
         for (place, &heap) in heaps.iter().enumerate() {
             for left in self.remainders(heap) {
-                let option = normal([&heaps[..place], &left, &heaps[place + 1..]].concat());
-                found.insert((largest(&option), option.len(), option));
+                found.push(normal([&heaps[..place], &left, &heaps[place + 1..]].concat()));
             }
         }
-        found.into_iter().map(|(.., option)| option).collect()
+        in_order(found).collect()
     }
 
     fn position(&self, value: &Value) -> Eval<Vec<u32>> {
@@ -106,7 +109,8 @@ impl PlainNimValues {
 pub struct PlainHeaps {
     sizes: RangeInclusive<u32>,
     counts: RangeInclusive<u32>,
-    solver: PlainSolver<HeapMoves>,
+    moves: HeapMoves,
+    solver: PlainSolver,
     nim_values: PlainNimValues,
     large_heaps: RareHeaps,
     settings: Settings,
@@ -123,7 +127,8 @@ impl PlainHeaps {
             sizes: range(settings, "heap", 1..=u32::MAX),
             counts: range(settings, "heaps", 1..=1),
             large_heaps: RareHeaps::new(&moves),
-            solver: PlainSolver::new(moves),
+            solver: PlainSolver::new(moves.clone()),
+            moves,
             nim_values: PlainNimValues::default(),
             settings: settings.clone(),
             words,
@@ -137,7 +142,7 @@ impl PlainHeaps {
             [heap] if heap > i64::from(limits::BOXES) && heap <= i64::from(limits::HEAP) => {
                 self.large_heaps.of(heap as usize, deadline)
             }
-            _ => self.nim_values.of(&read_list(heaps)?, &self.solver.rules, deadline),
+            _ => self.nim_values.of(&read_list(heaps)?, &self.moves, deadline),
         }
     }
 }
@@ -153,13 +158,11 @@ impl PlainGame for PlainHeaps {
 
     fn objects(&self, size: u32, most: usize) -> Vec<Vec<String>> {
         let counts = self.counts.clone().filter(|_| self.sizes.contains(&size));
-        counts
+        let positions = counts
             .flat_map(|count| (1..=size).combinations_with_replacement(count as usize - 1))
             .take(most.saturating_add(1))
-            .map(|others| normal([others, vec![size]].concat()))
-            .sorted_by_key(|heaps| (heaps.len(), heaps.clone()))
-            .map(|heaps| vec![spell_list(&heaps)])
-            .collect()
+            .map(|others| normal([others, vec![size]].concat()));
+        in_order(positions.collect()).map(|heaps| vec![spell_list(&heaps)]).collect()
     }
 
     fn load(&mut self, object: &str) -> Result<Value, String> {
@@ -178,7 +181,7 @@ impl PlainGame for PlainHeaps {
                 Ok(Value::text(self.settings.rules.get("code").ok_or("no `code` is set")?))
             }
             ("outcome", parts) => normal_outcome(parts, |heaps| self.nim_value(heaps, deadline)),
-            ("take", _) => self.solver.rules.take.value(),
+            ("take", _) => self.moves.take.value(),
             ("nim_value", [heaps]) => self.nim_value(heaps, deadline).map(Value::integer),
             _ => self.solver.word(name, arguments),
         }
@@ -194,7 +197,7 @@ impl PlainGame for PlainHeaps {
         certificate: &serde_json::Value,
         watch: &Watch,
     ) -> Result<Rechecked, String> {
-        proof::recheck(claim, &self.words, &self.settings, &self.solver.rules, certificate, watch)
+        proof::recheck(claim, &self.words, &self.settings, &self.moves, certificate, watch)
             .map_err(|unproved| unproved.reason)
     }
 }

@@ -7,6 +7,7 @@ use gainsay_domain::totals::Key;
 use gainsay_language::Fault;
 use gainsay_math::misere::quotient::{AtomSource, Layout, QuotientBuilder};
 use gainsay_math::misere::{Extent, Ruleset, shrinking_numbers};
+use gainsay_math::order::Order;
 use gainsay_math::{limits, work};
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -65,7 +66,7 @@ impl Heaps {
             rules.moves(heap).into_iter().inspect(|_| work::count(100)).map(leave)
         };
         let distinct_heaps = self.0.iter().enumerate().dedup_by(|a, b| a.1 == b.1);
-        distinct_heaps.flat_map(after).sorted_by_cached_key(Heaps::order).dedup().collect()
+        distinct_heaps.flat_map(after).ordered_by_key(Heaps::order).dedup().collect()
     }
 }
 
@@ -101,10 +102,8 @@ impl Ruleset for HeapRules {
     }
 
     fn extent(&self, heaps: &[u32]) -> Extent {
-        let (counters, largest) = (
-            heaps.iter().sum::<u32>() as usize,
-            f64::from(heaps.iter().copied().max().unwrap_or(0)),
-        );
+        let counters = heaps.iter().sum::<u32>() as usize;
+        let largest = f64::from(heaps.iter().copied().max().unwrap_or(0));
         let shrinking = || shrinking_numbers(heaps.iter().map(|&heap| heap.into()));
         let (positions, moves_from_one, most_parts) = match self {
             HeapRules::Octal(digits) if self.splits() => {

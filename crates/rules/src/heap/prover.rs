@@ -8,6 +8,7 @@ use gainsay_domain::proof::{Proof, Unproved, Watch};
 use gainsay_math::limits::{self, grouped};
 use gainsay_math::logic::automata::least_solution;
 use gainsay_math::misere::{Classes, Search};
+use gainsay_math::order;
 use itertools::Itertools;
 
 use super::finite::{
@@ -96,7 +97,7 @@ fn by_automata(
 }
 
 fn keep_least(positions: &mut Vec<Vec<i64>>) {
-    positions.sort_unstable_by(|a, b| (a.first(), a.len(), a).cmp(&(b.first(), b.len(), b)));
+    order::sort_by(positions, |a, b| (a.first(), a.len(), a).cmp(&(b.first(), b.len(), b)));
     positions.truncate(MOST_SUSPECTS);
 }
 

@@ -37,16 +37,17 @@ fn the_plain_nim_values_of_heaps_are_those_of_the_whole_game_tree_and_the_publis
     };
     for case in 0..60 {
         let amounts = vec![random.u32(1..4), random.u32(4..8)];
-        let mut plain = PlainSolver::new(match case % 6 {
+        let moves = match case % 6 {
             0 => HeapMoves { take: PlainTake(None), code: None },
             1 => HeapMoves { take: PlainTake(Some(amounts)), code: None },
             _ => {
                 octal(vec![4 * random.u32(..2), random.u32(..8), random.u32(..8), random.u32(..8)])
             }
-        });
+        };
+        let mut plain = PlainSolver::new(moves.clone());
         let heaps = (0..random.usize(..4)).map(|_| random.u32(..9)).collect_vec();
         let id = plain.solve(&heaps).unwrap();
-        let by_xor = nim_value(&heaps, &plain.rules);
+        let by_xor = nim_value(&heaps, &moves);
         assert!(plain.genus(id).starts_with(&format!("{by_xor}^")), "case {case}");
     }
     let kayles = octal(vec![0, 7, 7]);

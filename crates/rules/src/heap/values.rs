@@ -48,11 +48,9 @@ impl NimValues {
             NimValues::OfNim => Ok(heap),
             NimValues::Grid(grid, periodicity) => {
                 let mut value = |heap: u32| grid.code(heap.into());
-                periodicity.reduce(rules, heap, &mut value).and_then(value).ok_or_else(|| {
-                    Fault::limit(
-                        "a heap up to this has a nim-value past the limit of 65,532".into(),
-                    )
-                })
+                let value = periodicity.reduce(rules, heap, &mut value).and_then(value);
+                let cause = "a heap up to this has a nim-value past the limit of 65,532";
+                value.ok_or_else(|| Fault::limit(cause.into()))
             }
             NimValues::Listed(values) => {
                 for next in values.len() as u32..=heap {

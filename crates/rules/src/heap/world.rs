@@ -18,6 +18,7 @@ use super::values::NimValues;
 const HEAPS: Sort = Sort::Numbers("heaps");
 
 pub static WORDS: LazyLock<Vec<Entry<HeapWorld>>> = LazyLock::new(|| {
+    let largest = |world: &mut HeapWorld, _: &[Value]| Ok(Value::integer(world.heaps.largest()));
     let own: [Entry<HeapWorld>; 4] = [
         Entry::new(
             ("heaps", &[], HEAPS),
@@ -29,14 +30,9 @@ pub static WORDS: LazyLock<Vec<Entry<HeapWorld>>> = LazyLock::new(|| {
             ("heap", &[], Sort::Number),
             Reads::Object,
             "The largest heap, which is the position's size.",
-            |world, _| Ok(Value::integer(world.heaps.largest())),
+            largest,
         ),
-        Entry::new(
-            ("size", &[], Sort::Number),
-            Reads::Object,
-            "The same as `heap`.",
-            |world, _| Ok(Value::integer(world.heaps.largest())),
-        ),
+        Entry::new(("size", &[], Sort::Number), Reads::Object, "The same as `heap`.", largest),
         Entry::new(
             ("code", &[], Sort::Text),
             Reads::Settings,
@@ -86,11 +82,10 @@ impl HeapWorld {
     }
 
     fn heaps_of(&self, position: &Value) -> Eval<Heaps> {
-        Ok(if let Value::Subject = position {
-            self.heaps.clone()
-        } else {
-            Heaps::checked(position.wholes()?)?
-        })
+        match position {
+            Value::Subject => Ok(self.heaps.clone()),
+            _ => Ok(Heaps::checked(position.wholes()?)?),
+        }
     }
 }
 

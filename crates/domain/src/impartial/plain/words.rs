@@ -3,7 +3,7 @@
 use gainsay_language::{Eval, Fault, Value};
 use itertools::Itertools;
 
-use super::{Id, PlainRules, PlainSolver, TooLarge};
+use super::{Id, PlainSolver, TooLarge};
 
 impl From<TooLarge> for Fault {
     fn from(_: TooLarge) -> Fault {
@@ -11,7 +11,7 @@ impl From<TooLarge> for Fault {
     }
 }
 
-impl<R: PlainRules> PlainSolver<R> {
+impl PlainSolver {
     pub fn word(&mut self, name: &str, arguments: &[Value]) -> Eval<Value> {
         Ok(match (name, arguments) {
             ("normal", [x]) => self.rules.value(&self.rules.position(x)?),
@@ -38,10 +38,9 @@ impl<R: PlainRules> PlainSolver<R> {
                     ("nim_value", _) => Value::integer(self.nodes[id].nim_value),
                     ("misere_value", _) => Value::integer(self.term(id, 0)),
                     ("genus_term", [j]) if j.whole()? < i64::MAX => {
-                        Value::integer(self.genus_term(
-                            id,
-                            j.whole()?.try_into().map_err(|_| "genus terms are numbered from 0")?,
-                        ))
+                        let j =
+                            j.whole()?.try_into().map_err(|_| "genus terms are numbered from 0")?;
+                        Value::integer(self.genus_term(id, j))
                     }
                     ("genus", _) => Value::text(self.genus(id)),
                     ("tame", _) => Value::truth(self.is_tame(id)),

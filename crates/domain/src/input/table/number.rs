@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::input::object::all_digits;
+
 /// What the plain cases in a file show about its points and commas. It settles a cell like `1,234`,
 /// which has no value alone, and may cast doubt on one like `1.234`, but never changes its value.
 #[derive(Default)]
@@ -124,10 +126,6 @@ fn read(digits: &str, mark: char) -> Option<String> {
         "" => all_digits(&whole).then(|| without_leading_zeros(&whole).to_string()),
         _ => all_digits(decimals).then(|| format!("{}.{decimals}", without_leading_zeros(&whole))),
     }
-}
-
-fn all_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn without_leading_zeros(digits: &str) -> &str {

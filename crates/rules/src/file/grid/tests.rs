@@ -8,6 +8,7 @@ use gainsay_language::Value;
 
 use super::*;
 use crate::file::FileGame;
+use crate::file::rules::Player;
 
 const FOLDS: [Fold; 3] = [Fold::NimValue, Fold::Outcome, Fold::MisereOutcome];
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use gainsay_domain::Settings;
 use gainsay_domain::claim::Claim;
-use gainsay_domain::{Method, Settings};
 use gainsay_language::symbolic::{
     Run, Scope, Step, Symbolic, Term, Terms, Translator, Unfit, Unfolder,
 };
@@ -28,20 +28,6 @@ pub struct Reading {
     pub player: Player,
     /// At 1, so that it only tells whether the player wins by moving first.
     pub is_capped: bool,
-}
-
-impl Reading {
-    /// Its true value at a position, by a solver that gives the word of a name there.
-    pub fn solve(self, word: impl FnOnce(&str) -> Eval<Value>) -> Eval<u32> {
-        if !self.is_capped {
-            return Ok(
-                word(if self.is_misere { "misere_value" } else { "nim_value" })?.whole()? as u32
-            );
-        }
-        let outcome = word(if self.is_misere { "misere_outcome" } else { "outcome" })?;
-        let own = if self.player == Player::Left { "L" } else { "R" };
-        Ok(["N", own].contains(&outcome.as_text()?).into())
-    }
 }
 
 /// The options of one player that change the same cells.
@@ -99,14 +85,8 @@ const NO_FEW_NUMBERS: &str =
 
 /// The layout and the cells of a position that is a few numbers.
 fn cells_of(position: &Symbolic) -> Option<(Layout, Vec<Term>)> {
-    let cell = |item: &Symbolic| if let Symbolic::Number(cell) = *item { Some(cell) } else { None };
-    match position {
-        Symbolic::Sequence(runs) if !runs.is_empty() => Some((
-            Layout::Numbers(runs.len()),
-            position.items()?.iter().map(cell).collect::<Option<_>>()?,
-        )),
-        _ => Some((Layout::Number, vec![cell(position)?])),
-    }
+    Layout::of_symbolic(position)
+        .filter(|(layout, _)| matches!(layout, Layout::Number | Layout::Numbers(1..)))
 }
 
 impl Translation {
@@ -119,8 +99,7 @@ impl Translation {
         if let Some(key) = definition.special_key() {
             return Err(format!("no method reads a game with {key}"));
         }
-        let settings = Settings { method: Method::Single, ..settings.clone() };
-        let mut rules = GameRules::new(definition, &settings);
+        let mut rules = GameRules::plain(definition, &settings.rules);
         rules.is_for_logic = true;
         let in_rules = unread(&rules.expressions.program);
         let mut terms = Terms::default();
@@ -188,6 +167,21 @@ impl Translation {
         })
     }
 
+    /// The true values of the readings, by a solver that gives each word at some position.
+    pub fn solve(&self, word: &mut dyn FnMut(usize) -> Eval<Value>) -> Option<Vec<u32>> {
+        let solve = |reading: &Reading| {
+            let names = [["nim_value", "misere_value"], ["outcome", "misere_outcome"]];
+            let name = names[usize::from(reading.is_capped)][usize::from(reading.is_misere)];
+            let value = word(self.vocabulary.iter().position(|word| word.name == name)?).ok()?;
+            let own = if reading.player == Player::Left { "L" } else { "R" };
+            Some(match reading.is_capped {
+                true => ["N", own].contains(&value.as_text().ok()?).into(),
+                false => value.whole().ok()? as u32,
+            })
+        };
+        self.readings.iter().map(solve).collect()
+    }
+
     pub fn position(&self, cells: &[u32]) -> Value {
         self.layout.position(cells.iter().map(|&cell| cell.into()))
     }
@@ -253,11 +247,8 @@ impl Subject<'_> {
             unread(&claim.program)(unfit)
         })?;
         let readings = iproduct!(0..2, 0..players.len()).filter_map(|(play, side)| {
-            let reading = Reading {
-                is_misere: play == 1,
-                player: players[side],
-                is_capped: is_capped[play]?,
-            };
+            let (is_misere, is_capped) = (play == 1, is_capped[play]?);
+            let reading = Reading { is_misere, player: players[side], is_capped };
             Some((reading, values[play][side]))
         });
         Ok((Unfolded { value, hazards }, readings.collect()))

@@ -19,11 +19,8 @@ struct Cell {
 fn cells(position: &Value) -> Option<Vec<Cell>> {
     let lettered = |rows: Vec<&str>| {
         let cells = (0..).zip(rows).flat_map(|(row, text)| {
-            (0..).zip(text.chars()).map(move |(column, mark)| Cell {
-                row,
-                column,
-                mark: mark.into(),
-            })
+            let cell = move |(column, mark): (i64, char)| Cell { row, column, mark: mark.into() };
+            (0..).zip(text.chars()).map(cell)
         });
         cells.filter(|cell| cell.mark != " ").collect_vec()
     };

@@ -73,16 +73,8 @@ impl Graph {
     }
 
     /// The parts of a sum, in order and without those in which neither player can move.
+    /// `depth` moves led to it.
     pub fn explore(
-        &mut self,
-        rules: &mut GameRules,
-        sum: &[Value],
-        deadline: Deadline,
-    ) -> Eval<Vec<Id>> {
-        self.add_sum(rules, sum, 0, deadline)
-    }
-
-    fn add_sum(
         &mut self,
         rules: &mut GameRules,
         sum: &[Value],
@@ -124,7 +116,7 @@ impl Graph {
             let held: usize = sums.iter().flatten().map(bytes).sum();
             self.stored += held + 2 * size_of::<Vec<Id>>() * sums.len();
             for sum in sums {
-                options[player as usize].push(self.add_sum(rules, &sum, depth + 1, deadline)?);
+                options[player as usize].push(self.explore(rules, &sum, depth + 1, deadline)?);
             }
             self.stored -= held;
         }
@@ -145,7 +137,8 @@ impl Graph {
     pub fn moves<'a>(&'a self, sum: &'a [Id], player: Player) -> impl Iterator<Item = Vec<Id>> {
         (0..sum.len()).flat_map(move |place| {
             self.options(sum[place], player).iter().map(move |option| {
-                [&sum[..place], option, &sum[place + 1..]].concat().into_iter().sorted().collect()
+                let parts = [&sum[..place], option, &sum[place + 1..]].concat();
+                parts.into_iter().sorted_unstable().collect()
             })
         })
     }
@@ -167,14 +160,11 @@ impl Graph {
 }
 
 /// The graph of an impartial game as a game of its own, whose positions are lists of ids.
-#[derive(Clone)]
 pub struct Impartial(pub Rc<RefCell<Graph>>);
 
 impl PlainRules for Impartial {
-    type Part = Id;
-
     fn options(&self, sum: &[Id]) -> Vec<Vec<Id>> {
-        self.0.borrow().moves(sum, Player::Left).sorted().dedup().collect()
+        self.0.borrow().moves(sum, Player::Left).sorted_unstable().dedup().collect()
     }
 
     fn position(&self, value: &Value) -> Eval<Vec<Id>> {

@@ -11,6 +11,7 @@ use gainsay_domain::proof::{Rechecked, Watch};
 use gainsay_language::{Eval, Evaluator, NoValue, Truth, Value, World};
 use gainsay_math::logic::{Formula, Undecided, Var, mona, plain};
 use itertools::{Itertools, izip};
+use serde::Deserialize;
 
 use super::PlainFile;
 use crate::file::induction::{Certificate, Key, MOST_BASE_CASES, Move, Reading, Translation, are};
@@ -34,18 +35,16 @@ pub fn recheck(
     certificate: &serde_json::Value,
     watch: &Watch,
 ) -> Result<Rechecked, String> {
-    let certificate: Certificate = serde_json::from_value(certificate.clone())
+    let certificate = Certificate::deserialize(certificate)
         .map_err(|error| format!("the certificate cannot be read: {error}"))?;
     let game = Translation::new(&file.rules.get_mut().definition, &file.settings, claim)?;
     if certificate.from > *file.sizes.start() {
         return Err(format!("the proof starts only at size {}", certificate.from));
     }
+    let is_foreign = |key: &Key| matches!(*key, Key::Number(at) if at >= game.cells.len());
     let has_shape = certificate.base.len() <= MOST_BASE_CASES
         && certificate.measure.len() <= game.cells.len() + 2
-        && certificate
-            .measure
-            .iter()
-            .all(|key| !matches!(*key, Key::Number(at) if at >= game.cells.len()))
+        && !certificate.measure.iter().any(is_foreign)
         && certificate.base.iter().all(|case| {
             (case.position.len(), case.values.len()) == (game.cells.len(), game.readings.len())
         });
@@ -55,17 +54,11 @@ pub fn recheck(
     for case in &certificate.base {
         watch.check().map_err(|stopped| stopped.reason)?;
         let position = game.position(&case.position);
-        let mut word = |name: &str| {
-            let word = game.vocabulary.iter().find(|word| word.name == name);
+        let mut word = |word: usize| {
             let deadline = Deadline(Some(Instant::now() + Duration::from_secs(5)));
-            file.word(
-                word.ok_or("there is no such word")?,
-                std::slice::from_ref(&position),
-                deadline,
-            )
+            file.word(&game.vocabulary[word], std::slice::from_ref(&position), deadline)
         };
-        let values = game.readings.iter().map(|reading| reading.solve(&mut word).ok());
-        if !values.eq(case.values.iter().copied().map(Some)) {
+        if game.solve(&mut word).as_ref() != Some(&case.values) {
             return Err(format!("the base case {} has other values", spell(&position)));
         }
     }
@@ -279,7 +272,8 @@ impl Comparison<'_> {
                 position: game.position(cells),
                 size,
             };
-            let judged = self.interpret(|_| judge(claim, world))?;
+            let judged =
+                self.interpret(|_| claim.implied(&mut Evaluator::plain(&claim.program, world)))?;
             if let Some(truth) = judged {
                 let is_same = truth == Truth::from(self.holds(&game.claim, &given)?);
                 self.agree(is_same, "the claim at", cells)?;
@@ -318,14 +312,6 @@ impl Comparison<'_> {
     }
 }
 
-fn judge(claim: &Claim, world: Supposed) -> Eval<Truth> {
-    let evaluator: &mut Evaluator = &mut Evaluator::plain(&claim.program, world);
-    match claim.assumed(evaluator)? {
-        Truth::False => Ok(Truth::True),
-        _ => claim.claimed(evaluator),
-    }
-}
-
 /// A position that is supposed to have certain values.
 struct Supposed {
     words: Vec<&'static str>,
@@ -338,9 +324,11 @@ impl World for Supposed {
     fn call(&mut self, word: usize, arguments: &[Value]) -> Eval<Value> {
         let name = self.words[word];
         let is_misere = matches!(name, "misere_value" | "misere_outcome");
-        let own = self.readings.iter().filter(|(reading, _)| reading.is_misere == is_misere);
-        let values = own.sorted_by_key(|(reading, _)| reading.player == Player::Right);
-        let values = values.map(|&(_, value)| value).collect_vec();
+        let of = |player| {
+            self.readings.iter().find(|(it, _)| (it.is_misere, it.player) == (is_misere, player))
+        };
+        let values =
+            [Player::Left, Player::Right].into_iter().filter_map(of).map(|it| it.1).collect_vec();
         let is_own = matches!(arguments, [only] if only.equals(&self.position));
         Ok(match (name, &values[..]) {
             ("position", _) => self.position.clone(),

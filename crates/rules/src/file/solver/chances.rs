@@ -1,7 +1,8 @@
 //! The mover's chances in a game of chance. A position's code is a place in one of these lists.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
+use gainsay_domain::locked;
 use gainsay_language::Eval;
 use gainsay_math::exact::Number;
 use gainsay_math::real::Real;
@@ -34,13 +35,9 @@ impl Lists {
 }
 
 impl Chances {
-    fn lists(&self) -> MutexGuard<'_, Lists> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// It is one point unless the game has loops.
     pub fn of(&self, code: u32) -> Real {
-        let lists = self.lists();
+        let lists = locked(&self.0);
         match lists.enclosed.get(code as usize) {
             Some(&[wins, loses]) => Real::fixed_point(wins, ONE - loses, BITS),
             None => lists.exact[code as usize].clone().into(),
@@ -53,11 +50,11 @@ impl Chances {
         for results in part.moves(0) {
             best = best.max(mean(results.map(|result| {
                 let Link::Solved(code) = part.links[result] else { unreachable!("no play loops") };
-                let next = self.lists().exact[code as usize].clone();
+                let next = locked(&self.0).exact[code as usize].clone();
                 (&part.weights[result], next, part.moves_again(result))
             }))?);
         }
-        let mut lists = self.lists();
+        let mut lists = locked(&self.0);
         lists.make_room(BYTES_OF_A_FRACTION + best.stored_bits() / 8)?;
         lists.exact.push(best);
         Ok(lists.exact.len() as u32 - 1)
@@ -65,8 +62,8 @@ impl Chances {
 
     /// The codes of the members of any part.
     pub fn enclose(&self, part: &Part, keys: &Keys) -> Eval<Vec<u32>> {
-        let bounds = enclosures::of(part, keys, |code| self.lists().enclosed[code as usize])?;
-        let mut lists = self.lists();
+        let bounds = enclosures::of(part, keys, |code| locked(&self.0).enclosed[code as usize])?;
+        let mut lists = locked(&self.0);
         lists.make_room(2 * size_of_val(&bounds[..]))?;
         let first = lists.enclosed.len() as u32;
         lists.enclosed.extend(bounds);

@@ -1,7 +1,8 @@
 //! How the code of a position follows from those of its options.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use gainsay_domain::locked;
 use gainsay_language::Eval;
 use gainsay_math::misere::{Class, Classes, Reach, mex};
 use gainsay_math::partizan::{Forms, Game, SharedForms};
@@ -87,19 +88,13 @@ pub struct Folds {
 impl Folds {
     pub fn new(forms: Arc<SharedForms>, shared_classes: Arc<Mutex<Classes>>) -> Folds {
         let (classes, reductions, classes_above, lease) = Default::default();
-        Folds {
-            forms: Forms::new(forms),
-            shared_classes,
-            classes,
-            reductions,
-            classes_above,
-            lease,
-        }
+        let forms = Forms::new(forms);
+        Folds { forms, shared_classes, classes, reductions, classes_above, lease }
     }
 
     pub fn class(&mut self, code: u32) -> &Class {
         if code as usize >= self.classes.len() {
-            let shared = self.shared_classes.lock().unwrap_or_else(PoisonError::into_inner);
+            let shared = locked(&self.shared_classes);
             self.classes.extend((self.classes.len() as u32..=code).map(|id| shared[id].clone()));
         }
         &self.classes[code as usize]
@@ -145,8 +140,7 @@ impl Folds {
             }
             Rule::Value => self.value(left, right)?,
             Rule::Class => self.classes_above.code([left, right], |options, _| {
-                let mut classes =
-                    self.shared_classes.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut classes = locked(&self.shared_classes);
                 let mut reach = Reach::default();
                 options.iter().for_each(|&option| reach.add(&classes[option]));
                 Ok(classes.above(&reach, &Reach::default()))

@@ -35,13 +35,8 @@ impl Part {
             let rows: Vec<Part> = rows.collect::<Option<_>>()?;
             let layout = rows.iter().map(|row| row.layout).all_equal_value().ok()?;
             let cells = rows.into_iter().flat_map(|row| row.cells).collect();
-            return Some(Part {
-                is_there: run.guard(terms)?,
-                layout,
-                is_board: true,
-                cells,
-                stake: None,
-            });
+            let is_there = run.guard(terms)?;
+            return Some(Part { is_there, layout, is_board: true, cells, stake: None });
         }
         let cell = |run: &Run| match run.item {
             Symbolic::Number(cell) => Some((run.guard(terms)?, cell)),

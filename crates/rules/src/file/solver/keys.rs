@@ -3,8 +3,9 @@
 //! A position may have several keys, since a move by masks keeps the packing that it starts from.
 //! `Keys::of` always gives the same one.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use gainsay_domain::locked;
 use gainsay_language::{Eval, Value};
 use gainsay_math::exact::Number;
 use itertools::Itertools;
@@ -249,17 +250,13 @@ impl Keys {
     fn list(&self) -> Eval<Key> {
         let hash = PackedSet::hash(&self.scratch);
         let number = (hash >> 32) as usize % SHARDS;
-        let Shard { positions, bytes, lease } = &mut *self.shard(number);
+        let Shard { positions, bytes, lease } = &mut *locked(&self.listed[number]);
         let place = positions.insert(&self.scratch, hash, || {
             // A block has an eighth to spare, and one of the shards may be copied as it grows.
             let wanted = *bytes + BYTES_OF_A_LISTING + self.scratch.len() * 3 / 2;
             lease.set(wanted).map(|()| *bytes = wanted)
         })?;
         Ok(LISTED | (place * SHARDS + number) as Key)
-    }
-
-    fn shard(&self, number: usize) -> MutexGuard<'_, Shard> {
-        self.listed[number].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Fills `cells`, if the position has a `short_layout`.
@@ -290,7 +287,7 @@ impl Keys {
     pub fn position(&self, key: Key) -> Value {
         let Some(packing) = Packing::of(key) else {
             let place = (key & BODY) as usize;
-            return unpack(&self.shard(place % SHARDS).positions[place / SHARDS]);
+            return unpack(&locked(&self.listed[place % SHARDS]).positions[place / SHARDS]);
         };
         let mut cells = Vec::new();
         let layout = self.cells(packing, key, &mut cells);

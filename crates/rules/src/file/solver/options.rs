@@ -14,6 +14,10 @@ use crate::file::unfolded::Layout;
 
 const MOST_NORMAL_KEYS: usize = 1 << 20;
 
+/// The keys whose sizes need no check as parts of options. With `None`, no part is checked, but the
+/// position itself is.
+pub type IsAdmitted<'a> = Option<&'a dyn Fn(Key) -> bool>;
+
 pub struct Options {
     pub keys: Keys,
     /// By the marks of their packings.
@@ -96,12 +100,7 @@ impl Options {
             return Ok(middle);
         }
         out.truncate(start);
-        if key == NOTHING {
-            return Ok(start);
-        }
-        let position = self.keys.position(key);
-        rules.admit_move(&position, &position)?;
-        self.interpret(rules, &position, players, out, |_| true)
+        self.by_plain(rules, key, players, out, None)
     }
 
     /// Adds the results of all the moves of chance to `out`, and their weights. It is as `by_plain`
@@ -110,7 +109,7 @@ impl Options {
         &mut self,
         rules: &mut GameRules,
         key: Key,
-        is_admitted: Option<impl Fn(Key) -> bool>,
+        is_admitted: IsAdmitted,
         out: &mut Vec<Key>,
         weights: &mut Vec<Number>,
     ) -> Eval<()> {
@@ -134,7 +133,7 @@ impl Options {
             let start = out.len();
             for MoveResult { weight, position, again } in results {
                 let key = self.normal_key(rules, &position)?;
-                if is_admitted.as_ref().is_some_and(|is_admitted| !is_admitted(key)) {
+                if is_admitted.is_some_and(|is_admitted| !is_admitted(key)) {
                     rules.admit_move(&from, &position)?;
                 }
                 weights.push(weight);
@@ -163,37 +162,29 @@ impl Options {
         Some(middle)
     }
 
-    /// The same in the order of the rules, and with a check of the size of each part that is not
-    /// yet admitted.
+    /// The same, in the order of the rules.
     pub fn by_plain(
         &mut self,
         rules: &mut GameRules,
         key: Key,
         players: &[Player],
         out: &mut Vec<Key>,
-        is_admitted: impl Fn(Key) -> bool,
+        is_admitted: IsAdmitted,
     ) -> Eval<usize> {
         if key == NOTHING {
             return Ok(out.len());
         }
-        self.interpret(rules, &self.keys.position(key), players, out, is_admitted)
-    }
-
-    fn interpret(
-        &mut self,
-        rules: &mut GameRules,
-        position: &Value,
-        players: &[Player],
-        out: &mut Vec<Key>,
-        is_admitted: impl Fn(Key) -> bool,
-    ) -> Eval<usize> {
+        let position = &self.keys.position(key);
+        if is_admitted.is_none() {
+            rules.admit_move(position, position)?;
+        }
         let mut middle = None;
         for &player in players {
             for option in rules.unchecked_options(position, player)? {
                 let start = out.len();
                 for part in &option {
                     let key = self.normal_key(rules, part)?;
-                    if !is_admitted(key) {
+                    if is_admitted.is_some_and(|is_admitted| !is_admitted(key)) {
                         rules.admit_move(position, part)?;
                     }
                     out.push(key | MORE);

@@ -4,6 +4,8 @@
 //! What is found is kept, since the next question usually meets the same sums. Yet whether a
 //! question passes the limit never depends on earlier ones: it does if it would with nothing kept.
 
+use std::convert::Infallible;
+
 use gainsay_domain::Method;
 use gainsay_domain::impartial::words::Summands;
 use gainsay_language::{Eval, Fault, NoValue};
@@ -84,12 +86,9 @@ impl Search {
         match obstacle {
             Obstacle::Full if before > 0 => self.explore(rules, sum),
             Obstacle::Full => {
-                let message = format!(
-                    "play from {} reaches positions and moves past the limit of {} MB",
-                    spelled(sum),
-                    limits::TABLE_BYTES >> 20
-                );
-                Err(Fault::limit(message).into())
+                let (sum, limit) = (spelled(sum), limits::TABLE_BYTES >> 20);
+                let cause = format!("reaches positions and moves past the limit of {limit} MB");
+                Err(Fault::limit(format!("play from {sum} {cause}")).into())
             }
             Obstacle::Other(cause) => Err(cause),
         }
@@ -106,12 +105,12 @@ impl Known {
         let uses_tameness = is_impartial && method != Method::Single;
         let Known { table, tame, sums } = self;
         for &id in ids.iter().filter(|_| uses_tameness) {
-            tame.fill(table, id, |id, tame| {
+            let Ok(()) = tame.fill::<Infallible>(table, id, |id, tame| {
                 let of_sum = |parts: Parts| {
                     parts.iter().try_fold(TameSum::default(), |sum, id| Some(sum.plus(tame[id]?)))
                 };
                 let options: Option<Vec<_>> = table.options(id, Player::Left).map(of_sum).collect();
-                TameSum::above(&options?)
+                Ok(options.and_then(|options| TameSum::above(&options)))
             });
         }
         let board =

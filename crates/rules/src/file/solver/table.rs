@@ -6,8 +6,9 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use gainsay_domain::locked;
 use gainsay_language::Eval;
 
 use super::keys::Key;
@@ -161,7 +162,7 @@ impl Table {
         if self.booked > 0 {
             return Ok(());
         }
-        let (slots, booked) = &mut *shared.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (slots, booked) = &mut *locked(&shared.0);
         self.slots = slots.clone();
         if *booked + BOOKED_AT_ONCE > slots.all.len() / 8 * 5 {
             *slots = Arc::new(slots.grown()?);

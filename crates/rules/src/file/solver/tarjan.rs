@@ -100,11 +100,11 @@ impl Walk<'_> {
         let Walk { rules, options, table, is_plain, .. } = self;
         let Open { members, places, keys, weights, links, bytes_of_weights, lease } = open;
         let (start, place) = (keys.len(), members.len() as u32);
-        let is_admitted = |key| table.get(key).is_some();
+        let is_admitted: &dyn Fn(Key) -> bool = &|key| table.get(key).is_some();
         if rules.definition.has_chance {
             options.results(rules, key, is_plain.then_some(is_admitted), keys, weights)?;
         } else if *is_plain {
-            options.by_plain(rules, key, &[Player::Left], keys, is_admitted)?;
+            options.by_plain(rules, key, &[Player::Left], keys, Some(is_admitted))?;
         } else {
             options.list(rules, key, &[Player::Left], keys)?;
         }

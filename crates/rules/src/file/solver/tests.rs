@@ -58,7 +58,9 @@ fn answers(solver: &mut Solver, position: &Value) -> Vec<Result<String, String>>
 fn listed(solver: &mut Solver, key: Key, player: Player) -> Option<Vec<String>> {
     let mut out = Vec::new();
     match solver.is_plain {
-        true => solver.options.by_plain(&mut solver.rules, key, &[player], &mut out, |_| true),
+        true => {
+            solver.options.by_plain(&mut solver.rules, key, &[player], &mut out, Some(&|_| true))
+        }
         false => solver.options.list(&mut solver.rules, key, &[player], &mut out),
     }
     .ok()?;

@@ -109,7 +109,8 @@ impl Walk<'_> {
         }
         let start = keys.len();
         let middle = if self.is_plain {
-            options.by_plain(rules, key, rules.players(), keys, |key| table.get(key).is_some())?
+            let is_admitted = |key| table.get(key).is_some();
+            options.by_plain(rules, key, rules.players(), keys, Some(&is_admitted))?
         } else if self.rule.takes_turns() {
             let player = if key & RIGHT_TO_MOVE == 0 { Player::Left } else { Player::Right };
             options.list(rules, key & !RIGHT_TO_MOVE, &[player], keys)?;

@@ -5,10 +5,11 @@
 //! No result depends on this.
 
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
+use gainsay_domain::locked;
 use rustc_hash::FxHashMap;
 
 use crate::file::unfolded::Layout;
@@ -28,16 +29,12 @@ struct Front {
 }
 
 impl Fronts {
-    fn all(&self) -> MutexGuard<'_, FxHashMap<ThreadId, Front>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn advance(&self, layout: Layout, progress: f64) {
-        self.all().insert(thread::current().id(), Front { layout, progress, left_at: None });
+        locked(&self.0).insert(thread::current().id(), Front { layout, progress, left_at: None });
     }
 
     pub fn leave(&self) {
-        if let Some(front) = self.all().get_mut(&thread::current().id()) {
+        if let Some(front) = locked(&self.0).get_mut(&thread::current().id()) {
             front.left_at.get_or_insert_with(Instant::now);
         }
     }
@@ -55,7 +52,7 @@ impl Fronts {
                 && front.progress < needed
                 && front.left_at.is_none_or(|time| time.elapsed() < LINGERING)
         };
-        while self.all().iter().any(is_behind) {
+        while locked(&self.0).iter().any(is_behind) {
             if is_late() {
                 return false;
             }

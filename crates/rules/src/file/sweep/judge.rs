@@ -29,14 +29,14 @@ const MANY_GROUPS: usize = 500;
 const IS_SLOW: &str = "has no form for kernels, so positions are judged one by one";
 
 pub struct Judge {
-    claim: Arc<Claim>,
+    pub claim: Arc<Claim>,
     pub evaluator: Evaluator<FileWorld>,
     method: Method,
     /// The one that the sorter is for, if there is any.
     layout: Option<Layout>,
     sorter: Option<Sorter>,
     width: usize,
-    fronts: Arc<Fronts>,
+    pub fronts: Arc<Fronts>,
     /// By how many seconds sorting, and so solving, has lately outweighed judging. Unless it has,
     /// other threads are not worth waiting for.
     solving_lead: f64,

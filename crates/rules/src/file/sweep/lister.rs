@@ -8,8 +8,8 @@ use gainsay_language::{Eval, Type};
 use gainsay_math::limits;
 use itertools::{Itertools, chain};
 
+use super::MOST_TERMS;
 use super::listing::Listing;
-use super::{MOST_TERMS, cells_of};
 use crate::file::rules::GameRules;
 use crate::file::unfolded::{Layout, Unfolded};
 
@@ -93,7 +93,7 @@ impl Nests {
         if runs.len() > MOST_RUNS {
             return Err(too_long());
         }
-        let items: Option<Vec<_>> = runs.iter().map(|run| cells_of(&run.item)).collect();
+        let items: Option<Vec<_>> = runs.iter().map(|run| Layout::of_symbolic(&run.item)).collect();
         let unlike = || unfit("lists what are not all a number, or lists or texts of one length");
         let items = items.ok_or_else(unlike)?;
         let layout = items.iter().map(|item| item.0).all_equal_value().map_err(|_| unlike())?;

@@ -1,9 +1,10 @@
 //! The positions of each size, made once for all the threads of a sweep.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use gainsay_domain::locked;
 use gainsay_language::{Eval, Fault, NoValue};
+use rustc_hash::FxHashMap;
 
 use super::listing::Listing;
 
@@ -16,7 +17,7 @@ type Slot = OnceLock<Result<Arc<Listing>, Fault>>;
 
 #[derive(Default)]
 struct Kept {
-    slots: BTreeMap<u32, Arc<Slot>>,
+    slots: FxHashMap<u32, Arc<Slot>>,
     bytes: usize,
 }
 
@@ -24,27 +25,23 @@ struct Kept {
 pub struct Listings(Mutex<Kept>);
 
 impl Listings {
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Makes the listing, or waits for the thread that is making it.
     pub fn of_size(
         &self,
         size: u32,
         list: impl FnOnce() -> Eval<Listing>,
     ) -> Result<Arc<Listing>, Fault> {
-        let slot = self.kept().slots.entry(size).or_default().clone();
+        let slot = locked(&self.0).slots.entry(size).or_default().clone();
         let make = || {
             let listing = list().map_err(NoValue::fault)?;
-            self.kept().admit(listing.bytes() + BYTES_OF_A_SLOT);
+            locked(&self.0).admit(listing.bytes() + BYTES_OF_A_SLOT);
             Ok(Arc::new(listing))
         };
         slot.get_or_init(make).clone()
     }
 
     pub fn forget(&self, size: u32) {
-        self.kept().slots.remove(&size);
+        locked(&self.0).slots.remove(&size);
     }
 }
 

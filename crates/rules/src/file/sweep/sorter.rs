@@ -8,7 +8,7 @@ use gainsay_language::symbolic::{Kernel, Operation, Symbolic, Term, Terms, Unfit
 use itertools::{Itertools, chain, izip};
 use rustc_hash::FxHashMap;
 
-use super::{MOST_TERMS, cells_of};
+use super::MOST_TERMS;
 use crate::file::rules::GameRules;
 use crate::file::solver::Solver;
 use crate::file::unfolded::Layout;
@@ -78,7 +78,8 @@ impl Sorter {
         let asked = RefCell::new(Vec::new());
         let ask = |terms: &mut Terms, word: usize, arguments: usize, position: &Symbolic| {
             let fold = words::fold_of(&vocabulary[word], arguments, rules.is_impartial())?;
-            let (layout, cells) = cells_of(position).filter(|(_, cells)| !cells.is_empty())?;
+            let (layout, cells) =
+                Layout::of_symbolic(position).filter(|(_, cells)| !cells.is_empty())?;
             let answer = terms.variable(true);
             asked.borrow_mut().push((answer, fold, layout, cells));
             Some(answer)

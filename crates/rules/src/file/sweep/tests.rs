@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::file::FileGame;
+use crate::file::unfolded::Layout;
 
 const HEAP: &str = "positions = '[size]'\nsize = 'position'\n\
                     moves = '[position - k for k in [1, 3, 4] if k <= position]'";

@@ -8,6 +8,7 @@ use gainsay_domain::proof::{Rechecked, Unproved, Watch};
 use gainsay_language::{Eval, Evaluator, Truth, Value, Word, World};
 use gainsay_math::limits::{self, grouped};
 use itertools::Itertools;
+use serde::Deserialize;
 
 use super::HeapMoves;
 use super::rare::RareHeaps;
@@ -29,7 +30,7 @@ pub fn recheck(
     certificate: &serde_json::Value,
     watch: &Watch,
 ) -> Result<Rechecked, Unproved> {
-    let Certificate { values, gaps } = serde_json::from_value(certificate.clone())
+    let Certificate { values, gaps } = Certificate::deserialize(certificate)
         .map_err(|cause| format!("the certificate cannot be read: {cause}"))?;
     let questions = questions(claim, words, settings)?;
     let readings = questions.iter().flat_map(Question::readings).collect_vec();
@@ -64,7 +65,9 @@ pub fn recheck(
         let mut check = |gaps: &[i64], may_overflow: bool| {
             plain.change().heaps = heaps_of(gaps);
             let is_within = plain.world.largest() >= min_heap;
-            if is_within && !passes(claim, &mut plain) || may_fail(gaps).unwrap_or(!may_overflow) {
+            if is_within && !matches!(claim.implied(&mut plain), Ok(Truth::True))
+                || may_fail(gaps).unwrap_or(!may_overflow)
+            {
                 let heaps = plain.world.heaps.iter().format(",");
                 return Err(format!("the claim is not true at [{heaps}]").into());
             }
@@ -81,14 +84,6 @@ pub fn recheck(
         }
     }
     Ok(Rechecked { mona })
-}
-
-fn passes(claim: &Claim, plain: &mut Evaluator) -> bool {
-    match claim.assumed(plain) {
-        Ok(Truth::False) => true,
-        Ok(_) => matches!(claim.claimed(plain), Ok(Truth::True)),
-        Err(_) => false,
-    }
 }
 
 /// The values of single heaps, if they prove that this is their least period and its least start.
