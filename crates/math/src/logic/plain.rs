@@ -65,6 +65,7 @@ impl Search {
     /// single point, it keeps no other.
     fn narrow(&mut self, formula: &Formula, truth: bool, ranges: Ranges) -> Narrowed {
         self.steps += 1;
+        crate::work::count(20);
         if self.steps > MOST_STEPS {
             return Err(Undecided::TooLarge("a search passes the limit of 300,000 steps"));
         }

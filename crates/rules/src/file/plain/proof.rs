@@ -10,6 +10,7 @@ use gainsay_domain::plain::{Deadline, PlainGame};
 use gainsay_domain::proof::{Rechecked, Watch};
 use gainsay_language::{Eval, Evaluator, NoValue, Truth, Value, World};
 use gainsay_math::logic::{Formula, Undecided, Var, mona, plain};
+use gainsay_math::work;
 use itertools::{Itertools, izip};
 use serde::Deserialize;
 
@@ -21,10 +22,13 @@ use crate::file::spelling::spell;
 /// All positions are compared, size by size, until there are so many of either.
 const SMALL_POSITIONS: usize = 60;
 const SMALL_SIZES: u32 = 40;
-/// Random numbers then double, up to so many bits or until the plain interpreter is this slow, or
-/// the formulas ten times as slow.
+/// Random numbers then double, up to so many bits, or until the plain interpreter takes so many steps
+/// of `work` at once, or the formulas ten times as many.
 const MOST_BITS: u32 = 28;
-const SLOW: Duration = Duration::from_millis(4);
+const DEAR: u64 = 1_000_000;
+/// A hundred times as long as those steps take. It is for what `work` does not count, such as
+/// searches of long lists.
+const STUCK: Duration = Duration::from_millis(400);
 /// A list up to this long is compared whole, and a longer one by so many items.
 const SHORT: usize = 40;
 const SAMPLES: usize = 8;
@@ -65,8 +69,7 @@ pub fn recheck(
     let exceptions = game.exceptions(&certificate);
     let random = fastrand::Rng::with_seed(0);
     let rules = file.rules.get_mut();
-    let mut comparison =
-        Comparison { game: &game, claim, rules, watch, random, slowest: Duration::ZERO };
+    let mut comparison = Comparison { game: &game, claim, rules, watch, random, is_dear: false };
     comparison.run(&exceptions).map_err(|flaw| match flaw {
         Flaw::Wrong(what) => what,
         Flaw::Undecided(why) => {
@@ -84,14 +87,20 @@ enum Flaw {
 
 type Checked<T = ()> = Result<T, Flaw>;
 
+/// The result, and the steps that it took.
+fn counted<T>(task: impl FnOnce() -> T) -> (T, u64) {
+    let (result, steps) = work::metered(u64::MAX, task);
+    (result.expect("nothing stops it"), steps)
+}
+
 struct Comparison<'a> {
     game: &'a Translation,
     claim: &'a Claim,
     rules: &'a mut GameRules,
     watch: &'a Watch,
     random: fastrand::Rng,
-    /// The longest that the plain interpreter has taken of late.
-    slowest: Duration,
+    /// Whether the plain interpreter has of late taken too many steps, or met a limit.
+    is_dear: bool,
 }
 
 impl Comparison<'_> {
@@ -114,7 +123,7 @@ impl Comparison<'_> {
         let checks: [fn(&mut Self, &[u32]) -> Checked; 3] =
             [|this, cells| this.listing(cells[0]).map(drop), Self::options, Self::judgement];
         for check in checks {
-            self.slowest = Duration::ZERO;
+            self.is_dear = false;
             for bits in (1..=MOST_BITS).flat_map(|bits| [bits; 2]) {
                 // Claims tend to turn on numbers that are equal, or nearly.
                 let shared = self.random.u32(..1 << bits);
@@ -123,10 +132,10 @@ impl Comparison<'_> {
                     _ => self.random.u32(..1 << bits),
                 };
                 let cells = game.cells.iter().map(cell).collect_vec();
-                let start = Instant::now();
-                match check(self, &cells) {
+                let (checked, steps) = counted(|| check(self, &cells));
+                match checked {
                     Err(Flaw::Undecided(Undecided::TooLarge(_))) => break,
-                    Ok(()) if self.slowest > SLOW || start.elapsed() > 10 * SLOW => break,
+                    Ok(()) if self.is_dear || steps > 10 * DEAR => break,
                     checked => checked?,
                 }
             }
@@ -146,11 +155,11 @@ impl Comparison<'_> {
     /// What the plain interpreter gives where no formula says that it fails, or `None` past a limit.
     fn interpret<T>(&mut self, work: impl FnOnce(&mut GameRules) -> Eval<T>) -> Checked<Option<T>> {
         let start = Instant::now();
-        let result = work(self.rules).map_err(NoValue::fault);
-        self.slowest = self.slowest.max(start.elapsed());
-        match result {
+        let (result, steps) = counted(|| work(self.rules));
+        self.is_dear |= steps > DEAR || start.elapsed() > STUCK;
+        match result.map_err(NoValue::fault) {
             Err(fault) if fault.is_limit() => {
-                self.slowest = Duration::MAX;
+                self.is_dear = true;
                 Ok(None)
             }
             Err(fault) => {
@@ -183,7 +192,10 @@ impl Comparison<'_> {
         if self.holds(&game.listing_fails, &[own])? {
             return Ok(Vec::new());
         }
-        let Some(listed) = self.interpret(|rules| rules.listed(size))? else {
+        // Items cost as options do, even where no loop makes them.
+        let list =
+            |rules: &mut GameRules| rules.listed(size).inspect(|all| work::count(40 * all.len()));
+        let Some(listed) = self.interpret(list)? else {
             return Ok(Vec::new());
         };
         let positions: Vec<_> =
