@@ -136,11 +136,6 @@ impl Planner {
         Part { stand_in: self.terms.choose(guard, part.stand_in, otherwise), ..part.clone() }
     }
 
-    /// The guard of steps without a loop.
-    fn guard(&mut self, steps: &[Step]) -> Option<Term> {
-        Run { scope: steps.into(), item: Symbolic::Truth(Term::TRUE) }.guard(&mut self.terms)
-    }
-
     fn takes_a_constant(&mut self, each: &Move) -> bool {
         let is_smaller = |part: &Part| {
             let taken = self.terms.minus(self.cells[0], part.cells[0]);
@@ -157,7 +152,7 @@ impl Planner {
         for each in moves {
             let ways = [false, true].map(|is_reversed| self.turns(each, is_reversed));
             let ways = || ways.iter().flatten();
-            if let (Some(guard), [part]) = (self.guard(&each.scope), &each.parts[..]) {
+            if let (Some(guard), [part]) = (self.terms.guard(&each.scope), &each.parts[..]) {
                 single_columns.extend(self.guarded(guard, part, ABSENT).terms());
                 places.push(Vec::new());
             } else if let Some((ray, columns)) = ways().find_map(|turns| self.ray(turns)) {
@@ -192,7 +187,7 @@ impl Planner {
         let place = each.scope.iter().position(|step| matches!(step, Step::Loop { .. }))?;
         let Step::Loop { variable, start, stop, lasts } = each.scope[place] else { return None };
         let (outer, inner) =
-            (self.guard(&each.scope[..place])?, self.guard(&each.scope[place + 1..])?);
+            (self.terms.guard(&each.scope[..place])?, self.terms.guard(&each.scope[place + 1..])?);
         if is_reversed && lasts != Term::TRUE {
             return None;
         }

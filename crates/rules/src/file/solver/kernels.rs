@@ -126,11 +126,6 @@ impl Moves {
     }
 }
 
-/// Whether a scope has its one point, unless it has a loop.
-pub fn guard_of(scope: &Scope, terms: &mut Terms) -> Option<Term> {
-    Run { scope: scope.clone(), item: Symbolic::Truth(Term::TRUE) }.guard(terms)
-}
-
 /// One player's moves.
 struct Side {
     /// Those without loops, each with the place of its guard among the outputs of `kernel`. The
@@ -157,7 +152,7 @@ impl Kernels {
             let (mut simple, mut looping, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
             for Move { scope, parts } in moves {
                 let own = parts.iter().flat_map(Part::outputs).collect_vec();
-                if let Some(guard) = guard_of(&scope, terms) {
+                if let Some(guard) = terms.guard(&scope) {
                     simple.push((outputs.len(), parts));
                     outputs.extend(chain([guard], own));
                 } else {
@@ -168,7 +163,7 @@ impl Kernels {
         });
         let (mut tests, mut nests) = (Vec::new(), Vec::new());
         for scope in &hazards {
-            match guard_of(scope, terms) {
+            match terms.guard(scope) {
                 Some(test) => tests.push(test),
                 None => nests.push(Nest::new(terms, &inputs, scope, &[])),
             }

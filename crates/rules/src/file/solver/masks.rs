@@ -7,7 +7,7 @@
 use gainsay_language::symbolic::{Operation, Run, Step, Symbolic, Term, TermKind, Terms};
 use itertools::{Itertools, chain};
 
-use super::kernels::{Move, Moves, Part, guard_of};
+use super::kernels::{Move, Moves, Part};
 use super::keys::{Key, Keys, Kind, MORE, NOTHING, Packing};
 use crate::file::rules::{GameRules, Player};
 use crate::file::unfolded::Layout;
@@ -150,7 +150,7 @@ impl Maker<'_> {
 
     /// They have no position in common.
     fn cases(&mut self, each: &Move) -> Option<Vec<(Case, Vec<Part>)>> {
-        let guard = guard_of(&each.scope, &mut self.terms)?;
+        let guard = self.terms.guard(&each.scope)?;
         let mut pending = vec![(Case::default(), guard, each.parts.clone())];
         let mut cases = Vec::new();
         for _ in 0..MOST_CASES * 2 + self.cells.len() {

@@ -5,7 +5,7 @@ use gainsay_domain::claim::Claim;
 use gainsay_domain::plain::range;
 use gainsay_language::Word;
 use gainsay_language::symbolic::{
-    Kernel, Operation, Overflow, Run, Scope, Symbolic, Term, Terms, Unfit, Unfolder,
+    Kernel, Operation, Overflow, Symbolic, Term, Terms, Unfit, Unfolder,
 };
 use indexmap::IndexMap;
 use itertools::{Itertools, chain};
@@ -79,10 +79,10 @@ impl Question {
             let truth = truth.term().ok_or("the claim is not a boolean")?;
             let mut errors = Vec::new();
             for scope in hazards {
-                errors.push(guard(&mut terms, scope)?);
+                errors.push(terms.guard(&scope).ok_or(VARYING_LOOP)?);
             }
             for call in calls {
-                let is_called = guard(&mut terms, call.scope)?;
+                let is_called = terms.guard(&call.scope).ok_or(VARYING_LOOP)?;
                 for heap in summands(&mut terms, &call.arguments)? {
                     let is_negative = terms.less(heap, Term::ZERO);
                     errors.push(terms.all([is_called, is_negative]));
@@ -216,10 +216,6 @@ fn summands(terms: &mut Terms, positions: &[Symbolic]) -> Result<Vec<Term>, &'st
         }
     }
     Ok(heaps)
-}
-
-fn guard(terms: &mut Terms, scope: Scope) -> Result<Term, &'static str> {
-    Run { scope, item: Symbolic::Truth(Term::TRUE) }.guard(terms).ok_or(VARYING_LOOP)
 }
 
 fn numbers(terms: &[Term]) -> Symbolic {
