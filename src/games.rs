@@ -6,6 +6,7 @@ use gainsay_continuous::ContinuousDice;
 use gainsay_dice::Dice;
 use gainsay_domain::registry::{self, Registry};
 use gainsay_endnim::EndNim;
+use gainsay_math::order::Order;
 use gainsay_rules::file::FileGame;
 use gainsay_rules::heap::Heap;
 use include_dir::{Dir, include_dir};
@@ -26,7 +27,7 @@ pub fn install() {
                 Arc::new(EndNim::default()),
                 Arc::new(Heap::default()),
             ],
-            shipped: shipped.sorted().collect(),
+            shipped: shipped.ordered().collect(),
             read: |name, text| Ok(Arc::new(FileGame::new(name, text)?)),
             specimen: || Arc::new(FileGame::specimen()),
         }

@@ -12,6 +12,7 @@ use gainsay_engine::background::Background;
 use gainsay_engine::conjecture::{Conjecture, pairs};
 use gainsay_engine::output::terminal::{counted, rough_time};
 use gainsay_math::limits::grouped;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::Threads;
@@ -92,7 +93,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             notes.push(format!("{}: {}", first.statement.name, terminal::printable(&advice)));
         }
         let slow_parts = samples.iter().flatten().flat_map(|sample| &sample.slow_parts);
-        for slow in slow_parts.sorted().dedup() {
+        for slow in slow_parts.ordered().dedup() {
             let part = terminal::printable(&first.claim.program.quote(slow.span));
             notes.push(format!("{}: `{part}` {}", first.statement.name, slow.cause));
         }

@@ -15,6 +15,7 @@ use gainsay_engine::store::{hunted, proof, record, results};
 use gainsay_engine::sweep::Plan;
 use gainsay_engine::{prove, vacuity};
 use gainsay_math::limits::grouped;
+use gainsay_math::order;
 use itertools::Itertools;
 
 use super::{ERROR, STOPPED, UNEXPECTED};
@@ -53,7 +54,7 @@ pub fn conclude(run: Run, out: &Path, cancel: &Cancel, resumed_by: &str) -> Resu
 
 /// Prints the verdicts, and gives the exit status that they call for.
 fn announce(sweeps: &mut [Sweep], out: &Path) -> Result<u8> {
-    sweeps.sort_by_cached_key(|sweep| results::summary_row(&sweep.findings).order());
+    order::sort_by_key(sweeps, |sweep| results::summary_row(&sweep.findings).order());
     let line = |Sweep { plan, findings, .. }: &Sweep| Line {
         row: results::summary_row(findings),
         is_listed: findings.conjecture.is_listed(),

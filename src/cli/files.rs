@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use gainsay_domain::Method;
 use gainsay_engine::conjecture::{self, Conjecture, Loaded, Overrides, Setting};
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::inputs::{self, remark_on};
@@ -140,7 +141,7 @@ fn contents(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let visible =
         entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     let (folders, mut files): (Vec<PathBuf>, Vec<PathBuf>) =
-        visible.map(|entry| entry.path()).sorted().partition(|path| path.is_dir());
+        visible.map(|entry| entry.path()).ordered().partition(|path| path.is_dir());
     files.retain(|path| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
             && !conjecture::is_game_file(path)

@@ -132,7 +132,7 @@ fn search(request: Request, cancel: &Cancel) -> Result<(Answer, bool)> {
     let shared = progress.clone();
     let work = Background::start(move || guess(request, &shared))?;
     let speak = |seconds| {
-        let interim = progress.now();
+        let interim = progress.open();
         let survivors = terminal::counted(interim.proposals.len(), "proposal");
         let (solved, rounds) =
             (limits::grouped(interim.solved), terminal::counted(interim.rounds, "round"));
@@ -144,7 +144,7 @@ fn search(request: Request, cancel: &Cancel) -> Result<(Answer, bool)> {
     {
         return Ok((answer?, true));
     }
-    let proposals = std::mem::take(&mut progress.now().proposals);
+    let proposals = std::mem::take(&mut progress.open().proposals);
     Ok((Answer { proposals, ..Answer::default() }, false))
 }
 

@@ -41,10 +41,7 @@ pub fn list(dir: &Path, as_json: bool) -> Result<()> {
         history.newest_first().map(|run| (run, is_current(run), is_proved(run), hunted(run)));
     let runs = runs.collect_vec();
     if as_json {
-        return print_result!(
-            "{}",
-            serde_json::to_string_pretty(&runs.iter().map(object).collect_vec())?
-        );
+        return print_result!("{:#}", runs.iter().map(object).collect::<serde_json::Value>());
     }
     if runs.is_empty() {
         return print_result!("{} keeps no runs; `gainsay run` writes them", dir.display());

@@ -18,7 +18,7 @@ use gainsay_engine::run::{Cancel, Interruption};
 use gainsay_engine::store::hunted;
 use gainsay_math::limits::grouped;
 use itertools::Itertools;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::files::Files;
 use super::{ERROR, STOPPED, Threads, UNEXPECTED, run, stop, within};
@@ -61,7 +61,7 @@ struct Lane {
     watch: Arc<Watch>,
     bag: Arc<OpenBag>,
     /// `None` once it has ended.
-    work: Option<Background<Result<()>>>,
+    work: Option<Background<()>>,
 }
 
 /// The hunts of one conjecture.
@@ -85,7 +85,7 @@ impl Party {
                 lane.watch.stop();
             }
             let Some(work) = &lane.work else { continue };
-            if work.wait(Duration::ZERO)?.transpose()?.is_some() {
+            if work.wait(Duration::ZERO)?.is_some() {
                 lane.work = None;
             }
         }
@@ -118,7 +118,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let bags = plan.hunt_all(&conjectures, &cancel, &out)?;
     let hunts = conjectures.iter().map(|each| &**each).zip(&bags).collect_vec();
     match json {
-        true => print_result!("{:#}", json!(hunts.iter().map(|h| object(h, seed)).collect_vec()))?,
+        true => print_result!("{:#}", Value::from_iter(hunts.iter().map(|h| object(h, seed))))?,
         false => print_result!("{}", account(&hunts))?,
     }
     let files = hunts.chunk_by(|a, b| a.0.statement.name == b.0.statement.name);
@@ -185,7 +185,7 @@ impl Plan {
         let (watch, bag) = (Arc::new(Watch::until(end)), Arc::<OpenBag>::default());
         let (seed, tries) = (self.seed ^ (lane as u64).reverse_bits(), self.tries);
         let (conjecture, watched, filled) = (hunted.clone(), watch.clone(), bag.clone());
-        let work = move || hunt::hunt_into(&filled, &conjecture, seed, tries, &watched);
+        let work = move || hunt::hunt(&filled, &conjecture, seed, tries, &watched);
         Ok(Lane { watch, bag, work: Some(Background::start(work)?) })
     }
 }
@@ -198,7 +198,7 @@ fn progress(bag: &Bag) -> String {
     format!("tried {}; {reach}", counted(bag.tried, "object"))
 }
 
-fn object(&(conjecture, bag): &(&Conjecture, &Bag), seed: u64) -> serde_json::Value {
+fn object(&(conjecture, bag): &(&Conjecture, &Bag), seed: u64) -> Value {
     json!({
         "conjecture": conjecture.statement.name,
         "rules": pairs(&conjecture.rules()),

@@ -18,8 +18,9 @@ use gainsay_engine::run::{Ending, Interruption, Runner, USUAL_KEEP};
 use gainsay_engine::store::{hunted, proof, results};
 use gainsay_engine::sweep::Plan;
 use gainsay_math::limits::grouped;
+use gainsay_math::order::Order;
 use itertools::Itertools;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::files::Files;
 use super::{STOPPED, Threads, UNEXPECTED, history, run, stop};
@@ -64,12 +65,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         bail!("{error:#}\nThe run has stopped. What was saved before is intact.");
     }
     let sweeps = run.sweeps.iter().map(|sweep| &sweep.findings);
-    let sweeps =
-        sweeps.sorted_by_cached_key(|each| results::summary_row(each).order()).collect_vec();
+    let sweeps = sweeps.ordered_by_key(|each| results::summary_row(each).order()).collect_vec();
     let answers = answer_all(&runner, &sweeps, &out)?;
     let verdicts = sweeps.iter().map(|each| &*each.conjecture).zip(&answers).collect_vec();
     match json {
-        true => print_result!("{:#}", json!(verdicts.iter().map(object).collect_vec()))?,
+        true => print_result!("{:#}", Value::from_iter(verdicts.iter().map(object)))?,
         false => print_result!("{}", account(&verdicts))?,
     }
 
@@ -135,7 +135,7 @@ fn cut_short(watch: &Watch, reason: Interruption) -> Answer {
     Answer::Unproved(format!("stopped {reason}{}", so_far(watch)))
 }
 
-fn object(&(conjecture, answer): &(&Conjecture, &Answer)) -> serde_json::Value {
+fn object(&(conjecture, answer): &(&Conjecture, &Answer)) -> Value {
     let (method, counterexample, reason) = match answer {
         Answer::Proved(proof) => (Some(proof.method), None, None),
         Answer::Refuted(object) => (None, Some(object), None),
@@ -171,7 +171,7 @@ fn account(verdicts: &[(&Conjecture, &Answer)]) -> String {
     let files = verdicts.chunk_by(|a, b| a.0.statement.name == b.0.statement.name);
     let counts = files.filter(|rulesets| rulesets.len() > MOST_RULESETS).map(|rulesets| {
         let counts =
-            rulesets.iter().map(|(_, answer)| answer.verdict()).sorted().dedup_with_count();
+            rulesets.iter().map(|(_, answer)| answer.verdict()).ordered().dedup_with_count();
         let counts = counts.map(|(count, verdict)| format!("{verdict} {}", grouped(count)));
         format!("{}: {}", printable(&rulesets[0].0.statement.name), counts.format(", "))
     });

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use gainsay_engine::run::{Folder, Runner};
 use gainsay_engine::store::{History, KeptRun};
 use gainsay_engine::sweep::Job;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::run::{sweep, take_up, time_limit};
@@ -73,7 +74,7 @@ fn chosen<'a>(history: &'a History, args: &Args) -> Result<Vec<&'a KeptRun>> {
     };
     let runs: Vec<_> = args.ids.iter().map(find).try_collect()?;
     let name = |run: &KeptRun| run.question.conjecture.clone();
-    let runs = runs.into_iter().unique_by(|run| &run.id).sorted_by_key(|run| name(run));
+    let runs = runs.into_iter().unique_by(|run| &run.id).ordered_by_key(|run| name(run));
     if let Some((a, b)) = runs.clone().tuple_windows().find(|(a, b)| name(a) == name(b)) {
         bail!(
             "{} and {} are both runs of {}, whose folder shows one run; resume one at a time",

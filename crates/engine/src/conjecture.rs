@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use self::choice::Choice;
@@ -340,7 +341,7 @@ impl Conjecture {
                 self.settings.bounds.get(bound.name).copied().or(default)?.into(),
             ))
         });
-        shown.collect()
+        shown.into_map()
     }
 
     /// What tells it from the other rulesets of its file.

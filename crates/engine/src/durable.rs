@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
-use rayon::prelude::*;
+use rayon_core::ThreadPoolBuilder;
 use sha2::{Digest, Sha256};
+
+use crate::background;
 
 /// Each has a few files open, and some systems allow a process only 256.
 const MOST_WRITERS: usize = 16;
@@ -18,14 +20,11 @@ const GIVEN_UP: &str = "there is no time left to write it";
 
 /// Does a write for each item, several at once. A write mostly waits for the disk, which serves
 /// many in one wait.
-pub fn side_by_side<T: Sync, R: Send>(
-    items: &[T],
-    write: impl Fn(&T) -> R + Sync + Send,
-) -> Vec<R> {
+pub fn side_by_side<T: Sync, R: Send>(items: &[T], write: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let writers =
-        || rayon::ThreadPoolBuilder::new().num_threads(items.len().min(MOST_WRITERS)).build().ok();
+        || ThreadPoolBuilder::new().num_threads(items.len().min(MOST_WRITERS)).build().ok();
     match (items.len() > 1).then(writers).flatten() {
-        Some(writers) => writers.install(|| items.par_iter().with_max_len(1).map(write).collect()),
+        Some(writers) => background::map(&writers, items, write),
         None => items.iter().map(write).collect(),
     }
 }

@@ -26,7 +26,7 @@ mod trial;
 mod truisms;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use gainsay_language::{Comparison, Expr, Type, TypeName};
@@ -41,6 +41,7 @@ use self::reader::Reader;
 use self::roots::Roots;
 use self::search::Search;
 use self::target::Target;
+use crate::background::Locked;
 use crate::conjecture::{Conjecture, Derived, Question};
 
 /// How often the search starts again from what challenges have found.
@@ -69,8 +70,7 @@ pub struct Answer {
 }
 
 /// How a search is going, for another thread to see.
-#[derive(Default)]
-pub struct Progress(Mutex<Interim>);
+pub type Progress = Locked<Interim>;
 
 #[derive(Default)]
 pub struct Interim {
@@ -83,14 +83,8 @@ pub struct Interim {
     pub proposals: Vec<Proposal>,
 }
 
-impl Progress {
-    pub fn now(&self) -> MutexGuard<'_, Interim> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
-    progress.now().activity = "counting the objects";
+    progress.open().activity = "counting the objects";
     let reader = Reader::new(request.rulesets, request.threads)?;
     let written = |text: &String| Expr::written(text).map_err(|mistake| anyhow!(mistake.message));
     let expr = written(&request.target)?;
@@ -112,7 +106,7 @@ pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
     for (stage, &effort) in stages.iter().enumerate() {
         let (rulesets, threads) = (&reader.rulesets[..], reader.threads());
         let counted = |objects: usize| {
-            let mut interim = progress.now();
+            let mut interim = progress.open();
             (interim.solved, interim.activity) = (interim.solved.max(objects), "solving more");
         };
         let census = Census::take(rulesets, effort, threads, &counted)?;
@@ -120,7 +114,7 @@ pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
         let is_only_test = census.within_bounds().iter().map(|it| it.value).all_equal();
         let challenger = Challenger { question: &request.question, rulesets, effort, is_only_test };
         let mut target = Target::new(expr.clone(), kind, census, &reader);
-        progress.now().activity = "hunting";
+        progress.open().activity = "hunting";
         target.learn(&strays);
         look_past_the_census(&mut target, &challenger, &mut strays)?;
         answer = Answer { proposals: Vec::new(), notes, obstacle: obstacle(&target) };
@@ -128,7 +122,7 @@ pub fn guess(request: Request, progress: &Progress) -> Result<Answer> {
             let search = Search::new(target, &roots, effort);
             let proves = stage + 1 == stages.len();
             answer.proposals = survivors(search, &challenger, proves, &mut strays, progress)?;
-            progress.now().proposals.clone_from(&answer.proposals);
+            progress.open().proposals.clone_from(&answer.proposals);
         }
     }
     Ok(answer)
@@ -147,9 +141,9 @@ fn survivors(
     let mut stood: Vec<Proposal> = Vec::new();
     loop {
         for _ in 0..rounds.next().unwrap_or(0) {
-            progress.now().activity = "guessing";
+            progress.open().activity = "guessing";
             let has_more_to_learn = search.round();
-            progress.now().rounds += 1;
+            progress.open().rounds += 1;
             if !has_more_to_learn {
                 break;
             }
@@ -159,7 +153,9 @@ fn survivors(
         for proposal in &mut proposals {
             let verdict = match stood.iter().find(|other| other.guess == proposal.guess) {
                 Some(same) => same.proved.clone().map_or(Verdict::Open, Verdict::Proved),
-                None => challenger.verdict(proposal, proves, &|it| progress.now().activity = it)?,
+                None => {
+                    challenger.verdict(proposal, proves, &|it| progress.open().activity = it)?
+                }
             };
             match verdict {
                 Verdict::Refuted(counterexamples) => {

@@ -9,13 +9,12 @@ mod hunter;
 mod search;
 mod shrink;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use anyhow::{Result, ensure};
 use gainsay_domain::proof::Watch;
 
 use self::hunter::Hunter;
 use self::search::Search;
+use crate::background::Locked;
 use crate::conjecture::Conjecture;
 use crate::findings::Found;
 
@@ -80,15 +79,7 @@ impl Bag {
     }
 }
 
-/// A bag that another thread can look into at any moment.
-#[derive(Default)]
-pub struct OpenBag(Mutex<Bag>);
-
-impl OpenBag {
-    pub fn open(&self) -> MutexGuard<'_, Bag> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+pub type OpenBag = Locked<Bag>;
 
 pub fn admit(conjecture: &Conjecture) -> Result<()> {
     ensure!(
@@ -97,14 +88,6 @@ pub fn admit(conjecture: &Conjecture) -> Result<()> {
         conjecture.statement.name
     );
     Ok(())
-}
-
-/// Hunts on this thread, which needs a full stack, until it has had its tries or its time, has
-/// shrunk a counterexample, or draws nothing new.
-pub fn hunt(conjecture: &Conjecture, seed: u64, tries: Option<u64>, watch: &Watch) -> Result<Bag> {
-    let bag = OpenBag::default();
-    hunt_into(&bag, conjecture, seed, tries, watch)?;
-    Ok(std::mem::take(&mut *bag.open()))
 }
 
 /// An object that met the assumptions.
@@ -120,27 +103,21 @@ pub fn briefly(conjecture: &Conjecture, steps: u64) -> Vec<Met> {
     let (bag, watch) = (OpenBag::default(), Watch::default());
     let mut hunter = Hunter::new(conjecture, 0, Some(u64::MAX), &watch, &bag);
     hunter.most_work = Some(steps);
-    let mut search = Search::new(conjecture);
-    if let Some(catch) = search.next_catch(&mut hunter, u32::MAX, u64::MAX) {
-        shrink::shrink(&mut hunter, &mut search, catch);
-    }
+    catch_and_shrink(&mut hunter);
     hunter.met
 }
 
-pub fn hunt_into(
-    bag: &OpenBag,
-    conjecture: &Conjecture,
-    seed: u64,
-    tries: Option<u64>,
-    watch: &Watch,
-) -> Result<()> {
-    admit(conjecture)?;
-    let mut hunter = Hunter::new(conjecture, seed, tries, watch, bag);
-    let mut search = Search::new(conjecture);
-    if let Some(catch) = search.next_catch(&mut hunter, u32::MAX, u64::MAX) {
-        shrink::shrink(&mut hunter, &mut search, catch);
-        let is_shrunk = !hunter.is_over();
-        bag.open().is_shrunk = is_shrunk;
-    }
-    Ok(())
+/// Hunts on this thread, which needs a full stack, until it has had its tries or its time, has
+/// shrunk a counterexample, or draws nothing new. The conjecture must have been admitted.
+pub fn hunt(bag: &OpenBag, conjecture: &Conjecture, seed: u64, tries: Option<u64>, watch: &Watch) {
+    let is_shrunk = catch_and_shrink(&mut Hunter::new(conjecture, seed, tries, watch, bag));
+    bag.open().is_shrunk = is_shrunk;
+}
+
+/// Says whether it did both before the hunt was over.
+fn catch_and_shrink(hunter: &mut Hunter) -> bool {
+    let mut search = Search::new(hunter.conjecture);
+    let Some(catch) = search.next_catch(hunter, u32::MAX, u64::MAX) else { return false };
+    shrink::shrink(hunter, &mut search, catch);
+    !hunter.is_over()
 }

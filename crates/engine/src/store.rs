@@ -10,6 +10,7 @@ pub mod proof;
 pub mod record;
 pub mod results;
 pub mod shards;
+mod versioned;
 
 pub use history::History;
 pub use kept::KeptRun;

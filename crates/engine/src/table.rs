@@ -56,16 +56,18 @@ impl Table {
         let fixed =
             [Heading::new("object", TypeName::Text), Heading::new("size", TypeName::Number)];
         let layout = self.layout(chain(fixed, columns));
-        let lines = |conjecture: &Conjecture| Lines {
-            layout: layout.clone(),
+        let own = layout.clone();
+        let lines = move |conjecture: &Conjecture| Lines {
+            layout: own.clone(),
             rules: rules_cell(conjecture),
             bytes: Vec::new(),
         };
         layout.frame(out, |out| {
-            self.stream_all::<Lines>(lines, &mut |_, bytes, objects| {
-                out.write(&bytes)?;
+            let mut write = |_, lines: Lines, objects| {
+                out.write(&lines.bytes)?;
                 out.progress(objects)
-            })
+            };
+            self.stream(u64::MAX, lines, &mut write).map(drop)
         })
     }
 
@@ -81,7 +83,6 @@ fn rules_cell(conjecture: &Conjecture) -> Option<String> {
     conjecture.is_one_of_many.then(|| pairs(&conjecture.settings.rules))
 }
 
-#[derive(Clone)]
 struct Lines {
     layout: Layout,
     rules: Option<String>,
@@ -89,8 +90,6 @@ struct Lines {
 }
 
 impl Gather for Lines {
-    type Piece = Vec<u8>;
-
     fn add(&mut self, row: &Row) {
         let cells = row.cells.iter().map(String::as_str);
         let start = chain(self.rules.as_deref(), [row.object, row.spelled_size]);
@@ -99,9 +98,5 @@ impl Gather for Lines {
 
     fn is_full(&self) -> bool {
         self.bytes.len() >= PIECE_BYTES
-    }
-
-    fn take(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.bytes)
     }
 }

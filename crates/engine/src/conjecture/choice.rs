@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use gainsay_domain::input::document::{Complaint, Place};
 use gainsay_domain::{InvalidSettings, Rules, Settings};
 use gainsay_language::Given;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::file::File;
@@ -53,9 +54,9 @@ pub fn choose(file: &File, columns: &[Given], overrides: &Overrides) -> Result<C
     let written: Bounds = written
         .filter(|(name, _)| !is_set(name))
         .map(|(name, value)| (*name, value.clone()))
-        .collect();
+        .into_map();
     let mut settings = Settings {
-        bounds: written.iter().map(|(name, (value, _))| (*name, *value)).collect(),
+        bounds: written.iter().map(|(name, (value, _))| (*name, *value)).into_map(),
         ..Settings::default()
     };
     // Each rule with its values, and where the file gives them.
@@ -95,7 +96,7 @@ pub fn choose(file: &File, columns: &[Given], overrides: &Overrides) -> Result<C
         file.domain.settle(rules).map_err(|cause| clash(file, overrides, cause))?;
     }
     let rulesets = rulesets.into_iter().unique().collect();
-    let places = written.into_iter().map(|(name, (_, place))| (name, place)).collect();
+    let places = written.into_iter().map(|(name, (_, place))| (name, place)).into_map();
     Ok(Choice { bounds: settings.bounds, rulesets, is_sweep, places })
 }
 

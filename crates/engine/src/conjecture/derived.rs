@@ -54,7 +54,7 @@ impl Derived {
         }
         new.extend(old.into_iter().filter(|(key, _)| INHERITED_TABLES.contains(&key.as_str())));
         set_rules(&mut new, question, source);
-        Ok(toml::to_string(&new)?)
+        Ok(new.to_string())
     }
 }
 

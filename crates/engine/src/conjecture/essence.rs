@@ -21,25 +21,28 @@ impl Essence {
     }
 
     /// The same whatever the spaces, comments and needless brackets.
-    pub fn tidied(self) -> Essence {
-        Essence {
-            defines: tidied(self.defines),
-            assume: tidied(self.assume),
-            claim: tidied(self.claim),
-            tallies: tidied(self.tallies),
-            game: self.game.parse().map_or(self.game, |game| tidied(game).to_string()),
+    pub fn tidied(mut self) -> Essence {
+        for part in [&mut self.defines, &mut self.assume, &mut self.claim, &mut self.tallies] {
+            tidy_all(part);
         }
+        if let Ok(mut game) = self.game.parse::<Value>() {
+            tidy_all(&mut game);
+            self.game = game.to_string();
+        }
+        self
     }
 }
 
-fn tidied(expressions: Value) -> Value {
+fn tidy_all(expressions: &mut Value) {
     match expressions {
-        Value::Array(items) => items.into_iter().map(tidied).collect(),
-        Value::Object(items) => items.into_iter().map(|(key, item)| (key, tidied(item))).collect(),
-        Value::String(text) => match text.strip_prefix(RECURRENCE) {
-            Some(signature) => format!("{RECURRENCE}{}", tidy(signature)).into(),
-            None => tidy(&text).into(),
-        },
-        other => other,
+        Value::Array(items) => items.iter_mut().for_each(tidy_all),
+        Value::Object(items) => items.values_mut().for_each(tidy_all),
+        Value::String(text) => {
+            *text = match text.strip_prefix(RECURRENCE) {
+                Some(signature) => format!("{RECURRENCE}{}", tidy(signature)),
+                None => tidy(text),
+            }
+        }
+        _ => {}
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use gainsay_domain::input::document::{self, Complaint, Item, Place, Text, VALUE_KEYS};
 use gainsay_domain::{ColumnKind, Domain, Object, pairs, registry};
 use gainsay_language::suggestion;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::essence::{Essence, RECURRENCE};
@@ -336,10 +337,10 @@ impl File {
         };
         let swept = self.rules.iter().filter(|written| written.is_sweep);
         let defaults = swept.map(|RuleValues { rule, .. }| {
-            (rule.name.to_string(), rule.default.as_deref().unwrap_or("default"))
+            (rule.name.to_string(), rule.default.as_deref().unwrap_or("default").to_string())
         });
         Ok(Statement {
-            plain_ruleset: pairs(&defaults.collect()),
+            plain_ruleset: pairs(&defaults.into_map()),
             defines: self.defines.clone(),
             recursive: self.recursive.clone(),
             name: name.into(),

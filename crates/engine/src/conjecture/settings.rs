@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use gainsay_domain::input::document::{self, Complaint, Item, Place, Text};
 use gainsay_domain::{Bound, Domain, Form, Rule};
 use gainsay_math::limits;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 use toml::de::DeValue;
 
@@ -23,7 +24,7 @@ pub fn bounds(domain: &dyn Domain, entries: Vec<(Text, &Item)>) -> Result<Bounds
             .map_err(|cause| Complaint::at(item.span(), cause))?;
         Ok((bound.name, (value, key.place.start..item.span().end)))
     };
-    entries.into_iter().map(read).collect()
+    entries.into_iter().map(read).process_results(|bounds| bounds.into_map())
 }
 
 /// What a file says of one rule.

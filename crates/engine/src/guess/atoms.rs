@@ -6,6 +6,7 @@ use gainsay_language::Comparison::{
     self, AtLeast, AtMost, Equal, Greater, In, Less, NotEqual, NotIn,
 };
 use gainsay_language::{Arithmetic, Expr, Form};
+use gainsay_math::order;
 use itertools::{Itertools, chain, iproduct};
 use rustc_hash::FxHashMap;
 
@@ -113,7 +114,7 @@ pub fn atoms(terms: &Terms) -> Vec<Pair> {
             found.add(terms, Test::Less(*b, *a), costs, compared(right, left, |a, b| a < b));
         }
     }
-    found.pairs.sort_by_key(Pair::cost);
+    order::sort_by_key(&mut found.pairs, Pair::cost);
     found.pairs
 }
 

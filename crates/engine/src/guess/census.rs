@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use gainsay_language::{Comparison, Expr};
+use gainsay_math::order;
 use indexmap::IndexSet;
 
 use super::effort::{Allowance, Effort, Reach};
@@ -66,7 +67,7 @@ impl Census {
             stop = stop.into_iter().chain(taker.take(ruleset)?).min_by_key(|stop| stop.size);
         }
         let Taker { mut examples, values, .. } = taker;
-        examples.sort_by_key(|example| example.size);
+        order::sort_by_key(&mut examples, |example| example.size);
         let mut notes = Vec::new();
         let end = stop.as_ref().map_or(reach.last_size() + 1, |stop| stop.size);
         if let Some(Stop { cause: Some(cause), .. }) = stop {
@@ -143,7 +144,8 @@ impl Taker<'_> {
         };
         let mut spent = Allowance::default();
         let mut last_size = 0;
-        let ending = table.stream::<Rows>(reach.visits(), |_| Rows::new(), &mut |_, rows, _| {
+        let begin = |_: &Conjecture| Rows { rows: Vec::new(), begun: coarsetime::Instant::now() };
+        let ending = table.stream(reach.visits(), begin, &mut |_, Rows { rows, .. }, _| {
             for (mut example, value) in rows {
                 last_size = example.size;
                 spent.add(&example, &value);
@@ -185,24 +187,10 @@ fn round(size: u32) -> u32 {
 /// Examples, each with the target's value.
 struct Rows {
     rows: Vec<(Example, String)>,
-    last_taken: coarsetime::Instant,
-}
-
-impl Rows {
-    fn new() -> Rows {
-        Rows { rows: Vec::new(), last_taken: coarsetime::Instant::now() }
-    }
-}
-
-impl Clone for Rows {
-    fn clone(&self) -> Rows {
-        Rows::new()
-    }
+    begun: coarsetime::Instant,
 }
 
 impl Gather for Rows {
-    type Piece = Vec<(Example, String)>;
-
     fn add(&mut self, row: &Row) {
         let example = Example {
             object: row.object.into(),
@@ -215,10 +203,6 @@ impl Gather for Rows {
     }
 
     fn is_full(&self) -> bool {
-        self.last_taken.elapsed() > LONGEST_WAIT_FOR_ROWS.into()
-    }
-
-    fn take(&mut self) -> Self::Piece {
-        std::mem::replace(self, Rows::new()).rows
+        self.begun.elapsed() > LONGEST_WAIT_FOR_ROWS.into()
     }
 }

@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::Result;
 use gainsay_domain::Method;
 use gainsay_domain::proof::Watch;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::census::Stray;
@@ -63,7 +64,7 @@ impl Challenger<'_> {
             self.effort.steps_to_hunt(is_exact || self.is_only_test) / self.rulesets.len() as u64;
         for conjecture in self.load(derived)? {
             let met = hunt::briefly(&conjecture, steps).into_iter();
-            let found = met.filter(|it| it.has_failed).sorted_by_key(|it| it.size).collect_vec();
+            let found = met.filter(|it| it.has_failed).ordered_by_key(|it| it.size).collect_vec();
             if !found.is_empty() {
                 let objects = found.into_iter().take(COUNTEREXAMPLES_KEPT).map(|it| it.object);
                 return Ok(strays(self.rulesets, &conjecture, objects));

@@ -3,6 +3,7 @@
 
 use fixedbitset::FixedBitSet;
 use gainsay_language::{Expr, Form};
+use gainsay_math::order::Order;
 use itertools::{Itertools, chain};
 use multiversion::multiversion;
 use smallvec::SmallVec;
@@ -248,7 +249,7 @@ impl Leaders {
     }
 
     fn prune(&mut self) {
-        let best_first = self.chains.drain(..).sorted_by(|a, b| b.0.total_cmp(&a.0));
+        let best_first = self.chains.drain(..).ordered_by(|a, b| b.0.total_cmp(&a.0));
         self.chains = best_first.unique_by(|(_, chain)| chain.counts).take(self.width).collect();
         self.threshold = self.chains.get(self.width - 1).map_or(f64::MIN, |last| last.0);
     }

@@ -6,6 +6,7 @@ use gainsay_language::Comparison::{
     self, AtLeast, AtMost, Equal, Greater, In, Less, NotEqual, NotIn,
 };
 use gainsay_language::{Clause, Expr, Form, Type};
+use gainsay_math::order::Order;
 use itertools::{Itertools, chain, iproduct};
 
 const MOST_COST: u32 = 9;
@@ -185,7 +186,7 @@ impl Loop {
 /// The cheapest numbers and booleans that can be read off the roots.
 pub fn features(roots: &[Feature], constants: &Constants, most: usize) -> Vec<Feature> {
     let cheapest = |all: Vec<Feature>| {
-        all.into_iter().sorted_by_key(|term| term.cost).unique_by(|term| term.expr.to_string())
+        all.into_iter().ordered_by_key(|term| term.cost).unique_by(|term| term.expr.to_string())
     };
     let mut all = roots.iter().flat_map(|root| constants.features_of(root, true)).collect_vec();
     let is_plain = |term: &&Feature| term.kind == Type::Number && term.cost <= COST_OF_ARGUMENT;

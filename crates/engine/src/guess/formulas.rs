@@ -1,6 +1,7 @@
 //! Formulas and tight bounds for a number.
 
 use fixedbitset::FixedBitSet;
+use gainsay_math::order::{self, Order};
 use itertools::{Itertools, iproduct};
 
 use super::arithmetic::{Operator, Probed, Recipe, Terms};
@@ -52,7 +53,7 @@ impl<'a> Formulas<'a> {
             }
         }
         recipes.iter_mut().for_each(|(recipe, cost)| *cost += terms.obscurity(*recipe));
-        recipes.sort_by_key(|&(_, cost)| cost);
+        order::sort_by_key(&mut recipes, |&(_, cost)| cost);
         let mut recipes = recipes.into_iter().take(BOUNDS_COMPARED);
         let (recipe, cost) =
             recipes.find(|&(recipe, _)| agree(&terms.column_of(recipe), &self.values))?;
@@ -119,7 +120,7 @@ impl<'a> Formulas<'a> {
                 (worth(hits as f64 / self.probed.len() as f64, self.terms.full_cost(place)), place)
             })
         });
-        rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, place)| place).collect()
+        rated.ordered_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, place)| place).collect()
     }
 
     fn misses(&self, term: usize) -> FixedBitSet {

@@ -1,6 +1,7 @@
 //! Chooses among guesses, by what each newly explains for its length.
 
 use fixedbitset::FixedBitSet;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -91,7 +92,7 @@ impl Ranking {
         let (whole, mut partial): (Vec<_>, Vec<_>) =
             candidates.iter().partition(|it| !open.contains_key(&(it.guess.case, it.guess.kind)));
         let whole =
-            whole.into_iter().sorted_by_key(|it| (it.guess.period.is_some(), it.guess.cost));
+            whole.into_iter().ordered_by_key(|it| (it.guess.period.is_some(), it.guess.cost));
         let mut best = whole.unique_by(|it| (it.guess.case, it.guess.kind)).collect_vec();
         if let [formula, period] = best[..]
             && (formula.guess.kind, period.guess.kind) == (Kind::Equals, Kind::Period)

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use gainsay_language::{Evaluator, Expr, Node, Program, Type, Value};
+use gainsay_math::order::Order;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::census::Example;
 use crate::background;
@@ -14,9 +14,11 @@ use crate::conjecture::Conjecture;
 /// Fewer examples are not worth an evaluator of their own.
 const SHORTEST_SHARE: usize = 64;
 
+type Take<'a> = dyn FnMut(&Example, &mut dyn Iterator<Item = Option<Value>>) + 'a;
+
 pub struct Reader {
     pub rulesets: Vec<Arc<Conjecture>>,
-    threads: rayon::ThreadPool,
+    threads: rayon_core::ThreadPool,
 }
 
 /// An expression that makes no sense here has no node.
@@ -50,36 +52,39 @@ impl Reader {
         examples: &[&Example],
         read: impl Fn(usize, &Example, Option<Value>) -> T + Sync,
     ) -> Vec<Vec<T>> {
-        let by_ruleset = |&place: &usize| examples[place].ruleset;
-        let order = (0..examples.len()).sorted_by_key(by_ruleset).collect_vec();
+        let order = (0..examples.len()).ordered_by_key(|&place| examples[place].ruleset);
+        let in_order = order.clone().map(|place| examples[place]).collect_vec();
         let share = examples.len().div_ceil(self.threads()).max(SHORTEST_SHARE);
-        let read_share = |places: &[usize]| {
+        let read_share = |examples: &&[&Example]| {
             let mut rows = Vec::new();
-            let mut last: Option<(Vec<_>, Compiled)> = None;
-            for places in places.chunk_by(|a, b| by_ruleset(a) == by_ruleset(b)) {
-                let ruleset = &self.rulesets[by_ruleset(&places[0]) as usize];
-                let defines = ruleset.domain.defines(&ruleset.settings.rules);
-                last.take_if(|(known, _)| *known != defines);
-                let (_, compiled) = last.get_or_insert_with(|| (defines, compile(ruleset, exprs)));
-                let mut evaluator = ruleset.domain.evaluator(&compiled.program, &ruleset.settings);
-                for &place in places {
-                    let example = examples[place];
-                    let listed = example.place.map(|place| place as usize);
-                    let is_loaded = ruleset.load(&mut evaluator, listed, &example.object).is_ok();
-                    let evaluator: &mut Evaluator = &mut *evaluator;
-                    let row = compiled.nodes.iter().enumerate().map(|(expr, node)| {
-                        let node = node.as_ref().filter(|_| is_loaded);
-                        read(expr, example, node.and_then(|node| evaluator.value(node).ok()))
-                    });
-                    rows.push((place, row.collect_vec()));
-                }
-            }
+            self.evaluate(exprs, examples, &mut |example, values| {
+                rows.push(values.enumerate().map(|(expr, it)| read(expr, example, it)).collect());
+            });
             rows
         };
-        let mut rows: Vec<_> =
-            self.threads.install(|| order.par_chunks(share).flat_map_iter(read_share).collect());
-        rows.sort_by_key(|&(place, _)| place);
-        rows.into_iter().map(|(_, row)| row).collect()
+        let read =
+            background::map(&self.threads, &in_order.chunks(share).collect_vec(), read_share);
+        let mut rows = examples.iter().map(|_| Vec::new()).collect_vec();
+        order.zip(read.into_iter().flatten()).for_each(|(place, row)| rows[place] = row);
+        rows
+    }
+
+    fn evaluate(&self, exprs: &[&Expr], examples: &[&Example], take: &mut Take) {
+        let mut last: Option<(Vec<_>, Compiled)> = None;
+        for examples in examples.chunk_by(|a, b| a.ruleset == b.ruleset) {
+            let ruleset = &self.rulesets[examples[0].ruleset as usize];
+            let defines = ruleset.domain.defines(&ruleset.settings.rules);
+            last.take_if(|(known, _)| *known != defines);
+            let (_, compiled) = last.get_or_insert_with(|| (defines, compile(ruleset, exprs)));
+            let mut evaluator = ruleset.domain.evaluator(&compiled.program, &ruleset.settings);
+            for example in examples {
+                let listed = example.place.map(|place| place as usize);
+                let is_loaded = ruleset.load(&mut evaluator, listed, &example.object).is_ok();
+                let evaluator: &mut Evaluator = &mut *evaluator;
+                let nodes = compiled.nodes.iter().map(|node| node.as_ref().filter(|_| is_loaded));
+                take(example, &mut nodes.map(|node| evaluator.value(node?).ok()));
+            }
+        }
     }
 }
 

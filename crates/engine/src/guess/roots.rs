@@ -2,6 +2,7 @@
 
 use gainsay_language::{Expr, Form, Input, Reads, Type, Value, parse};
 use gainsay_math::exact::Number;
+use gainsay_math::order::Order;
 use itertools::{Itertools, chain};
 
 use super::census::Example;
@@ -103,7 +104,7 @@ impl Roots {
         let largest = (largest_size / 3).clamp(3, 12);
         let constants = Constants {
             numbers: chain(0..=largest, self.numbers.iter().copied()).unique().take(20).collect(),
-            letters: letters.into_iter().unique().take(MOST_LETTERS).sorted().collect(),
+            letters: letters.into_iter().unique().take(MOST_LETTERS).ordered().collect(),
         };
         (terms, constants)
     }

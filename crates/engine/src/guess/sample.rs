@@ -5,6 +5,7 @@
 use fixedbitset::FixedBitSet;
 use gainsay_language::Value;
 use gainsay_math::exact::Number;
+use gainsay_math::order::Order;
 use indexmap::IndexSet;
 use itertools::{Itertools, chain};
 
@@ -48,7 +49,7 @@ impl<'a> Sample<'a> {
             places.extend(random.choose_multiple((0..small).filter(is_such), lacking));
         }
         let value = |&place: &usize| (!target.is_number()).then_some(census.examples[place].value);
-        let strays = (census.swept..census.examples.len()).sorted_by_key(value).collect_vec();
+        let strays = (census.swept..census.examples.len()).ordered_by_key(value).collect_vec();
         for alike in strays.chunk_by(|a, b| value(a) == value(b)) {
             places.extend(random.choose_multiple(alike.iter().copied(), STRAYS));
         }

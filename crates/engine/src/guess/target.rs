@@ -2,6 +2,7 @@
 
 use gainsay_language::{Comparison, Expr, TypeName, Value};
 use gainsay_math::exact::Number;
+use gainsay_math::order::Order;
 use itertools::{Itertools, chain};
 
 use super::census::{Census, Example, Stray};
@@ -102,7 +103,7 @@ impl<'a> Target<'a> {
         let counts = self.census.examples.iter().map(|example| example.value).counts();
         // Of two values, what holds for one tells all about the other.
         let skipped = usize::from(counts.len() == 2);
-        let values = counts.into_iter().sorted_by_key(|&(value, count)| (!count, value));
+        let values = counts.into_iter().ordered_by_key(|&(value, count)| (!count, value));
         let case = |(value, _): (u32, usize)| {
             let example = self.census.examples.iter().find(|example| example.value == value)?;
             let literal = self.literals(&[example])?.pop()?;

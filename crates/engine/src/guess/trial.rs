@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use gainsay_language::{Brackets, Value};
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::census::Example;
@@ -69,7 +70,7 @@ fn waves(parts: [Range<usize>; 3]) -> Vec<Vec<usize>> {
         let mut length = FIRST_WAVE;
         while !order.is_empty() {
             let wave = order.split_off(order.len().saturating_sub(length));
-            waves.push(wave.into_iter().sorted().collect());
+            waves.push(wave.into_iter().ordered().collect());
             length = LONGEST_WAVE.min(4 * length);
         }
     }

@@ -1,11 +1,12 @@
 //! Tables and figures for people.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::time::Duration;
 
 use gainsay_domain::terminal::{printable, table};
 use gainsay_domain::{Bound, Domain, Scope, pairs};
 use gainsay_math::limits::grouped;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use crate::store::record::{RunRecord, SummaryRow};
@@ -163,7 +164,7 @@ pub fn verdicts(lines: &[Line]) -> String {
         let tally = sweep
             .iter()
             .map(|line| &line.row.verdict)
-            .sorted()
+            .ordered()
             .dedup_with_count()
             .map(|(count, verdict)| format!("{verdict} {count}"));
         let proved = Some(sweep.iter().filter(|line| line.is_proved).count()).filter(|&n| n > 0);
@@ -207,8 +208,7 @@ pub fn advice_on_unknown(
     value_of: impl Fn(&Bound) -> Option<u64>,
 ) -> Option<String> {
     let on_proofs = domain.spec().bounds.iter().filter(|bound| bound.scope != Scope::Objects);
-    let values: BTreeMap<_, _> =
-        on_proofs.filter_map(|bound| Some((bound.name, value_of(bound)?))).collect();
+    let values = on_proofs.filter_map(|bound| Some((bound.name, value_of(bound)?))).into_map();
     let (example, _) = values.first_key_value()?;
     Some(format!(
         "no proof either way was found within {}; a higher --set {example}=N may find one",

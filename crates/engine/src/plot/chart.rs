@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 use gainsay_domain::picture::canvas::{Point, abridged, text_width};
+use gainsay_math::order;
 use itertools::Itertools;
 
 use super::axis::Axis;
@@ -108,7 +109,7 @@ fn keep_visible(groups: &mut [(Colour, Vec<Point>)], (right, bottom): Point) -> 
     let pixel = |at: f64| pixel(at) as usize;
     let row = pixel(right) + 1;
     let mut taken = FixedBitSet::with_capacity(row * (pixel(bottom) + 2));
-    groups.sort_by_key(|(_, centres)| centres.len());
+    order::sort_by_key(groups, |(_, centres)| centres.len());
     for (_, centres) in groups.iter_mut() {
         centres.retain(|&(x, y)| !taken.put(pixel(y) * row + pixel(x)));
     }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use gainsay_domain::picture::canvas::COLOURS;
 use gainsay_math::limits::grouped;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::axis::{Axis, label};
@@ -77,8 +78,8 @@ impl Colouring {
         let pure = spots.iter().filter(|spot| !spot.is_mixed);
         pure.for_each(|spot| counts[spot.values[2] as usize] += 1);
         let seen = counts.iter().positions(|&count| count > 0).collect_vec();
-        let commonest = seen.iter().copied().sorted_by_key(|&name| Reverse(counts[name]));
-        let shown = commonest.take(COLOURS.len()).sorted().collect_vec();
+        let commonest = seen.iter().copied().ordered_by_key(|&name| Reverse(counts[name]));
+        let shown = commonest.take(COLOURS.len()).ordered().collect_vec();
         let mut names = shown.iter().map(|&name| label(&dimension.names[name])).collect_vec();
         let mut palette = COLOURS[..shown.len()].iter().map(|hex| from_hex(hex)).collect_vec();
         if seen.len() > shown.len() {

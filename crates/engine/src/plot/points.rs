@@ -4,6 +4,7 @@
 use anyhow::{Result, ensure};
 use gainsay_language::TypeName;
 use gainsay_math::limits::{self, grouped};
+use gainsay_math::order::Order;
 use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain};
 use rustc_hash::FxBuildHasher;
@@ -84,15 +85,16 @@ impl Points {
             })
             .map(|(name, kind)| (Dimension::empty(name), kind))
             .unzip();
-        let gather = |conjecture: &Conjecture| Places {
-            kinds: kinds.clone(),
+        let own = kinds.clone();
+        let gather = move |conjecture: &Conjecture| Places {
+            kinds: own.clone(),
             rules: pairs(&conjecture.settings.rules),
             ..Places::default()
         };
         let mut spellings: [Spellings; 3] = Default::default();
         let mut spots = IndexMap::<_, Spot, FxBuildHasher>::default();
         let mut objects = 0;
-        table.stream(u64::MAX, gather, &mut |_, (mut rows, own), done| {
+        table.stream(u64::MAX, gather, &mut |_, Places { mut rows, spellings: own, .. }, done| {
             for (place, dimension) in dimensions.iter_mut().enumerate() {
                 let (all, is_number) = (&mut spellings[place], kinds[place] == TypeName::Number);
                 let names = own[place].iter().map(|it| enter(all, it, is_number)).collect_vec();
@@ -134,7 +136,7 @@ impl Points {
             }
             let order = |name: &&String| in_order(name, kinds[place]);
             let sorted: Spellings =
-                spellings[place].iter().sorted_by_cached_key(order).cloned().collect();
+                spellings[place].iter().ordered_by_key(order).cloned().collect();
             let ranks =
                 spellings[place].iter().filter_map(|it| sorted.get_index_of(it)).collect_vec();
             for spot in &mut spots {
@@ -156,7 +158,7 @@ fn enter(spellings: &mut Spellings, spelling: &str, is_number: bool) -> f64 {
 }
 
 /// The rows of one page, in which a name is its place among that page's spellings.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Places {
     kinds: Vec<TypeName>,
     rules: String,
@@ -165,8 +167,6 @@ struct Places {
 }
 
 impl Gather for Places {
-    type Piece = (Vec<[f64; 3]>, [Spellings; 3]);
-
     fn add(&mut self, row: &Row) {
         let mut values = [0.0; 3];
         for (place, &kind) in self.kinds.iter().enumerate() {
@@ -176,14 +176,6 @@ impl Gather for Places {
             values[place] = if is_number { approximate(cell) } else { name };
         }
         self.rows.push(values);
-    }
-
-    fn is_full(&self) -> bool {
-        false
-    }
-
-    fn take(&mut self) -> Self::Piece {
-        (std::mem::take(&mut self.rows), std::mem::take(&mut self.spellings))
     }
 }
 

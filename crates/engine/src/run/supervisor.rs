@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use gainsay_math::order::{self, Order};
 use itertools::Itertools;
 
 use super::folder::Checkpoint;
@@ -152,7 +153,7 @@ impl<'a> Supervisor<'a> {
     fn report(&mut self, withdrawn: &[(usize, Job)], is_checkpoint: bool) {
         let mut at_work = withdrawn.iter().map(|(index, job)| (*index, job.glance())).collect_vec();
         at_work.extend(self.engine.board().jobs.iter().map(|(&index, job)| (index, job.glance())));
-        at_work.sort_by_key(|(index, _)| *index);
+        order::sort_by_key(&mut at_work, |(index, _)| *index);
         for (index, now) in &at_work {
             let before = std::mem::replace(&mut self.reported[*index], now.clone());
             if let Some(object) = &now.first_counterexample
@@ -173,9 +174,9 @@ impl<'a> Supervisor<'a> {
     /// The neediest ruleset of each file comes first, so that a file of many holds up no other.
     fn order_turns(&mut self) {
         let by_time =
-            self.waiting.drain(..).sorted_by(|(_, a), (_, b)| a.spent.total_cmp(&b.spent));
+            self.waiting.drain(..).ordered_by(|(_, a), (_, b)| a.spent.total_cmp(&b.spent));
         let mut ahead = HashMap::<String, usize>::new();
-        let by_rank = by_time.sorted_by_cached_key(|(_, job)| {
+        let by_rank = by_time.ordered_by_key(|(_, job)| {
             let rank = ahead.entry(job.conjecture().statement.name.clone()).or_default();
             *rank += 1;
             *rank

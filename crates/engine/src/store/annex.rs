@@ -8,12 +8,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Store;
 use super::kept::digest_of;
+use super::{Store, versioned};
 use crate::conjecture::Conjecture;
 use crate::durable;
 use crate::sweep::fingerprint::theorem;
@@ -26,17 +26,14 @@ pub fn text_at(path: &Path) -> Result<Option<String>> {
     }
 }
 
-#[derive(Deserialize)]
-struct Version {
-    format: u64,
-}
-
 pub trait Annex: Serialize + DeserializeOwned {
     /// Its own, and its companion.
     const FILES: [&str; 2];
     const FORMAT: u64;
     /// The folder of the copies, among the saved progress.
     const SHELF: &str;
+
+    fn format(&self) -> u64;
 
     fn theorem(&self) -> &Value;
 
@@ -47,15 +44,9 @@ pub trait Annex: Serialize + DeserializeOwned {
     fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(Self::FILES[0]);
         let Some(text) = text_at(&path)? else { return Ok(None) };
-        let damaged = || format!("{} is damaged", path.display());
-        let Version { format } = serde_json::from_str(&text).with_context(damaged)?;
-        ensure!(
-            format <= Self::FORMAT,
-            "{} has format {format}, which needs a newer gainsay",
-            path.display()
-        );
-        ensure!(format > 0, damaged());
-        serde_json::from_str(&text).with_context(damaged)
+        let annex = versioned::parse(&path, &text, Self::FORMAT, Self::format)?;
+        ensure!(annex.format() > 0, "{} is damaged", path.display());
+        Ok(Some(annex))
     }
 
     /// The one in a folder, if it can be read and is of this conjecture.

@@ -3,7 +3,7 @@
 //! A run is written down before its first results, and again at its end. What a kill leaves out,
 //! and results that no kept run accounts for, are learnt from `run.json` whenever this is read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,18 +12,20 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use gainsay_domain::{Method, Rules};
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
-use super::Store;
 use super::kept::{FORMAT, Inquiry, KeptRun, ListedRows, digest_of};
 use super::record::{self, RunRecord};
 use super::results::Reach;
+use super::{Store, versioned};
 use crate::conjecture::{self, Conjecture};
 use crate::durable;
 use crate::sweep::Plan;
 
 const ENDING: &str = "-run.jsonl";
 
+#[derive(Default)]
 pub struct History {
     folder: PathBuf,
     /// By id.
@@ -32,9 +34,9 @@ pub struct History {
     current: BTreeMap<String, Current>,
     /// The runs that are known only by their results.
     adopted: Vec<String>,
-    unsaved: BTreeSet<String>,
+    unsaved: HashSet<String>,
     /// By digest.
-    unsaved_tables: BTreeMap<String, ListedRows>,
+    unsaved_tables: HashMap<String, ListedRows>,
 }
 
 struct Current {
@@ -106,15 +108,8 @@ impl History {
 
     fn read(root: &Path, wants_all: bool, warn: fn(&str)) -> Result<History> {
         let answers = answers(root)?;
-        let mut history = History {
-            folder: History::folder(root),
-            runs: BTreeMap::new(),
-            current: BTreeMap::new(),
-            adopted: Vec::new(),
-            unsaved: BTreeSet::new(),
-            unsaved_tables: BTreeMap::new(),
-        };
-        let mut by_question = BTreeMap::<String, Vec<String>>::new();
+        let mut history = History { folder: History::folder(root), ..History::default() };
+        let mut by_question = HashMap::<String, Vec<String>>::new();
         for name in History::file_names(root) {
             let question = name.split('-').next().unwrap_or_default();
             if (wants_all || answers.contains_key(question))
@@ -224,7 +219,7 @@ impl History {
     }
 
     pub fn newest_first(&self) -> impl Iterator<Item = &KeptRun> {
-        self.runs.values().sorted_by_key(|run| &run.date).rev()
+        self.runs.values().ordered_by_key(|run| &run.date).rev()
     }
 
     pub fn adopted(&self) -> impl Iterator<Item = &KeptRun> {
@@ -279,15 +274,17 @@ fn load(path: &Path, warn: fn(&str)) -> Result<Option<KeptRun>> {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
         bytes => bytes.with_context(|| format!("cannot read {}", path.display()))?,
     };
-    let (text, path) = (String::from_utf8_lossy(&text), path.display());
+    let text = String::from_utf8_lossy(&text);
     let cause = match KeptRun::decode(&text) {
         Ok(run) => return Ok(Some(run)),
         Err(cause) => cause,
     };
-    if let Some(format) = KeptRun::format_of(&text).filter(|&format| format > FORMAT.into()) {
-        bail!("{path} has format {format}, which needs a newer gainsay");
-    }
-    warn(&format!("the kept run {path} is damaged, and is left out: {cause}"));
+    versioned::refuse_newer(
+        path,
+        text.lines().next().and_then(versioned::format_of),
+        FORMAT.into(),
+    )?;
+    warn(&format!("the kept run {} is damaged, and is left out: {cause}", path.display()));
     Ok(None)
 }
 

@@ -9,6 +9,7 @@ use gainsay_domain::Object;
 use gainsay_domain::input::table::unguard;
 use gainsay_domain::spreadsheet::csv_bytes;
 use gainsay_domain::totals::Listing;
+use gainsay_math::order::Order;
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -40,6 +41,10 @@ impl Annex for StoredHunt {
     const FILES: [&str; 2] = [FILE, LIST];
     const FORMAT: u64 = 1;
     const SHELF: &str = "hunts";
+
+    fn format(&self) -> u64 {
+        self.format
+    }
 
     fn theorem(&self) -> &Value {
         &self.theorem
@@ -92,7 +97,7 @@ pub fn save(root: &Path, conjecture: &Conjecture, found: &[Found]) -> Result<()>
     let is_fruitless = found.is_empty() && earlier.is_empty();
     let rows = chain(found.iter().map(|found| list_row(claim, found)), earlier)
         .filter_map(|row| Some((domain.read(unguard(&row[0], true)).ok()?.key, row)))
-        .sorted_by(|a, b| a.0.cmp(&b.0))
+        .ordered_by(|a, b| a.0.cmp(&b.0))
         .dedup_by(|a, b| a.0 == b.0);
     let list = String::from_utf8(csv_bytes(header, rows.take(KEPT).map(|(_, row)| row))?)?;
     let hunt = StoredHunt {

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result, ensure};
 use gainsay_domain::Rules;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -115,7 +116,7 @@ pub struct KeptRun {
 
 impl KeptRun {
     pub fn new(question: Inquiry, rulesets: impl IntoIterator<Item = Rules>) -> KeptRun {
-        let rulesets = rulesets.into_iter().map(|rules| (rules, None)).collect();
+        let rulesets = rulesets.into_iter().map(|rules| (rules, None)).into_map();
         let (id, date) = Default::default();
         let run =
             KeptRun { format: FORMAT, id, date, command: None, method: None, question, rulesets };
@@ -131,14 +132,10 @@ impl KeptRun {
         self.rulesets.iter().try_for_each(|each| writeln!(out, "{}", serde_json::to_string(&each)?))
     }
 
-    pub fn format_of(text: &str) -> Option<u64> {
-        serde_json::from_str::<serde_json::Value>(text.lines().next()?).ok()?["format"].as_u64()
-    }
-
     pub fn decode(text: &str) -> Result<KeptRun> {
         let mut lines = text.lines();
         let mut run: KeptRun = serde_json::from_str(lines.next().context("it is empty")?)?;
-        run.rulesets = lines.map(serde_json::from_str::<(Rules, _)>).try_collect()?;
+        run.rulesets = lines.map(serde_json::from_str).process_results(|all| all.into_map())?;
         ensure!(run.format <= FORMAT && run.id == run.due_id(), "it does not match its id");
         Ok(run)
     }

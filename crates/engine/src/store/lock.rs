@@ -6,9 +6,10 @@
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
+
+use crate::background::{self, Sender, Work};
 
 const LOCK: &str = "lock";
 /// It names the machine on which the lock can be seen, if there is one.
@@ -73,15 +74,15 @@ impl Lock {
 fn start_heart(path: PathBuf, machine: Vec<u8>) -> io::Result<(Sender<()>, JoinHandle<()>)> {
     let mut file = File::create(&path)?;
     file.write_all(&machine)?;
-    let (alive, ended) = mpsc::channel();
-    let beating = std::thread::Builder::new().spawn(move || {
-        while ended.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout) {
+    let (alive, ended) = background::channel(1);
+    let beat: Work = Box::new(move || {
+        while ended.wait(BEAT).is_ok() {
             let _ = file.set_modified(std::time::SystemTime::now());
         }
         drop(file);
         let _ = std::fs::remove_file(path);
-    })?;
-    Ok((alive, beating))
+    });
+    Ok((alive, std::thread::Builder::new().spawn(beat)?))
 }
 
 impl Drop for Lock {

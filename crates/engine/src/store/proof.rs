@@ -29,6 +29,10 @@ impl Annex for StoredProof {
     const FORMAT: u64 = 1;
     const SHELF: &str = "proofs";
 
+    fn format(&self) -> u64 {
+        self.format
+    }
+
     fn theorem(&self) -> &Value {
         &self.theorem
     }

@@ -10,11 +10,13 @@ use anyhow::{Context, Result, ensure};
 use gainsay_domain::spreadsheet::{guarded, guarded_unless_number};
 use gainsay_domain::{Domain, registry};
 use gainsay_language::TypeName;
+use gainsay_math::order::{self, Order};
 use serde::{Deserialize, Serialize};
 
 use super::annex::Annex;
 use super::hunted::{self, StoredHunt};
 use super::proof::StoredProof;
+use super::versioned;
 use crate::conjecture::{self, Stored, stored_game};
 
 pub const FILE: &str = "run.json";
@@ -153,21 +155,10 @@ impl RunRecord {
     }
 
     pub fn read(folder: &Path) -> Result<RunRecord> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
         let path = folder.join(FILE);
         let text =
             fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        let damaged = || format!("{} is damaged", path.display());
-        let Version { format } = serde_json::from_str(&text).with_context(damaged)?;
-        ensure!(
-            format <= FORMAT,
-            "{} has format {format}, which needs a newer gainsay",
-            path.display()
-        );
-        serde_json::from_str(&text).with_context(damaged)
+        versioned::parse(&path, &text, FORMAT.into(), |record: &RunRecord| record.format.into())
     }
 }
 
@@ -216,7 +207,7 @@ pub fn read_all(results: &Path) -> Result<Vec<(PathBuf, RunRecord)>> {
         "{} holds no results; `gainsay run` writes them",
         results.display()
     );
-    records.sort_by_cached_key(|(_, record)| record.summary.order());
+    order::sort_by_key(&mut records, |(_, record)| record.summary.order());
     Ok(records)
 }
 
@@ -245,8 +236,5 @@ impl SummaryRow {
 pub(super) fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder)
         .with_context(|| format!("cannot read the folder {}", folder.display()))?;
-    let mut found: Vec<PathBuf> =
-        entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
-    found.sort();
-    Ok(found)
+    Ok(entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()).ordered().collect())
 }

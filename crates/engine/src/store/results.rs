@@ -2,13 +2,14 @@
 
 mod tables;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use gainsay_domain::spreadsheet::csv_writer;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -98,7 +99,7 @@ fn run_record(findings: &Findings, plan: Plan) -> RunRecord {
     let (conjecture, statement) = (&findings.conjecture, &findings.conjecture.statement);
     let claim = &conjecture.claim;
     let types = |named: &[(String, Node)]| {
-        named.iter().map(|(name, node)| (name.clone(), node.type_name())).collect()
+        named.iter().map(|(name, node)| (name.clone(), node.type_name())).into_map()
     };
     RunRecord {
         format: record::FORMAT,
@@ -159,10 +160,10 @@ impl RunRecord {
 pub struct Results {
     root: PathBuf,
     /// The summary, by the folder that each row speaks of.
-    rows: BTreeMap<PathBuf, SummaryRow>,
+    rows: HashMap<PathBuf, SummaryRow>,
     /// The question that each folder answered when the run began.
-    earlier: BTreeMap<PathBuf, u64>,
-    written: BTreeMap<PathBuf, Reach>,
+    earlier: HashMap<PathBuf, u64>,
+    written: HashMap<PathBuf, Reach>,
 }
 
 impl Results {
@@ -295,10 +296,10 @@ impl Results {
         if self.rows.is_empty() {
             return Ok(());
         }
-        let rows = self.rows.values().sorted_by_cached_key(|row| row.order()).collect_vec();
+        let rows = self.rows.iter().ordered_by_key(|&(folder, row)| (row.order(), folder));
         let contents: Contents = Box::new(|out| {
             let mut writer = csv_writer(out);
-            for &row in &rows {
+            for (_, row) in rows.as_slice() {
                 writer.serialize(row.guarded())?;
             }
             writer.flush()

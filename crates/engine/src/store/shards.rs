@@ -1,10 +1,11 @@
 //! Reads the results folders of shards, and refuses those that do not make one whole run.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::record::{self, RunRecord};
@@ -66,14 +67,14 @@ fn join_sweep(parts: &[Part]) -> Result<Joined> {
     }
     if let Some((first, second)) = parts
         .iter()
-        .sorted_by_key(|part| part.shard)
+        .ordered_by_key(|part| part.shard)
         .tuple_windows()
         .find(|(a, b)| a.shard == b.shard)
     {
         bail!("a shard is repeated: {} and {}", first.name, second.name);
     }
     let count = usual.shard.count;
-    let present: BTreeSet<u32> = parts.iter().map(|part| part.shard.index).collect();
+    let present: HashSet<u32> = parts.iter().map(|part| part.shard.index).collect();
     let missing = (0..count).filter(|index| !present.contains(index)).collect_vec();
     let names = missing.iter().take(20).map(|index| format!("shard {index}/{count}")).join(", ");
     ensure!(

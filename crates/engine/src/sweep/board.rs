@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use gainsay_domain::worker::MOST_IN_A_PASS;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -45,8 +46,7 @@ impl Board {
         };
         self.tickets += 1;
         let ticket = self.tickets;
-        let mut neediest_first =
-            self.jobs.iter_mut().sorted_by_cached_key(|(_, job)| time_had(job));
+        let mut neediest_first = self.jobs.iter_mut().ordered_by_key(|(_, job)| time_had(job));
         let mut turn = neediest_first.find_map(|(&index, job)| {
             let work = job.take(ticket, self.winding_down)?;
             Some(Turn { ticket, work, seats: vec![Seat::new(index, job)] })

@@ -3,7 +3,7 @@
 //! Their solvers' tables share a limit on memory. A turn that finds them full has every thread drop
 //! its own, and is then tried again alone, so it fails only if its first object alone is too large.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -12,14 +12,14 @@ use super::Job;
 use super::board::Board;
 use super::pace::Cost;
 use super::turn::{Done, TURN, Turn, Work, Workers};
-use crate::background;
+use crate::background::{self, Locked};
 
 /// A turn is this short if other threads may be waiting for what is left of its task.
 const SHORT_TURN: Duration = Duration::from_millis(2);
 
 #[derive(Default)]
 struct Shared {
-    board: Mutex<Board>,
+    board: Locked<Board>,
     work_arrived: Condvar,
     job_finished: Condvar,
     stood_by: Condvar,
@@ -29,7 +29,7 @@ struct Shared {
 /// hands is in every snapshot as still to do, so a slow one cannot hold up a stop.
 pub struct Engine {
     shared: Arc<Shared>,
-    _pool: rayon::ThreadPool,
+    _pool: rayon_core::ThreadPool,
 }
 
 impl Engine {
@@ -43,7 +43,7 @@ impl Engine {
 
     /// The jobs. Workers wait for as long as this is held.
     pub fn board(&self) -> MutexGuard<'_, Board> {
-        self.shared.lock()
+        self.shared.board.open()
     }
 
     pub fn admit(&self, jobs: impl IntoIterator<Item = (usize, Job)>) {
@@ -79,14 +79,10 @@ impl Drop for Engine {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn work(&self) {
         let mut workers = Workers::default();
         let mut to_repeat = None;
-        let mut board = self.lock();
+        let mut board = self.board.open();
         while !board.closed {
             if board.is_emptying {
                 workers = Workers::default();
@@ -104,7 +100,7 @@ impl Shared {
             };
             let has_queue = board.jobs.get(&turn.leader().index).is_some_and(Job::has_queue);
             let length =
-                if has_queue || rayon::current_num_threads() == 1 { TURN } else { SHORT_TURN };
+                if has_queue || rayon_core::current_num_threads() == 1 { TURN } else { SHORT_TURN };
             if matches!(turn.work, Work::Describe(_)) || board.jobs.values().any(Job::has_queue) {
                 self.work_arrived.notify_one();
             }
@@ -112,7 +108,7 @@ impl Shared {
 
             let mut outcomes = turn.perform(&mut workers, Instant::now() + length);
 
-            board = self.lock();
+            board = self.board.open();
             if outcomes.iter().any(|(done, _)| done.is_full()) {
                 if board.is_emptying {
                     to_repeat = Some(turn);
@@ -122,7 +118,7 @@ impl Shared {
                     board.is_emptying = true;
                     drop(board);
                     outcomes = self.perform_alone(&turn, &mut workers).unwrap_or(outcomes);
-                    board = self.lock();
+                    board = self.board.open();
                     board.is_emptying = false;
                     self.work_arrived.notify_all();
                 }
@@ -144,9 +140,9 @@ impl Shared {
     fn perform_alone(&self, turn: &Turn, workers: &mut Workers) -> Option<Vec<(Done, Cost)>> {
         *workers = Workers::default();
         self.work_arrived.notify_all();
-        let others = rayon::current_num_threads() - 1;
+        let others = rayon_core::current_num_threads() - 1;
         let waited =
-            self.stood_by.wait_while(self.lock(), |it| it.standing_by < others && !it.closed);
+            self.stood_by.wait_while(self.board.open(), |it| it.standing_by < others && !it.closed);
         let is_closed = waited.unwrap_or_else(PoisonError::into_inner).closed;
         (!is_closed).then(|| turn.perform(workers, Instant::now()))
     }

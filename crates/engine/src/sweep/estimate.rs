@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use gainsay_domain::sampling::next_rung;
 use gainsay_domain::{Effort, StoredTask};
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::Shard;
@@ -66,7 +67,7 @@ impl Estimate {
         let tasks = weighed.chain(unopened).filter(|(task, _)| task.size < below_size);
         let most = EFFORT.most.min(Duration::from_secs_f64(spent / THRIFT));
         Work::Sample(
-            tasks.sorted_by_key(|(task, _)| task.size).collect(),
+            tasks.ordered_by_key(|(task, _)| task.size).collect(),
             Effort { most, ..EFFORT },
         )
     }

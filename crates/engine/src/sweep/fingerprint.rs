@@ -1,9 +1,11 @@
 //! Names saved progress after all that decides a sweep's totals. The bound on size is left out:
 //! raising it keeps what is done.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use gainsay_language::tidy;
+use gainsay_math::order::Order;
+use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use super::Plan;
@@ -69,7 +71,7 @@ pub fn theorem(conjecture: &Conjecture) -> Value {
 pub fn differences(sweeps: [(&Conjecture, Plan); 2]) -> Vec<&'static str> {
     let [own, others] = sweeps.map(|(conjecture, plan)| {
         let essence = &conjecture.statement.tidy_essence;
-        let mut parts = BTreeMap::from([
+        let mut parts = vec![
             ("the game", json!([domain(conjecture), essence.game])),
             ("[define] or [recurrence]", essence.defines.clone()),
             ("`assume`", essence.assume.clone()),
@@ -79,12 +81,12 @@ pub fn differences(sweeps: [(&Conjecture, Plan); 2]) -> Vec<&'static str> {
             ("the objects", objects(conjecture, each(conjecture).map(tidy))),
             ("--keep", json!(plan.keep)),
             ("--shard", json!(plan.shard.map(|shard| shard.to_string()))),
-        ]);
+        ];
         parts.extend(bounds(conjecture).into_iter().map(|(name, value)| (name, json!(value))));
         parts
     });
-    let names: BTreeSet<_> = own.keys().chain(others.keys()).copied().collect();
-    names.into_iter().filter(|name| own.get(name) != others.get(name)).collect()
+    let differing = chain(&own, &others).filter(|it| !own.contains(it) || !others.contains(it));
+    differing.map(|(name, _)| *name).ordered().dedup().collect()
 }
 
 /// A game in a file is known by its essence, whatever the file is called.
@@ -100,7 +102,7 @@ fn bounds(conjecture: &Conjecture) -> BTreeMap<&'static str, Option<u32>> {
     others
         .map(|bound| (bound.name, conjecture.settings.get(bound), bound.default))
         .filter_map(|(name, value, default)| (value != default).then_some((name, value)))
-        .collect()
+        .into_map()
 }
 
 fn each(conjecture: &Conjecture) -> Option<&str> {

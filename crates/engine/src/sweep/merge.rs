@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::fingerprint::{as_typed, fingerprint};
@@ -38,7 +39,7 @@ impl Part {
             .keys()
             .copied()
             .chain(snapshot.uncut.iter().map(|task| task.size))
-            .sorted();
+            .ordered();
         let bands =
             starts.chain([snapshot.opened_below]).tuple_windows().map(|(start, end)| start..end);
         let bands = bands.take_while(|band| band.start <= largest).collect();

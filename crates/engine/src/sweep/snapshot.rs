@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use gainsay_domain::StoredTask;
 use gainsay_domain::totals::{Description, Key, Totals};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -60,9 +61,14 @@ struct Header {
 
 impl Header {
     fn write(out: &mut dyn Stream, sha256: &[u8]) -> io::Result<()> {
-        serde_json::to_writer(&mut *out, &Header { format: FORMAT, sha256: hex(sha256) })?;
-        out.write_all(b"\n")
+        let header = serde_json::to_string(&Header { format: FORMAT, sha256: hex(sha256) })?;
+        out.write_all((header + "\n").as_bytes())
     }
+}
+
+/// By way of text, since each type is compiled again for each kind of reader.
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    Ok(serde_json::from_str(str::from_utf8(bytes)?)?)
 }
 
 /// Passes bytes on, and keeps their checksum.
@@ -144,13 +150,13 @@ impl Snapshot {
             bail!("it is cut short")
         };
         let (header, body) = bytes.split_at(newline + 1);
-        let header: Header = serde_json::from_slice(header).context("its header is corrupt")?;
+        let header: Header = parse(header).context("its header is corrupt")?;
         ensure!(
             header.format <= FORMAT,
             "it has format {}, which needs a newer gainsay",
             header.format
         );
         ensure!(header.sha256 == digest(body), "it is cut short or corrupt: its checksum is wrong");
-        serde_json::from_slice(body).context("it is corrupt")
+        parse(body).context("it is corrupt")
     }
 }

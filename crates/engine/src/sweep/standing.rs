@@ -111,12 +111,13 @@ impl Standing {
             found
         });
         let in_a_list = errors.into_iter().min().map(|(_, message)| message);
-        let sizes = self.totals.sizes.range(..below);
+        let mut sizes = self.totals.sizes.clone();
+        sizes.split_off(&below);
         let whole_below = open_size.map_or(below, |open| open.min(below));
         let is_shard = self.plan.shard.is_some();
         Findings {
             conjecture: self.conjecture.clone(),
-            sizes: sizes.map(|(size, totals)| (*size, totals.clone())).collect(),
+            sizes,
             lists,
             error: self.error().map(|(_, message)| message).or(in_a_list),
             is_finished,

@@ -4,6 +4,7 @@
 use gainsay_domain::claim::Claim;
 use gainsay_domain::totals::{Tallied, Totals};
 use gainsay_math::limits::{self, grouped};
+use gainsay_math::order::Order;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -48,7 +49,7 @@ impl TallyLimits {
                 .enumerate()
                 .filter(|(_, values)| values.len() > limits::TALLY_VALUES);
             let passed_at = |(tally, values): (usize, &FxHashMap<Tallied, u32>)| {
-                Some((*values.values().sorted_unstable().nth(limits::TALLY_VALUES)?, tally))
+                Some((*values.values().ordered().nth(limits::TALLY_VALUES)?, tally))
             };
             self.too_many_values = crowded.filter_map(passed_at).min();
         }

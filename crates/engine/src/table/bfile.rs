@@ -47,7 +47,7 @@ impl Table {
         ensure!(asked.len() == 1, "a b-file needs exactly one column");
         self.admit_bfile(asked.iter().map(|(name, node)| (&**name, node.type_name())))?;
         let mut last: Option<Term> = None;
-        self.stream_all::<Terms>(|_| Terms::default(), &mut |_, terms, objects| {
+        self.stream(u64::MAX, |_| Terms(Vec::new()), &mut |_, Terms(terms), objects| {
             for term in terms {
                 last.as_ref().map_or(Ok(()), |last| term.follows(last))?;
                 let value = integer(&term.value).with_context(|| format!("on {}", term.object))?;
@@ -55,7 +55,8 @@ impl Table {
                 last = Some(term);
             }
             out.progress(objects)
-        })
+        })?;
+        Ok(())
     }
 }
 
@@ -119,7 +120,6 @@ fn integer(spelled: &str) -> Result<IBig> {
     })
 }
 
-#[derive(Clone)]
 struct Term {
     object: String,
     size: u64,
@@ -146,12 +146,9 @@ impl Term {
     }
 }
 
-#[derive(Clone, Default)]
 struct Terms(Vec<Term>);
 
 impl Gather for Terms {
-    type Piece = Vec<Term>;
-
     fn add(&mut self, row: &Row) {
         let size = row.size.into();
         let value = row.cells.last().expect("a b-file has a column").clone();
@@ -161,9 +158,5 @@ impl Gather for Terms {
     /// A term may be long, and may have taken long.
     fn is_full(&self) -> bool {
         !self.0.is_empty()
-    }
-
-    fn take(&mut self) -> Vec<Term> {
-        std::mem::take(&mut self.0)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use gainsay_domain::totals::{Counts, Outcome, Tallied};
 use gainsay_language::{Type, TypeName};
 use gainsay_math::limits::{self, grouped};
+use gainsay_math::order;
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
 
@@ -97,7 +98,7 @@ impl Table {
         let kind = self.conjectures[0].claim.tallies[0].1.type_name();
         let mut current = 0;
         let mut count = Count::empty(&self.conjectures[0]);
-        self.stream_all::<Counter>(|_| Counter::default(), &mut |ruleset, counter, objects| {
+        self.stream(u64::MAX, |_| Counter::default(), &mut |ruleset, counter, objects| {
             if ruleset != current {
                 let next = Count::empty(&self.conjectures[ruleset]);
                 take(std::mem::replace(&mut count, next), out)?;
@@ -177,7 +178,7 @@ impl Count<'_> {
             ))
         };
         let mut lines: Vec<(Vec<Tallied>, Counts)> = self.tally.iter().map(line).try_collect()?;
-        lines.sort_by(|one, other| one.0.cmp(&other.0));
+        order::sort_by(&mut lines, |one, other| one.0.cmp(&other.0));
         Ok(lines)
     }
 
@@ -193,25 +194,15 @@ impl Count<'_> {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Counter {
     values: FxHashMap<String, Counts>,
     differs_from_size: bool,
 }
 
 impl Gather for Counter {
-    type Piece = Counter;
-
     fn add(&mut self, row: &Row) {
         self.differs_from_size |= row.cells[0] != row.spelled_size;
         self.values.entry(row.cells[0].clone()).or_default().add(row.outcome, 1);
-    }
-
-    fn is_full(&self) -> bool {
-        false
-    }
-
-    fn take(&mut self) -> Counter {
-        std::mem::take(self)
     }
 }

@@ -5,18 +5,18 @@
 //! the caller leaves, each thread ends at its next send, and is not waited for.
 
 use std::any::Any;
+use std::mem::replace;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use gainsay_domain::sampling::next_rung;
 
 use super::Table;
 use super::page::Page;
 use super::reader::{Reader, Row};
-use crate::background::{BROKEN, Background};
+use crate::background::{Background, Sender, channel};
 use crate::conjecture::Conjecture;
 
 /// The columns of a batch still fit in a cache.
@@ -26,54 +26,27 @@ const PAGE_TIME: Duration = Duration::from_millis(20);
 const PAGES_PER_THREAD: usize = 4;
 const PIECES_PER_PAGE: usize = 2;
 
-/// What makes something of the rows, on the threads that evaluate them. Each page gets a clone.
-pub trait Gather: Clone + Send + 'static {
-    type Piece: Send + 'static;
-
+/// What makes something of the rows, on the threads that evaluate them. Each page gets a new one.
+pub trait Gather: Any + Send {
     fn add(&mut self, row: &Row);
 
-    /// Whether what it has must be taken before the page ends.
-    fn is_full(&self) -> bool;
-
-    fn take(&mut self) -> Self::Piece;
-}
-
-/// A `Gather` of any kind, so that the threads and channels are compiled only once.
-trait AnyGather: Send {
-    /// Gives a piece if that has filled one.
-    fn gather(&mut self, row: &Row) -> Option<AnyPiece>;
-
-    fn last_piece(&mut self) -> AnyPiece;
-
-    fn copy(&self) -> Box<dyn AnyGather>;
-}
-
-type AnyPiece = Box<dyn Any + Send>;
-
-impl<G: Gather> AnyGather for G {
-    fn gather(&mut self, row: &Row) -> Option<AnyPiece> {
-        self.add(row);
-        self.is_full().then(|| self.last_piece())
-    }
-
-    fn last_piece(&mut self) -> AnyPiece {
-        Box::new(self.take())
-    }
-
-    fn copy(&self) -> Box<dyn AnyGather> {
-        Box::new(self.clone())
+    /// Whether it must be handed over before the page ends.
+    fn is_full(&self) -> bool {
+        false
     }
 }
+
+/// Makes a `Gather` of any kind, so that the threads are compiled only once.
+type Begin = Arc<dyn Fn(&Conjecture) -> Box<dyn Gather> + Send + Sync>;
 
 struct Job {
     ruleset: usize,
     page: Page,
-    gather: Box<dyn AnyGather>,
-    results: SyncSender<Message>,
+    results: Sender<Message>,
 }
 
 enum Message {
-    Piece(AnyPiece),
+    Piece(Box<dyn Gather>),
     End(Result<()>),
 }
 
@@ -81,99 +54,79 @@ enum Message {
 struct Promise {
     ruleset: usize,
     objects: usize,
-    results: Receiver<Message>,
+    results: Background<Message>,
 }
 
 /// Gets each piece, after the number of its ruleset and before that of the objects gone through.
 type Take<'a, P> = dyn FnMut(usize, P, u128) -> Result<()> + 'a;
 
 impl Table {
-    /// It ends at the first object that cannot be evaluated, after all before it were taken.
-    pub(super) fn stream_all<G: Gather>(
-        &self,
-        gather: impl Fn(&Conjecture) -> G,
-        take: &mut Take<G::Piece>,
-    ) -> Result<()> {
-        self.stream(u64::MAX, gather, take).map(drop)
-    }
-
-    /// The same, but it also ends once a ruleset has more than `most` objects, and then gives the
-    /// size of the next.
+    /// It ends at the first object that cannot be evaluated, after all before it were taken. It also
+    /// ends once a ruleset has more than `most` objects, and then gives the size of the next.
     pub fn stream<G: Gather>(
         &self,
         most: u64,
-        gather: impl Fn(&Conjecture) -> G,
-        take: &mut Take<G::Piece>,
+        begin: impl Fn(&Conjecture) -> G + Send + Sync + 'static,
+        take: &mut Take<G>,
     ) -> Result<Option<u32>> {
-        self.stream_any(most, &|each| Box::new(gather(each)), &mut |ruleset, piece, done| {
-            take(ruleset, *piece.downcast().expect("a piece is of its gatherer's kind"), done)
+        let begin: Begin = Arc::new(move |conjecture| Box::new(begin(conjecture)));
+        self.stream_any(most, begin, &mut |ruleset, piece, done| {
+            let piece: Box<dyn Any> = piece;
+            take(ruleset, *piece.downcast().expect("`begin` made it"), done)
         })
     }
 
     fn stream_any(
         &self,
         most: u64,
-        gather: &dyn Fn(&Conjecture) -> Box<dyn AnyGather>,
-        take: &mut Take<AnyPiece>,
+        begin: Begin,
+        take: &mut Take<Box<dyn Gather>>,
     ) -> Result<Option<u32>> {
-        let (job_sender, jobs) = sync_channel(PAGES_PER_THREAD * self.threads);
-        let (promise_sender, promises) = sync_channel(PAGES_PER_THREAD * self.threads);
-        let jobs = Arc::new(Mutex::new(jobs));
+        let (job_sender, jobs) = channel(PAGES_PER_THREAD * self.threads);
+        let (promise_sender, promises) = channel(PAGES_PER_THREAD * self.threads);
         let page_length = Arc::new(AtomicUsize::new(1));
-        for _ in 0..self.threads {
-            let worker = Worker {
-                conjectures: self.conjectures.clone(),
-                is_ordered: self.is_ordered,
-                page_length: page_length.clone(),
-            };
-            let jobs = jobs.clone();
-            Background::start(move || worker.work(&jobs))?;
+        let workers = Arc::new(Workers {
+            conjectures: self.conjectures.clone(),
+            is_ordered: self.is_ordered,
+            begin,
+            jobs: Mutex::new(jobs),
+            page_length: page_length.clone(),
+        });
+        for workers in std::iter::repeat_n(workers, self.threads) {
+            Background::start(move || workers.work())?;
         }
-        drop(jobs);
         let cutter = Cutter { jobs: job_sender, promises: promise_sender, page_length };
-        let rulesets: Vec<_> =
-            self.conjectures.iter().map(|each| (each.clone(), gather(each))).collect();
+        let rulesets = self.conjectures.clone();
         let cutting = Background::start(move || cutter.cut(&rulesets, most))?;
 
         let mut done = 0;
-        for Promise { ruleset, objects, results } in promises {
+        while let Ok(Promise { ruleset, objects, results }) = promises.next() {
             done += objects as u128;
             loop {
-                match results.recv().context(BROKEN)? {
+                match results.next()? {
                     Message::Piece(piece) => take(ruleset, piece, done)?,
                     Message::End(result) => break result?,
                 }
             }
         }
-        cutting.join()?
+        cutting.next()?
     }
-}
-
-fn send<T>(sender: &SyncSender<T>, message: T) -> Result<()> {
-    if sender.send(message).is_err() {
-        bail!("the table is no longer wanted");
-    }
-    Ok(())
 }
 
 struct Cutter {
-    jobs: SyncSender<Job>,
-    promises: SyncSender<Promise>,
+    jobs: Sender<Job>,
+    promises: Sender<Promise>,
     page_length: Arc<AtomicUsize>,
 }
 
 impl Cutter {
-    fn cut(
-        &self,
-        rulesets: &[(Arc<Conjecture>, Box<dyn AnyGather>)],
-        most: u64,
-    ) -> Result<Option<u32>> {
-        for (ruleset, (conjecture, gather)) in rulesets.iter().enumerate() {
+    fn cut(&self, rulesets: &[Arc<Conjecture>], most: u64) -> Result<Option<u32>> {
+        for (ruleset, conjecture) in rulesets.iter().enumerate() {
             let hand_over = |page: Option<Page>| {
                 let Some(page) = page else { return Ok(()) };
-                let (sender, results) = sync_channel(PIECES_PER_PAGE);
-                send(&self.promises, Promise { ruleset, objects: page.objects(), results })?;
-                send(&self.jobs, Job { ruleset, page, gather: gather.copy(), results: sender })
+                let (sender, results) = channel(PIECES_PER_PAGE);
+                self.promises.send(Promise { ruleset, objects: page.objects(), results })?;
+                self.jobs.send(Job { ruleset, page, results: sender })
             };
             let mut open: Option<Page> = None;
             let mut page_start = 0;
@@ -209,28 +162,36 @@ impl Cutter {
     }
 }
 
-struct Worker {
+/// What the threads that evaluate have in common.
+struct Workers {
     conjectures: Arc<[Arc<Conjecture>]>,
     is_ordered: bool,
+    begin: Begin,
+    jobs: Mutex<Background<Job>>,
     page_length: Arc<AtomicUsize>,
 }
 
-impl Worker {
-    fn work(&self, jobs: &Mutex<Receiver<Job>>) -> Result<()> {
-        let next = || jobs.lock().ok()?.recv().ok();
+impl Workers {
+    fn work(&self) -> Result<()> {
+        let next = || self.jobs.lock().ok()?.next().ok();
         let mut in_use = None;
-        while let Some(Job { ruleset, page, mut gather, results }) = next() {
+        while let Some(Job { ruleset, page, results }) = next() {
+            let conjecture = &self.conjectures[ruleset];
             in_use.take_if(|(own, _)| *own != ruleset);
-            let (_, reader) = in_use.get_or_insert_with(|| {
-                (ruleset, Reader::new(&self.conjectures[ruleset], self.is_ordered))
-            });
+            let (_, reader) =
+                in_use.get_or_insert_with(|| (ruleset, Reader::new(conjecture, self.is_ordered)));
             let start = Instant::now();
+            let mut piece = (self.begin)(conjecture);
             let ending = reader.read(&page, &mut |row| {
-                gather.gather(row).map_or(Ok(()), |piece| send(&results, Message::Piece(piece)))
+                piece.add(row);
+                if piece.is_full() {
+                    results.send(Message::Piece(replace(&mut piece, (self.begin)(conjecture))))?;
+                }
+                Ok(())
             });
             self.adapt(page.objects(), start.elapsed());
-            send(&results, Message::Piece(gather.last_piece()))?;
-            send(&results, Message::End(ending))?;
+            results.send(Message::Piece(piece))?;
+            results.send(Message::End(ending))?;
         }
         Ok(())
     }

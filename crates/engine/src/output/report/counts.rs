@@ -6,6 +6,7 @@ use anyhow::Result;
 use gainsay_domain::picture::axis::Scale;
 use gainsay_domain::picture::canvas::{COLOURS, Canvas, Label, text_width};
 use gainsay_math::limits::grouped;
+use gainsay_math::order;
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -44,7 +45,7 @@ impl Size {
 
 pub fn read(folder: &Path, record: &RunRecord, size_name: &str) -> Result<Option<Chart>> {
     let mut sizes: Vec<Size> = read_rows(&folder.join(STATISTICS))?;
-    sizes.sort_by_key(|row| row.size);
+    order::sort_by_key(&mut sizes, |row| row.size);
     if sizes.is_empty() {
         return Ok(None);
     }

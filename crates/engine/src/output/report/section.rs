@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use gainsay_domain::picture::canvas::abridged;
 use gainsay_math::limits::grouped;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::list::{self, List};
@@ -118,7 +119,7 @@ impl Section {
 
     fn compare_rules(&mut self, records: &[&RunRecord]) {
         let counted =
-            records.iter().map(|record| Badge::of(record).word).sorted().dedup_with_count();
+            records.iter().map(|record| Badge::of(record).word).ordered().dedup_with_count();
         self.verdicts = counted
             .map(|(n, word)| Badge { label: format!("{word}: {}", grouped(n)), word })
             .collect();

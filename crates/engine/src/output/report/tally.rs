@@ -1,7 +1,7 @@
 //! `tally.csv` as one heat map and one table for each tally. A heat map keeps a rare value visible.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -10,6 +10,7 @@ use gainsay_domain::input::table::unguard;
 use gainsay_domain::picture::axis::Scale;
 use gainsay_domain::picture::canvas::{Canvas, Label, abridged, text_width};
 use gainsay_math::limits::grouped;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -81,8 +82,8 @@ pub fn read(
             .add(size, &count.0);
     }
     let chart = |(name, values): (String, BTreeMap<String, Value>)| {
-        let mut values = values.into_values().collect_vec();
-        values.sort_by_cached_key(|value| as_number(&value.name).ok_or(()));
+        let by_number = |value: &Value| as_number(&value.name).ok_or(());
+        let values = values.into_values().ordered_by_key(by_number).collect_vec();
         let drawn = values.iter().filter_map(|value| value.completed(record)).collect_vec();
         let (svg, caption) = (!drawn.is_empty()).then(|| draw(&name, &drawn, size_name)).unzip();
         let note = note_on_partial(record, sizes_of(&values).into_iter());
@@ -103,7 +104,7 @@ pub fn read(
 
 fn sizes_of(values: &[Value]) -> Vec<u32> {
     let sizes = values.iter().flat_map(|value| value.by_size.keys().copied());
-    sizes.collect::<BTreeSet<_>>().into_iter().collect()
+    sizes.unique().ordered().collect()
 }
 
 /// At most `most` lines: the commonest values in their usual order, and one line for all the
@@ -113,13 +114,13 @@ fn commonest(values: &[Value], most: usize) -> (Vec<&Value>, Option<Value>) {
         return (values.iter().collect(), None);
     }
     let mut ranked =
-        (0..values.len()).sorted_by_key(|&place| Reverse(&values[place].total)).collect_vec();
+        (0..values.len()).ordered_by_key(|&place| Reverse(&values[place].total)).collect_vec();
     let rare = ranked.split_off(most - 1);
     let mut others = Value { name: format!("{} others", grouped(rare.len())), ..Value::default() };
     rare.iter()
         .flat_map(|&place| &values[place].by_size)
         .for_each(|(&size, count)| others.add(size, count));
-    (ranked.into_iter().sorted().map(|place| &values[place]).collect(), Some(others))
+    (ranked.into_iter().ordered().map(|place| &values[place]).collect(), Some(others))
 }
 
 fn tabulate(values: &[Value], record: &RunRecord) -> (HtmlTable, Option<String>) {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use gainsay_domain::claim::Claim;
 use gainsay_domain::spreadsheet::{cell, guarded, guarded_unless_number, write_csv};
 use gainsay_domain::totals::List;
+use gainsay_math::order::Order;
 use itertools::Itertools;
 
 use super::{COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
@@ -55,15 +56,11 @@ fn write_statistics(out: impl Write, findings: &Findings) -> io::Result<()> {
 
 fn write_tallies(out: impl Write, findings: &Findings) -> io::Result<()> {
     let by_name =
-        findings.conjecture.claim.tallies.iter().enumerate().sorted_by_key(|(_, (name, _))| name);
+        findings.conjecture.claim.tallies.iter().enumerate().ordered_by_key(|(_, (name, _))| name);
     let rows = by_name.cartesian_product(&findings.sizes).flat_map(
         |((place, (name, _)), (size, totals))| {
-            let values = totals
-                .tallies
-                .get(place)
-                .into_iter()
-                .flat_map(|values| values.iter())
-                .sorted_unstable();
+            let values =
+                totals.tallies.get(place).into_iter().flat_map(|values| values.iter()).ordered();
             values.map(move |(value, count)| {
                 [guarded(name).into(), size.to_string(), cell(value), count.to_string()]
             })

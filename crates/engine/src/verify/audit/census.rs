@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use gainsay_domain::{GeneratedSpace, Object};
+use gainsay_math::order;
 
 use super::books::Books;
 use crate::store::results::STATISTICS;
@@ -56,7 +57,7 @@ impl Census {
     pub fn of_size(&self, size: u32) -> Option<Vec<Object>> {
         let none = || (!self.by_size.contains_key(&size)).then(Vec::new);
         let mut objects = self.smallest.get(&size).cloned().or_else(none)?;
-        objects.sort_by(|a, b| a.key.cmp(&b.key));
+        order::sort_by(&mut objects, |a, b| a.key.cmp(&b.key));
         Some(objects)
     }
 

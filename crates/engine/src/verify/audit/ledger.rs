@@ -1,20 +1,14 @@
 //! What an audit has found so far. Another thread can read it at any moment, so a stop never waits
 //! for a solver.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use gainsay_math::limits::grouped;
 
+use crate::background::Locked;
 use crate::output::terminal::counted;
 
-#[derive(Default)]
-pub struct Ledger(Mutex<Audit>);
+pub type Ledger = Locked<Audit>;
 
 impl Ledger {
-    pub fn open(&self) -> MutexGuard<'_, Audit> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn disagree(&self, complaint: String) {
         self.open().disagreements.push(complaint);
     }
