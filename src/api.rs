@@ -107,14 +107,14 @@ impl fmt::Debug for Conjecture {
 
 /// A setting that no file has a use for would otherwise be ignored in silence.
 pub fn refuse_stray_settings(settings: &[Setting], files: &[Loaded]) -> anyhow::Result<()> {
-    let domains = || files.iter().map(|file| &*file.conjectures[0].domain);
+    let domains = files.iter().map(|file| &*file.conjectures[0].domain).collect_vec();
     for setting in settings {
-        setting.refuse_unknown_key(domains())?;
+        setting.refuse_unknown_key(&domains)?;
         ensure!(
-            domains().any(|domain| setting.fits(domain)),
+            domains.iter().any(|&domain| setting.fits(domain)),
             "--set {0} reaches no file: `{0}` is not a key of {1}",
             setting.key,
-            domains().map(|domain| &domain.spec().name).unique().join(" or ")
+            domains.iter().map(|domain| &domain.spec().name).unique().join(" or ")
         );
     }
     Ok(())

@@ -162,33 +162,32 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Result<ExitCode> {
+    let success = |()| ExitCode::SUCCESS;
     match command {
         Command::Run(args) => run::run(args),
         Command::Prove(args) => prove::run(args),
         Command::Hunt(args) => hunt::run(args),
-        Command::Check(args) => check::run(args),
-        Command::New(args) => starters::new(args),
-        Command::Init(args) => starters::init(args),
-        Command::Show(args) => object::show(args),
-        Command::Eval(args) => object::eval(args),
+        Command::Check(args) => check::run(args).map(success),
+        Command::New(args) => starters::new(args).map(success),
+        Command::Init(args) => starters::init(args).map(success),
+        Command::Show(args) => object::show(args).map(success),
+        Command::Eval(args) => object::eval(args).map(success),
         Command::Table(args) => table::run(args),
         Command::Plot(args) => plot::run(args),
         Command::Guess(args) => guess::run(args),
         Command::Explain(args) => explain::run(args),
-        Command::Words(args) => words::run(args),
-        Command::Status(args) => status::run(args),
+        Command::Words(args) => words::run(args).map(success),
+        Command::Status(args) => status::run(args).map(success),
         Command::Resume(args) => resume::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Verify(args) => verify::run(args),
-        Command::Report { dir } => {
-            print_result!("{}", report::write(&dir)?.display()).map(|()| ExitCode::SUCCESS)
-        }
+        Command::Report { dir } => print_result!("{}", report::write(&dir)?.display()).map(success),
         Command::Quotient(args) => quotient::run(args),
         Command::Formula(args) => object::formula(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "gainsay", &mut script);
-            print_bytes(&script).map(|()| ExitCode::SUCCESS)
+            print_bytes(&script).map(success)
         }
     }
 }

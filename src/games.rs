@@ -10,7 +10,6 @@ use gainsay_math::order::Order;
 use gainsay_rules::file::FileGame;
 use gainsay_rules::heap::Heap;
 use include_dir::{Dir, include_dir};
-use itertools::Itertools;
 
 pub static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");
 

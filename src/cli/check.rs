@@ -1,6 +1,5 @@
 //! `gainsay check`
 
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -45,7 +44,7 @@ enum Extent {
     AtLeast(u64),
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<()> {
     let conjectures = args.files.load(None)?;
     let threads = args.threads.count();
     let mut rows = Vec::new();
@@ -105,11 +104,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         &format!("on {}", counted(threads, "thread")),
         "within",
     ];
-    print_result!(
-        "{}",
-        [terminal::table(&header, &[1], rows)].into_iter().chain(notes).join("\n")
-    )?;
-    Ok(ExitCode::SUCCESS)
+    print_result!("{}", [terminal::table(&header, &[1], rows)].into_iter().chain(notes).join("\n"))
 }
 
 fn count(conjecture: &Arc<Conjecture>, effort: Duration) -> Result<Extent> {

@@ -115,7 +115,7 @@ fn remark_on(rulesets: &[&Findings], plan: Plan, time_to_explain: Duration) -> u
     }
     if let Some(findings) = rulesets.iter().find(|findings| findings.counts().undecided > 0) {
         let (domain, bounds) = (&*findings.conjecture.domain, findings.conjecture.bounds());
-        advice_on_unknown(domain, |bound| bounds.get(bound.name).copied())
+        advice_on_unknown(domain, &|bound| bounds.get(bound.name).copied())
             .inspect(|advice| say!("note: {name}: for the undecided objects, {advice}"));
     }
     let mut errors = rulesets.iter().filter_map(|each| Some((each, each.error.as_ref()?)));

@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let conjectures = args.changes.load(std::slice::from_ref(&args.file), Method::Auto)?;
+    let conjectures = args.changes.load(&[args.file], Method::Auto)?.swap_remove(0).conjectures;
     let object = read_object(&*conjectures[0].domain, &args.object)?;
     let lines = lines_with(&conjectures[0], &object)?;
     let all = conjectures.iter().cartesian_product(lines);
@@ -46,12 +46,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let within = [pairs(&conjecture.rules()), pairs(&bounds)];
     let within =
         within.iter().filter(|part| !part.is_empty()).map(|part| format!(" ({part})")).join("");
-    let mut parts = vec![format!(
-        "{} on {}{within}: {}",
-        conjecture.statement.name,
-        object.text,
-        spelled(*outcome)
-    )];
+    let (name, text) = (&conjecture.statement.name, &object.text);
+    let mut parts = vec![format!("{name} on {text}{within}: {}", spelled(*outcome))];
     if cases.len() > 1 {
         parts[0] += &format!("\nThis is the worst of its {} cases in this file.", cases.len());
     }
@@ -73,12 +69,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     parts.extend(mirror_note(conjecture, &object, *outcome));
     let style = last.as_ref().map_or(Style::Table, Style::Evidence);
     let evidence = conjecture.domain.sheet(&conjecture.settings, &object.text, style);
-    parts.push(
-        evidence.map_or_else(
-            |error| format!("no evidence can be shown: {error}"),
-            |sheet| sheet.text(),
-        ),
-    );
+    let evidence = evidence.map(|sheet| sheet.text());
+    parts.push(evidence.unwrap_or_else(|error| format!("no evidence can be shown: {error}")));
     print_result!("{}", printable(&parts.join("\n\n")))?;
     Ok(if outcome.is_none() { ERROR.into() } else { ExitCode::SUCCESS })
 }

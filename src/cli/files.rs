@@ -49,7 +49,7 @@ impl Files {
         let paths = if self.paths.is_empty() { &default } else { &self.paths[..] };
         let files: Vec<PathBuf> =
             paths.iter().map(|path| files_at(path)).flatten_ok().try_collect()?;
-        let loaded = self.changes.load_files(&files, self.method)?;
+        let loaded = self.changes.load(&files, self.method)?;
         if let Some(out) = out {
             inputs::protect(&loaded, out)?.iter().for_each(|warning| say!("warning: {warning}"));
         }
@@ -58,12 +58,8 @@ impl Files {
 }
 
 impl Changes {
-    pub fn load(&self, files: &[PathBuf], method: Method) -> Result<Vec<Arc<Conjecture>>> {
-        Ok(self.load_files(files, method)?.into_iter().flat_map(|file| file.conjectures).collect())
-    }
-
     /// Loads every file, and reports the mistakes of them all at once.
-    fn load_files(&self, files: &[PathBuf], method: Method) -> Result<Vec<Loaded>> {
+    pub fn load(&self, files: &[PathBuf], method: Method) -> Result<Vec<Loaded>> {
         let overrides =
             Overrides { profile: self.profile.clone(), settings: self.settings.clone() };
         let (loaded, errors): (Vec<Loaded>, Vec<_>) =
@@ -142,9 +138,6 @@ fn contents(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
         entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     let (folders, mut files): (Vec<PathBuf>, Vec<PathBuf>) =
         visible.map(|entry| entry.path()).ordered().partition(|path| path.is_dir());
-    files.retain(|path| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-            && !conjecture::is_game_file(path)
-    });
+    files.retain(|path| conjecture::is_toml(path) && !conjecture::is_game_file(path));
     Ok((files, folders))
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gainsay_domain::proof::Watch;
 use gainsay_domain::terminal::table;
 use gainsay_engine::background::Background;
@@ -109,8 +109,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         say!("note: {refusal}");
     }
-    std::fs::create_dir_all(&out)
-        .with_context(|| format!("cannot write to the folder {}", out.display()))?;
     durable::probe(&out)?;
 
     let time = time_limit.or(tries.is_none().then_some(USUAL_TIME));

@@ -48,7 +48,7 @@ pub struct ShowArgs {
     svg: Option<PathBuf>,
 }
 
-pub fn show(args: ShowArgs) -> Result<ExitCode> {
+pub fn show(args: ShowArgs) -> Result<()> {
     let Example { domain, settings, object } = args.object.example()?;
     let ending =
         args.svg.as_ref().and_then(|path| path.extension()?.to_str()).unwrap_or("").to_lowercase();
@@ -60,18 +60,14 @@ pub fn show(args: ShowArgs) -> Result<ExitCode> {
     let sheet = domain.sheet(&settings, &object, style)?;
     if let Some(path) = &args.svg {
         let picture = domain.picture(&settings, &object, None);
-        std::fs::write(
-            path,
-            picture
-                .with_context(|| format!("{} has no picture of {object}", domain.spec().name))?,
-        )
-        .with_context(|| format!("cannot write {}", path.display()))?;
+        let lack = || format!("{} has no picture of {object}", domain.spec().name);
+        std::fs::write(path, picture.with_context(lack)?)
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     for (name, what) in sheet.facts.iter().filter(|(name, _)| args.csv && *name == LEFT_OUT) {
         say!("note: {name}: {what}");
     }
-    if args.csv { super::print_bytes(&sheet.csv()?) } else { print_result!("{}", sheet.text()) }?;
-    Ok(ExitCode::SUCCESS)
+    if args.csv { super::print_bytes(&sheet.csv()?) } else { print_result!("{}", sheet.text()) }
 }
 
 const UNKNOWN: &str = "unknown";
@@ -91,7 +87,7 @@ pub struct EvalArgs {
     json: bool,
 }
 
-pub fn eval(args: EvalArgs) -> Result<ExitCode> {
+pub fn eval(args: EvalArgs) -> Result<()> {
     let answer = match args.file {
         Some(source) => {
             let question = Question {
@@ -120,13 +116,12 @@ pub fn eval(args: EvalArgs) -> Result<ExitCode> {
         }
     };
     let text = if args.json { serde_json::to_string(&answer)? } else { answer.value };
-    print_result!("{text}")?;
-    Ok(ExitCode::SUCCESS)
+    print_result!("{text}")
 }
 
 fn advise(domain: &dyn Domain, settings: &Settings) {
     let value_of = |bound: &Bound| settings.get(bound).filter(|_| bound.scope == Scope::Words);
-    advice_on_unknown(domain, |bound| value_of(bound).map(u64::from))
+    advice_on_unknown(domain, &|bound| value_of(bound).map(u64::from))
         .inspect(|advice| say!("note: {advice}"));
 }
 
@@ -159,7 +154,7 @@ pub fn formula(args: FormulaArgs) -> Result<ExitCode> {
             let domain = domain_named(args.domain.as_deref().unwrap_or("heap"))?;
             let mut settings = Settings::default();
             for setting in &args.settings {
-                setting.refuse_unknown_key([&*domain])?;
+                setting.refuse_unknown_key(&[&*domain])?;
                 let (key, name) = (&setting.key, &domain.spec().name);
                 ensure!(setting.fits(&*domain), "--set {key} does not apply to {name}");
                 ensure!(code.is_none() || key != "code", "the code is given twice");

@@ -1,6 +1,6 @@
 //! Shows a run as it goes: bars on a terminal, a line now and then elsewhere, a file for `status`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use gainsay_engine::run::{Event, Progress};
 use gainsay_engine::store::Store;
 use gainsay_engine::sweep::{Glance, Job};
 use gainsay_math::limits::grouped;
+use gainsay_math::order::Order;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use serde::{Deserialize, Serialize};
 
@@ -84,11 +85,11 @@ struct Shown {
 pub struct Display {
     results: PathBuf,
     sweeps: Vec<Shown>,
-    unfinished: BTreeMap<usize, Live>,
+    unfinished: HashMap<usize, Live>,
     /// The stopped sweeps of the folder that this run does not resume.
     left_behind: Vec<Live>,
     bars: Option<MultiProgress>,
-    shown_bars: BTreeMap<usize, ProgressBar>,
+    shown_bars: HashMap<usize, ProgressBar>,
     start: Instant,
     pauses: Pauses,
     next_status: Duration,
@@ -109,11 +110,11 @@ impl Display {
         let others = Live::read(results).into_iter().filter(|live| !own.contains(&live.folder));
         Display {
             left_behind: others.map(|live| Live { is_left_behind: true, ..live }).collect(),
-            unfinished: BTreeMap::new(),
+            unfinished: HashMap::new(),
             results: results.into(),
             sweeps,
             bars: std::io::stderr().is_terminal().then(MultiProgress::new),
-            shown_bars: BTreeMap::new(),
+            shown_bars: HashMap::new(),
             start: Instant::now(),
             pauses: Pauses::seconds(5, 120),
             next_status: Duration::ZERO,
@@ -186,7 +187,7 @@ impl Display {
             return;
         };
         let is_gone = |index: usize| foremost(progress).all(|(own, _)| *own != index);
-        for (_, bar) in self.shown_bars.extract_if(.., |&index, _| is_gone(index)) {
+        for (_, bar) in self.shown_bars.extract_if(|&index, _| is_gone(index)) {
             bar.finish_and_clear();
         }
         for (index, now) in foremost(progress) {
@@ -220,7 +221,8 @@ impl Display {
         // Renamed into place so that no reader sees half of it, but not worth the cost of a sync.
         let path = Live::path(&self.results);
         let draft = path.with_extension("new");
-        let unfinished: Vec<&Live> = self.unfinished.values().chain(&self.left_behind).collect();
+        let own = self.unfinished.iter().ordered_by_key(|&(index, _)| index).map(|(_, live)| live);
+        let unfinished: Vec<&Live> = own.chain(&self.left_behind).collect();
         let _ = std::fs::write(&draft, serde_json::to_vec(&unfinished).unwrap_or_default())
             .and_then(|()| std::fs::rename(draft, path));
     }

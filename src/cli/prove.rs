@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use gainsay_domain::proof::Watch;
+use gainsay_domain::proof::{Proof, Watch};
 use gainsay_domain::terminal::{printable, table};
 use gainsay_engine::background::{self, BROKEN, Background};
 use gainsay_engine::conjecture::{Conjecture, pairs};
@@ -155,13 +155,8 @@ fn object(&(conjecture, answer): &(&Conjecture, &Answer)) -> Value {
 fn account(verdicts: &[(&Conjecture, &Answer)]) -> String {
     let row = |&(conjecture, answer): &(&Conjecture, &Answer)| {
         let grounds = match answer {
-            Answer::Proved(proof) => {
-                format!(
-                    "for every size{}, by {}: {}",
-                    limits(conjecture),
-                    proof.method,
-                    proof.extent
-                )
+            Answer::Proved(Proof { method, extent, .. }) => {
+                format!("for every size{}, by {method}: {extent}", limits(conjecture))
             }
             Answer::Refuted(object) => format!("by {object}"),
             Answer::Unproved(reason) => reason.clone(),

@@ -3,10 +3,9 @@
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use gainsay_engine::conjecture::{domain_named, names_a_file};
+use gainsay_engine::conjecture::{domain_named, is_toml, names_a_file};
 use gainsay_engine::output::terminal::counted;
 use gainsay_rules::file;
 use include_dir::{Dir, File, include_dir};
@@ -29,13 +28,13 @@ pub struct InitArgs {
     dir: PathBuf,
 }
 
-pub fn new(args: NewArgs) -> Result<ExitCode> {
+pub fn new(args: NewArgs) -> Result<()> {
     let is_game = args.domain.eq_ignore_ascii_case("game");
     let domain = (!is_game).then(|| domain_named(&args.domain)).transpose()?;
     let mut path = args.file;
     ensure!(!path.is_dir(), "{} is a folder; name a file in it", path.display());
     // `run` finds nothing else in a folder.
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+    if !is_toml(&path) {
         path.as_mut_os_string().push(".toml");
     }
     let shown = path.display();
@@ -55,7 +54,7 @@ pub fn new(args: NewArgs) -> Result<ExitCode> {
     };
     ensure!(create(&path, text.as_bytes())?, "{shown} already exists; choose another name");
     say!("wrote {shown}; edit it, then `gainsay {next}`");
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// The way to a game's file from the folder of a conjecture.
@@ -66,7 +65,7 @@ fn path_from(conjecture: &Path, game: &Path) -> Result<String> {
     Ok(path.as_deref().unwrap_or(game).display().to_string())
 }
 
-pub fn init(args: InitArgs) -> Result<ExitCode> {
+pub fn init(args: InitArgs) -> Result<()> {
     // The benchmark needs the repository.
     let scripts = SCRIPTS.files().filter(|file| file.path() != "benchmark.sh");
     for (name, files, purpose) in [
@@ -78,7 +77,7 @@ pub fn init(args: InitArgs) -> Result<ExitCode> {
         let written = unpack(files, &folder)?;
         say!("wrote {} in {}{purpose}", counted(written, "file"), folder.display());
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 fn files_under<'a>(folder: &Dir<'a>) -> Vec<&'a File<'a>> {

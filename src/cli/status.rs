@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Result;
 use gainsay_domain::terminal::table;
@@ -29,12 +28,12 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<()> {
     if args.all {
-        return super::history::list(&args.dir, args.json).map(|()| ExitCode::SUCCESS);
+        return super::history::list(&args.dir, args.json);
     }
     if args.json {
-        return print_result!("{:#}", verdicts(&args.dir)?).map(|()| ExitCode::SUCCESS);
+        return print_result!("{:#}", verdicts(&args.dir)?);
     }
     let is_running = Store::is_in_use(&args.dir);
     let has_no_results_yet = is_running && record::folders(&args.dir)?.is_empty();
@@ -97,8 +96,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ));
     }
     parts.extend(report::staleness(&args.dir));
-    print_result!("{}", parts.join("\n\n"))?;
-    Ok(ExitCode::SUCCESS)
+    print_result!("{}", parts.join("\n\n"))
 }
 
 /// The rows of `summary.csv` with their proofs and hunts. `dir` may also be the folder of one sweep.

@@ -1,7 +1,6 @@
 //! `gainsay words`
 
 use std::collections::HashSet;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use gainsay_domain::{Domain, Rules, registry, terminal};
@@ -18,7 +17,7 @@ pub struct Args {
     markdown: bool,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<()> {
     let chosen = match &args.domain {
         Some(name) => vec![domain_named(name)?],
         None => [registry::all(), &[registry::specimen()]].concat(),
@@ -61,8 +60,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .collect();
     parts.extend([heading("every domain"), table(&["function", "meaning"], functions)]);
     parts.push("A function of `xs` takes one sequence, or two or more values.".into());
-    print_result!("{}", parts.join("\n\n"))?;
-    Ok(ExitCode::SUCCESS)
+    print_result!("{}", parts.join("\n\n"))
 }
 
 fn keys(domain: &dyn Domain) -> Vec<Vec<String>> {
@@ -70,15 +68,10 @@ fn keys(domain: &dyn Domain) -> Vec<Vec<String>> {
         let default = bound.default.map_or(String::new(), |default| format!(" Default {default}."));
         vec![bound.name.into(), "[bounds]".into(), format!("{}{default}", bound.meaning)]
     });
-    bounds
-        .chain(
-            domain
-                .spec()
-                .rules
-                .iter()
-                .map(|rule| vec![rule.name.to_string(), "[rules]".into(), rule.meaning.into()]),
-        )
-        .collect()
+    let rules = domain.spec().rules.iter();
+    let rules =
+        rules.map(|rule| vec![rule.name.to_string(), "[rules]".into(), rule.meaning.into()]);
+    bounds.chain(rules).collect()
 }
 
 fn markdown(header: &[&str], rows: &[Vec<String>]) -> String {

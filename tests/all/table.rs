@@ -476,3 +476,19 @@ fn pairs_have_every_format_and_the_outcomes_of_a_claim() {
         .exits(2)
         .says("--ordered");
 }
+
+#[test]
+fn a_list_of_objects_in_place_of_a_conjecture_is_pointed_to_objects() {
+    let desk = Desk::new();
+    desk.write("few.g6", "A_\nBw\n").write("many.g6", "Bw\n".repeat(400_000));
+    desk.write("rows.csv", "object,g\n\"[1,2]\",3\n");
+    for file in ["few.g6", "many.g6", "rows.csv"] {
+        for command in ["table", "run"] {
+            let ran = desk.line(&format!("{command} {file}")).exits(2);
+            ran.says("is not a conjecture").says(&format!("objects = \"{file}\""));
+        }
+    }
+    // A conjecture may have any name, and a mistake in it keeps its place.
+    desk.write("a.txt", "domain = 'endnim'\nbounds.max_boxes = 2").line("table a.txt").exits(0);
+    desk.write("a.txt", "domain = endnim").line("table a.txt").exits(2).says("a.txt:1:");
+}

@@ -30,13 +30,13 @@ pub use self::example::{Example, read_object};
 use self::file::File;
 pub use self::file::Statement;
 use self::game::Origin;
-pub use self::game::{domain_named, is_game_file, names_a_file, stored as stored_game};
+pub use self::game::{domain_named, is_game_file, is_toml, names_a_file, stored as stored_game};
 pub use self::overrides::{Overrides, Setting, stored_settings};
 pub use self::question::{JOINT, NamedExpression, Question};
 
 use gainsay_domain::claim::Claim;
 
-use gainsay_domain::input::document::{Complaint, Document};
+use gainsay_domain::input::document::{self, Complaint, Document};
 pub use gainsay_domain::pairs;
 use gainsay_domain::{
     Domain, GeneratedSpace, Listed, ListedSpace, Method, ObjectEvaluator, Rules, Scope, Settings,
@@ -98,11 +98,27 @@ fn read_text(path: &Path) -> Result<String> {
     let read = std::fs::File::open(path)
         .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {shown}"))?;
+    let text = gainsay_math::text::decode(&bytes).map_err(|cause| anyhow!("{shown}: {cause}"));
+    ensure!(
+        !text.as_ref().is_ok_and(|text| is_another_kind_of_file(path, text)),
+        "{shown} is not a conjecture or a game, since it is not TOML; a file that lists objects is \
+         named in a conjecture, as in objects = {:?}",
+        path.file_name().unwrap_or_default()
+    );
     ensure!(
         bytes.len() <= limits::FILE_BYTES,
         "{shown} is past the limit of 1 MB for a conjecture file"
     );
-    gainsay_math::text::decode(&bytes).map_err(|cause| anyhow!("{shown}: {cause}"))
+    text
+}
+
+/// Whether neither its name nor any line suggests a conjecture that only has a mistake in it.
+fn is_another_kind_of_file(path: &Path, text: &str) -> bool {
+    let is_own = |line: &str| {
+        let key = line.split(['=', ':', '.', ']']).next().unwrap_or_default();
+        ["domain", "claim", "game", "[game"].contains(&key.trim())
+    };
+    !is_toml(path) && !text.lines().any(is_own) && document::parse(text).is_err()
 }
 
 /// Loads `text` as if it were the file at `path`.
@@ -171,8 +187,8 @@ fn columns(listed: Option<&Listed>) -> &[Given] {
     listed.map_or(&[], |listed| &listed.columns)
 }
 
-pub fn restore(stored: &Stored) -> Result<Arc<Conjecture>> {
-    Ok(restore_under(stored, &[stored.rules], Method::Auto)?.swap_remove(0))
+pub fn restore(stored: &Stored, method: Method) -> Result<Arc<Conjecture>> {
+    Ok(restore_under(stored, &[stored.rules], method)?.swap_remove(0))
 }
 
 /// The same under each of these rulesets, of which there is at least one.
@@ -305,14 +321,12 @@ fn assemble(
     let is_unused = |name: &str| {
         choice.bounds.contains_key(name) && !conjectures[0].settings.bounds.contains_key(name)
     };
-    let unused =
-        file.bounds.iter().filter(|(name, _)| is_unused(name)).map(|(name, (_, place))| {
-            Complaint::at(
-                place.clone(),
-                format!("`{name}` has no effect, since every object in `objects` is tried"),
-            )
-        });
-    let warnings = unused.map(|warning| document.warning(&warning)).collect();
+    let unused = file.bounds.iter().filter(|(name, ..)| is_unused(name));
+    let warnings = unused.map(|(name, _, place)| {
+        let message = format!("`{name}` has no effect, since every object in `objects` is tried");
+        document.warning(&Complaint::at(place.clone(), message))
+    });
+    let warnings = warnings.collect();
     Ok(Loaded { conjectures, left_out, warnings, has_profile: false, objects_path: None })
 }
 
@@ -336,10 +350,8 @@ impl Conjecture {
             |scope| scope == Scope::Words || scope == Scope::Solver && self.needs_solver();
         let shown = self.domain.spec().bounds.iter().filter_map(|bound| {
             let default = bound.default.filter(|_| matters(bound.scope));
-            Some((
-                bound.name.into(),
-                self.settings.bounds.get(bound.name).copied().or(default)?.into(),
-            ))
+            let value = self.settings.bounds.get(bound.name).copied().or(default)?;
+            Some((bound.name.into(), value.into()))
         });
         shown.into_map()
     }

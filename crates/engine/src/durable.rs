@@ -140,11 +140,11 @@ impl Seek for Hurried<'_> {
     }
 }
 
-/// Makes sure that a file can be written in a folder, and leaves none there.
+/// Makes a folder unless it is there, and makes sure that a file can be written in it.
 pub fn probe(folder: &Path) -> Result<()> {
     // Named as a leftover, in case of a kill.
     let path = folder.join(".probe.json.000000");
-    let written = fs::write(&path, "\n");
+    let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, "\n"));
     let _ = fs::remove_file(path);
     written.with_context(|| format!("cannot write to the folder {}", folder.display()))
 }

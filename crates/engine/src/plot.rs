@@ -10,16 +10,15 @@ mod figure;
 mod points;
 mod raster;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use gainsay_math::limits::grouped;
+use anyhow::{Result, bail};
 use itertools::{Itertools, chain};
 
 use self::points::Points;
 use crate::conjecture::pairs;
 use crate::durable;
+use crate::output::terminal::counted;
 use crate::table::{Output, Table};
 
 /// The file that is to hold a picture.
@@ -41,11 +40,8 @@ impl Plot {
     /// of progress.
     pub fn draw(&self, table: &Table, title: &str, out: &mut dyn Output) -> Result<String> {
         // The points may take long, so a folder that will not do is refused first.
-        if let Some(folder) = self.path.parent() {
-            fs::create_dir_all(folder)
-                .with_context(|| format!("cannot write to the folder {}", folder.display()))?;
-            durable::probe(&Path::new(".").join(folder))?;
-        }
+        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        durable::probe(folder.unwrap_or(Path::new(".")))?;
         let points = Points::of(table, out)?;
         let first = &table.conjectures[0];
         let mut count = counted(points.objects, "object");
@@ -53,7 +49,7 @@ impl Plot {
             count += " up to reversal";
         }
         if (points.spots.len() as u64) < points.objects {
-            count += &format!(" on {}", counted(points.spots.len() as u64, "point"));
+            count += &format!(" on {}", counted(points.spots.len(), "point"));
         }
         let rules = (!first.is_one_of_many).then(|| pairs(&first.settings.rules));
         let caption = chain!([count.clone()], rules, [pairs(&first.settings.bounds)]);
@@ -64,8 +60,4 @@ impl Plot {
         let kind = if chart::fills_grid(&points) { "heat map" } else { "scatter plot" };
         Ok(format!("{}: a {kind} of {count}", self.path.display()))
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

@@ -12,12 +12,9 @@ const LINE_WIDTH: usize = 100;
 const LABEL_WIDTH: usize = 12;
 
 pub fn page(report: &Report, atoms: &dyn AtomSource) -> String {
-    let rules = report
-        .take
-        .iter()
-        .map(|take| format!("take={}", take.iter().format(",")))
-        .chain(report.rules.iter().map(|(key, value)| format!("{key}={value}")))
-        .join(" and ");
+    let take = report.take.iter().map(|take| format!("take={}", take.iter().format(",")));
+    let others = report.rules.iter().map(|(key, value)| format!("{key}={value}"));
+    let rules = take.chain(others).join(" and ");
     let rules = if rules.is_empty() { rules } else { format!(" with {rules}") };
     let subject = |max| format!("{}{rules} to {}", report.game, atoms.spell_size(max));
     let quotient = &report.largest_verified;
@@ -33,18 +30,19 @@ pub fn page(report: &Report, atoms: &dyn AtomSource) -> String {
     }
     let relations = quotient.relations.iter().map(|(left, right)| format!("{left} = {right}"));
     let p_elements = quotient.elements.iter().filter(|element| element.outcome == 'P');
+    let p_elements = p_elements.map(|element| element.name.clone()).collect_vec();
     let step =
         |step: &Growth| format!("{}{} from N = {}", step.order, in_brackets(&step.name), step.from);
     page += &format!("Misère quotient of {}, verified for all sums\n\n", subject(through));
-    page += &list("order", [format!("{}{}", quotient.order, in_brackets(&quotient.name))]);
-    page += &list("generators", quotient.generators.clone());
-    page += &list("relations", relations);
-    page += &list(&format!("P ({})", quotient.p_elements), p_elements.map(|it| it.name.clone()));
-    page += &list("growth", report.growth.iter().map(step));
+    page += &list("order", &[format!("{}{}", quotient.order, in_brackets(&quotient.name))]);
+    page += &list("generators", &quotient.generators);
+    page += &list("relations", &relations.collect_vec());
+    page += &list(&format!("P ({})", quotient.p_elements), &p_elements);
+    page += &list("growth", &report.growth.iter().map(step).collect_vec());
     let images = quotient.map.iter().map(|(position, image)| format!("{position}: {image}"));
     page += &match atoms.layout() {
         Layout::ByElement(plural) => positions_by_element(plural, quotient),
-        Layout::ByPosition(plural) => list_of(plural, images, quotient.positions),
+        Layout::ByPosition(plural) => list_of(plural, &images.collect_vec(), quotient.positions),
     };
     if quotient.order <= MAX_TABLE_ORDER {
         page += &operation_table("Multiplication", quotient, |product| product.name.clone());
@@ -57,18 +55,16 @@ fn in_brackets(name: &Option<String>) -> String {
     name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default()
 }
 
-fn list(label: &str, items: impl IntoIterator<Item = String>) -> String {
-    let items = items.into_iter().collect_vec();
-    let total = items.len();
-    list_of(label, items.into_iter(), total)
+fn list(label: &str, items: &[String]) -> String {
+    list_of(label, items, items.len())
 }
 
 /// Lines break only between items.
-fn list_of(label: &str, items: impl Iterator<Item = String>, total: usize) -> String {
+fn list_of(label: &str, items: &[String], total: usize) -> String {
     let ending = if total == 0 { Some("none".to_owned()) } else { left_out(total, MAX_LISTED) };
     let mut text = format!("{label:LABEL_WIDTH$}");
     let mut column = LABEL_WIDTH;
-    for item in items.take(MAX_LISTED).chain(ending) {
+    for item in items.iter().take(MAX_LISTED).chain(&ending) {
         if column > LABEL_WIDTH && column + item.len() + 3 > LINE_WIDTH {
             text += &format!(",\n{:LABEL_WIDTH$}", "");
             column = LABEL_WIDTH;
@@ -76,7 +72,7 @@ fn list_of(label: &str, items: impl Iterator<Item = String>, total: usize) -> St
             text += ", ";
             column += 2;
         }
-        text += &item;
+        text += item;
         column += item.len();
     }
     text + "\n"
@@ -104,11 +100,7 @@ fn positions_by_element(plural: &str, quotient: &Description) -> String {
         + &note.unwrap_or_default()
 }
 
-fn operation_table(
-    title: &str,
-    quotient: &Description,
-    cell: impl Fn(&ElementRow) -> String,
-) -> String {
+fn operation_table(title: &str, quotient: &Description, cell: fn(&ElementRow) -> String) -> String {
     let names = quotient.elements.iter().map(|element| element.name.clone());
     let lines =
         names.clone().zip(quotient.multiplication.iter().flatten()).map(|(name, products)| {

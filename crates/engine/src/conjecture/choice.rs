@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gainsay_domain::input::document::{Complaint, Place};
+use gainsay_domain::input::document::Complaint;
 use gainsay_domain::{InvalidSettings, Rules, Settings};
 use gainsay_language::Given;
 use gainsay_math::order::Order;
@@ -19,12 +19,12 @@ pub struct Choice {
     pub rulesets: Vec<Rules>,
     pub is_sweep: bool,
     /// Where the file gives the bounds that were not replaced by `--set`.
-    places: BTreeMap<&'static str, Place>,
+    written: Bounds,
 }
 
 impl Choice {
     pub fn of(bounds: BTreeMap<&'static str, u32>, rulesets: Vec<Rules>, is_sweep: bool) -> Choice {
-        Choice { bounds, rulesets, is_sweep, places: BTreeMap::new() }
+        Choice { bounds, rulesets, is_sweep, written: Vec::new() }
     }
 
     pub fn complain(
@@ -32,10 +32,10 @@ impl Choice {
         file: &File,
         InvalidSettings { keys, message, lack }: InvalidSettings,
     ) -> Complaint {
-        let was_set = keys
-            .iter()
-            .find(|key| self.bounds.contains_key(*key) && !self.places.contains_key(*key));
-        let place = keys.iter().find_map(|key| self.places.get(key)).or(file.bounds_place.as_ref());
+        let place_of = |key: &&str| self.written.iter().rfind(|it| it.0 == *key).map(|it| &it.2);
+        let was_set =
+            keys.iter().find(|key| self.bounds.contains_key(*key) && place_of(key).is_none());
+        let place = keys.iter().find_map(place_of).or(file.bounds_place.as_ref());
         if let Some(lack) = lack.filter(|_| file.is_question) {
             let help = format!("add --set {}=N", file.domain.spec().size_bound);
             return Complaint::at(place.cloned(), format!("this needs {lack}")).help(help);
@@ -49,16 +49,11 @@ impl Choice {
 
 pub fn choose(file: &File, columns: &[Given], overrides: &Overrides) -> Result<Choice, Complaint> {
     let is_set = |key: &str| overrides.settings.iter().any(|setting| setting.key == key);
-    let written =
-        file.bounds.iter().chain(file.profile(overrides.profile.as_deref()).into_iter().flatten());
-    let written: Bounds = written
-        .filter(|(name, _)| !is_set(name))
-        .map(|(name, value)| (*name, value.clone()))
-        .into_map();
-    let mut settings = Settings {
-        bounds: written.iter().map(|(name, (value, _))| (*name, *value)).into_map(),
-        ..Settings::default()
-    };
+    let mut written = file.bounds.clone();
+    written.extend(file.profile(overrides.profile.as_deref()).cloned().unwrap_or_default());
+    written.retain(|(name, ..)| !is_set(name));
+    let bounds = written.iter().map(|&(name, value, _)| (name, value)).into_map();
+    let mut settings = Settings { bounds, ..Settings::default() };
     // Each rule with its values, and where the file gives them.
     let mut varied = Vec::new();
     for setting in &overrides.settings {
@@ -96,8 +91,7 @@ pub fn choose(file: &File, columns: &[Given], overrides: &Overrides) -> Result<C
         file.domain.settle(rules).map_err(|cause| clash(file, overrides, cause))?;
     }
     let rulesets = rulesets.into_iter().unique().collect();
-    let places = written.into_iter().map(|(name, (_, place))| (name, place)).into_map();
-    Ok(Choice { bounds: settings.bounds, rulesets, is_sweep, places })
+    Ok(Choice { bounds: settings.bounds, rulesets, is_sweep, written })
 }
 
 /// Points at the rules that a refusal names.

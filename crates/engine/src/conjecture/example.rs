@@ -58,7 +58,7 @@ impl Example {
         let object = read_object(&*domain, object).map_err(|error| anyhow!("{error}{hint}"))?.text;
         let mut settings = Settings::default();
         for setting in changes {
-            setting.refuse_unknown_key([&*domain])?;
+            setting.refuse_unknown_key(&[&*domain])?;
             ensure!(
                 setting.fits(&*domain),
                 "--set {} does not apply to {object}, which is read as an object of {}",

@@ -94,7 +94,7 @@ fn objects(item: &Item, domain: &dyn Domain, text: &str) -> Result<Objects, Comp
     };
     let entries = document::entries(table, text);
     if let Some((key, _)) = entries.iter().find(|(key, _)| !KEYS.contains(&key.value.as_str())) {
-        return Err(unknown_key(key, "objects", KEYS.into_iter().chain(["each"])));
+        return Err(unknown_key(key, "objects", &[&KEYS[..], &["each"]].concat()));
     }
     let [path, columns] =
         KEYS.map(|name| entries.iter().find(|(key, _)| key.value == name).map(|(_, item)| *item));
@@ -108,12 +108,17 @@ fn objects(item: &Item, domain: &dyn Domain, text: &str) -> Result<Objects, Comp
     Ok(Objects::Path(Text::of(path, "`path`", text)?, columns.transpose()?))
 }
 
+fn expectation(Text { value, place, .. }: &Text) -> Result<&'static str, Complaint> {
+    let known = EXPECTATIONS.into_iter().find(|known| known.eq_ignore_ascii_case(value.trim()));
+    known.ok_or_else(|| {
+        let help = suggestion(value, EXPECTATIONS)
+            .unwrap_or("write \"holds\", \"refuted\" or \"undecided\"".into());
+        Complaint::at(place.clone(), format!("`{value}` is not a verdict to expect")).help(help)
+    })
+}
+
 /// A key that does not belong in its table, with the likeliest fix.
-pub fn unknown_key<'a>(
-    key: &Text,
-    table: &str,
-    known: impl Iterator<Item = &'a str> + Clone,
-) -> Complaint {
+pub fn unknown_key(key: &Text, table: &str, known: &[&str]) -> Complaint {
     let name = key.value.as_str();
     let as_bound = registry::those_where(|domain| domain.spec().bound(name).is_some());
     let as_rule = registry::those_where(|domain| domain.spec().rule(name).is_some());
@@ -125,8 +130,8 @@ pub fn unknown_key<'a>(
         (_, Some(games), _) => format!("`{name}` is a bound of {games}"),
         ("rules", _, Some(games)) => format!("`{name}` is a rule of {games}"),
         (_, _, Some(_)) => format!("`{name}` belongs under [rules]"),
-        _ => suggestion(name, known.clone())
-            .unwrap_or_else(|| format!("the keys here are {}", known.clone().join(", "))),
+        _ => suggestion(name, known.iter().copied())
+            .unwrap_or_else(|| format!("the keys here are {}", known.join(", "))),
     };
     Complaint::at(key.place.clone(), format!("unknown key `{}`", gainsay_math::text::excerpt(name)))
         .help(help)
@@ -137,20 +142,12 @@ impl File {
         File::read(text, origin, false, None)
     }
 
-    /// For a `Question`, in which a missing claim is `true`. If it names a domain, the text is empty.
-    pub fn asked(
-        text: &str,
-        origin: Origin,
-        named: Option<Arc<dyn Domain>>,
-    ) -> Result<File, Complaint> {
-        File::read(text, origin, true, named)
-    }
-
     pub fn has_claim(&self) -> bool {
         !self.claim.place.is_empty()
     }
 
-    fn read(
+    /// In a `Question` a missing claim is `true`. If that has `named` a domain, the text is empty.
+    pub fn read(
         text: &str,
         origin: Origin,
         is_question: bool,
@@ -158,14 +155,13 @@ impl File {
     ) -> Result<File, Complaint> {
         let root = document::parse(text)?;
         let entries = document::entries(&root, text);
-        let known = VALUE_KEYS.into_iter().chain(TABLE_KEYS);
-        if let Some((key, _)) =
-            entries.iter().find(|(key, _)| !known.clone().contains(&key.value.as_str()))
+        let known = [&VALUE_KEYS[..], &TABLE_KEYS].concat();
+        if let Some((key, _)) = entries.iter().find(|(key, _)| !known.contains(&key.value.as_str()))
         {
-            return Err(unknown_key(key, "", known));
+            return Err(unknown_key(key, "", &known));
         }
-        let item =
-            |name: &str| entries.iter().find(|(key, _)| key.value == name).map(|(_, item)| *item);
+        let entry = |name: &str| entries.iter().find(|(key, _)| key.value == name);
+        let item = |name: &str| entry(name).map(|(_, item)| *item);
         let string = |name: &str| {
             item(name).map(|item| Text::of(item, &format!("`{name}`"), text)).transpose()
         };
@@ -183,7 +179,7 @@ impl File {
                 // TOML files a key under the last header above it, and the sweep would silently go
                 // without this one.
                 stray @ ("assume" | "expect" | "expect_smallest") if item(stray).is_none() => {
-                    Err(unknown_key(&key, name, [].into_iter()))
+                    Err(unknown_key(&key, name, &[]))
                 }
                 _ => Ok((key, Text::of(value, "an expression", text)?)),
             };
@@ -195,7 +191,7 @@ impl File {
         };
         let required = |name: &str, example: &str| {
             string(name)?.ok_or_else(|| match misplaced(name) {
-                Some((key, _)) => unknown_key(&key, "any", [].into_iter()),
+                Some((key, _)) => unknown_key(&key, "any", &[]),
                 None if item("game").is_some() => Complaint::at(None, "this game has no `claim`")
                     .help("add one above [game], or name the file as a conjecture's `domain`"),
                 None => Complaint::at(None, format!("the key `{name}` is missing"))
@@ -233,7 +229,7 @@ impl File {
                 Complaint::at(item.span(), format!("a column is one of {names}"))
             })
         };
-        let profile = |(key, item): (Text, &Item)| {
+        let profile = |(key, item): (Text, &Item)| -> Result<_, Complaint> {
             let entries = document::table(item, &format!("profile.{}", key.value), text).map_err(
                 |complaint| complaint.help("a profile has a name, as in [profile.overnight]"),
             )?;
@@ -263,14 +259,8 @@ impl File {
             given: table("given")?.into_iter().map(column).try_collect()?,
             rules: settings::rules(&*domain, table("rules")?, text)?,
             bounds: settings::bounds(&*domain, table("bounds")?)?,
-            bounds_place: entries
-                .iter()
-                .find(|(key, _)| key.value == "bounds")
-                .map(|(key, _)| key.place.clone()),
-            profiles: table("profile")?
-                .into_iter()
-                .map(profile)
-                .try_collect::<_, _, Complaint>()?,
+            bounds_place: entry("bounds").map(|(key, _)| key.place.clone()),
+            profiles: table("profile")?.into_iter().map(profile).try_collect()?,
             defines,
             recursive,
             records: expressions("record")?,
@@ -287,37 +277,19 @@ impl File {
     }
 
     pub fn profile(&self, name: Option<&str>) -> Option<&Bounds> {
-        self.profiles
-            .iter()
-            .find(|(known, _)| Some(known.as_str()) == name)
-            .map(|(_, bounds)| bounds)
+        let (_, bounds) = self.profiles.iter().find(|(known, _)| Some(known.as_str()) == name)?;
+        Some(bounds)
     }
 
     pub fn statement(&self, name: &str, text: &str) -> Result<Statement, Complaint> {
-        let expect = self.expect.as_ref().map_or(Ok(EXPECTATIONS[0]), |expect| {
-            EXPECTATIONS
-                .into_iter()
-                .find(|known| known.eq_ignore_ascii_case(expect.value.trim()))
-                .ok_or_else(|| {
-                    let help = suggestion(&expect.value, EXPECTATIONS)
-                        .unwrap_or("write \"holds\", \"refuted\" or \"undecided\"".into());
-                    Complaint::at(
-                        expect.place.clone(),
-                        format!("`{}` is not a verdict to expect", expect.value),
-                    )
-                    .help(help)
-                })
-        })?;
-        let smallest = |smallest: &Text| match expect {
-            "refuted" => self
-                .domain
-                .read(&smallest.value)
-                .map_err(|cause| Complaint::at(smallest.place.clone(), cause)),
-            _ => Err(Complaint::at(
-                smallest.place.clone(),
-                "only a refuted conjecture has a smallest counterexample",
-            )
-            .help("add expect = \"refuted\"")),
+        let expect = self.expect.as_ref().map_or(Ok(EXPECTATIONS[0]), expectation)?;
+        let smallest = |Text { value, place, .. }: &Text| {
+            let refusal = |cause: String| Complaint::at(place.clone(), cause);
+            if expect != "refuted" {
+                let cause = "only a refuted conjecture has a smallest counterexample";
+                return Err(refusal(cause.into()).help("add expect = \"refuted\""));
+            }
+            self.domain.read(value).map_err(refusal)
         };
         let value = |text: &Text| text.value.clone();
         let named = |entries: &[(Text, Text)]| {

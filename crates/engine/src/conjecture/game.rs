@@ -78,9 +78,12 @@ pub fn admit_listed(file: &File, loaded: &Loaded) -> Result<(), Complaint> {
     Ok(())
 }
 
+pub fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+}
+
 pub fn names_a_file(name: &str) -> bool {
-    let ending = Path::new(name).extension();
-    ending.is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) || name.contains('/')
+    is_toml(Path::new(name)) || name.contains('/')
 }
 
 /// Whether the file has `[game]` and no claim, not even a misplaced or misspelled one.

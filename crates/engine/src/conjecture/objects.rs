@@ -8,7 +8,7 @@ use gainsay_domain::input::table::{self, Layout, ObjectTable, TableRow};
 use gainsay_domain::{ColumnKind, Listed, ListedObject, Rules, registry};
 use gainsay_language::{Given, Sort, suggestion};
 use gainsay_math::text::{self, excerpt};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::file::{File, Objects};
 
@@ -32,10 +32,8 @@ pub fn read(file: &File, folder: &Path, rulesets: &[Rules]) -> Result<Source, Co
         None | Some(Objects::Each(_)) => Ok(Source::default()),
         Some(Objects::Written(written)) => {
             let read = |text: &Text| {
-                let object = file
-                    .domain
-                    .read(&text.value)
-                    .map_err(|cause| Complaint::at(text.place.clone(), cause))?;
+                let object = file.domain.read(&text.value);
+                let object = object.map_err(|cause| Complaint::at(text.place.clone(), cause))?;
                 Ok(ListedObject { object, cells: Vec::new(), line: 0 })
             };
             let objects = written.iter().map(read).try_collect::<_, _, Complaint>()?;
@@ -71,11 +69,8 @@ fn read_table(
     let text = text::decode(&bytes).map_err(complain)?;
     let warning = text::damage(&text).map(|damage| format!("{}: {damage}", path.display()));
     let declared = |is_wanted: fn(Sort) -> bool| {
-        file.given
-            .iter()
-            .filter(|(_, kind)| is_wanted(kind.sort))
-            .map(|(name, _)| name.value.clone())
-            .collect()
+        let wanted = file.given.iter().filter(|(_, kind)| is_wanted(kind.sort));
+        wanted.map(|(name, _)| name.value.clone()).collect()
     };
     let layout = Layout {
         names,
@@ -91,11 +86,8 @@ fn read_table(
         pairs.any(|(rules, object)| file.domain.admit_object(&object.text, rules).is_ok())
     };
     let with_advice = |cause| {
-        let width = layout
-            .names
-            .is_none()
-            .then(|| table::width_without_header(&text, &has_object))
-            .flatten();
+        let width = || table::width_without_header(&text, &has_object);
+        let width = layout.names.is_none().then(width).flatten();
         Complaint {
             help: width.map(|width| advice_on_columns(file, written, width)).or(warning.clone()),
             ..complain(cause)
@@ -126,12 +118,7 @@ fn holds_graphs(path: &Path) -> bool {
 fn advice_on_columns(file: &File, path: &Text, width: usize) -> String {
     let declared = file.given.iter().map(|(name, _)| name.value.clone());
     let made_up = ('a'..='z').map(String::from).filter(|name| !declared.clone().contains(name));
-    let names = ["object".into()]
-        .into_iter()
-        .chain(declared.clone())
-        .chain(made_up)
-        .take(width)
-        .collect_vec();
+    let names = chain!(["object".into()], declared.clone(), made_up).take(width).collect_vec();
     format!(
         "if it has no header, name its columns in their order: objects = {{ path = {:?}, columns = {names:?} }}\n\
          if it has one, call the column of objects `object`",
@@ -141,12 +128,8 @@ fn advice_on_columns(file: &File, path: &Text, width: usize) -> String {
 
 /// The objects from the header and rows that `Listed::table` gave.
 pub fn from_stored(file: &File, stored: &[Vec<String>]) -> Result<Listed, Complaint> {
-    let rows = stored
-        .iter()
-        .zip(1..)
-        .skip(1)
-        .map(|(cells, line)| TableRow { line, cells: cells.clone() })
-        .collect();
+    let rows = stored.iter().cloned().zip(1..).skip(1);
+    let rows = rows.map(|(cells, line)| TableRow { line, cells }).collect();
     let table = ObjectTable { columns: stored.first().cloned().unwrap_or_default(), rows };
     from_table(file, table)
         .map_err(|cause| Complaint::at(None, format!("the listed objects: {cause}")))

@@ -35,13 +35,9 @@ impl FromStr for Setting {
 
 impl Setting {
     /// Refuses a key that neither these domains nor the built-in ones have.
-    pub fn refuse_unknown_key<'a>(
-        &self,
-        domains: impl IntoIterator<Item = &'a dyn Domain>,
-    ) -> anyhow::Result<()> {
+    pub fn refuse_unknown_key(&self, domains: &[&dyn Domain]) -> anyhow::Result<()> {
         let key = self.key.as_str();
-        let own =
-            domains.into_iter().flat_map(|domain| domain.spec().keys()).unique().collect_vec();
+        let own = domains.iter().flat_map(|domain| domain.spec().keys()).unique().collect_vec();
         if own.contains(&key) || registry::those_where(|domain| self.fits(domain)).is_some() {
             return Ok(());
         }

@@ -102,7 +102,7 @@ impl Question {
         let loaded = self.load_with(|file, texts| {
             let domain = file.domain.clone();
             let scope = |name: &str| domain.spec().bound(name).map(|bound| bound.scope);
-            file.bounds.retain(|name, _| scope(name) != Some(Scope::Objects));
+            file.bounds.retain(|(name, ..)| scope(name) != Some(Scope::Objects));
             file.assume.clear();
             // A CSV stays, for its columns.
             if !matches!(file.objects, Some(Objects::Path(..))) {
@@ -140,10 +140,10 @@ impl Question {
             Err(_) => read_text(path)?,
         };
         let document = Document { path: self.source.clone(), text: &text };
-        let mut file = File::asked(&text, Origin::File(path), named.ok())
+        let mut file = File::read(&text, Origin::File(path), true, named.ok())
             .map_err(|complaint| anyhow!(document.refusal(complaint)))?;
         for setting in &self.overrides.settings {
-            setting.refuse_unknown_key([&*file.domain])?;
+            setting.refuse_unknown_key(&[&*file.domain])?;
             let domain = &file.domain.spec().name;
             ensure!(setting.fits(&*file.domain), "--set {} is not a key of {domain}", setting.key);
         }

@@ -1,30 +1,27 @@
 //! A file's tables of bounds and rules.
 
-use std::collections::BTreeMap;
-
 use gainsay_domain::input::document::{self, Complaint, Item, Place, Text};
 use gainsay_domain::{Bound, Domain, Form, Rule};
 use gainsay_math::limits;
-use gainsay_math::order::Order;
 use itertools::Itertools;
 use toml::de::DeValue;
 
 use super::file::unknown_key;
 
-pub type Bounds = BTreeMap<&'static str, (u32, Place)>;
+/// Each with its value and its place, in the order of the file.
+pub type Bounds = Vec<(&'static str, u32, Place)>;
 
 pub fn bounds(domain: &dyn Domain, entries: Vec<(Text, &Item)>) -> Result<Bounds, Complaint> {
-    let known = domain.spec().bounds;
+    let known = domain.spec().bounds.iter().map(|bound| bound.name).collect_vec();
     let read = |(key, item): (Text, &Item)| {
-        let bound = known.iter().find(|bound| bound.name == key.value);
-        let bound = bound
-            .ok_or_else(|| unknown_key(&key, "bounds", known.iter().map(|bound| bound.name)))?;
+        let bound = domain.spec().bound(&key.value);
+        let bound = bound.ok_or_else(|| unknown_key(&key, "bounds", &known))?;
         let value = bound
             .accept(document::integer(item, bound.name)?)
             .map_err(|cause| Complaint::at(item.span(), cause))?;
-        Ok((bound.name, (value, key.place.start..item.span().end)))
+        Ok((bound.name, value, key.place.start..item.span().end))
     };
-    entries.into_iter().map(read).process_results(|bounds| bounds.into_map())
+    entries.into_iter().map(read).collect()
 }
 
 /// What a file says of one rule.
@@ -48,8 +45,8 @@ pub fn rules(
 ) -> Result<Vec<RuleValues>, Complaint> {
     let spec = domain.spec();
     let read = |(key, item): (Text, &Item)| {
-        let known = spec.rules.iter().map(|rule| &*rule.name);
-        let rule = spec.rule(&key.value).ok_or_else(|| unknown_key(&key, "rules", known))?.clone();
+        let known = spec.rules.iter().map(|rule| &*rule.name).collect_vec();
+        let rule = spec.rule(&key.value).ok_or_else(|| unknown_key(&key, "rules", &known))?.clone();
         let place = item.span();
         if let Some(each) = each(item, text)? {
             return Ok(RuleValues { rule, values: Values::Each(each), is_sweep: true, place });

@@ -12,6 +12,7 @@ use gainsay_domain::input::document::Complaint;
 use gainsay_domain::{Domain, Listed, Rules};
 use gainsay_language::{Node, Program, TrapFinder, Warning};
 use gainsay_math::text::SAVE_AS_UTF_8;
+use itertools::chain;
 
 use super::compile::Sources;
 use super::file::File;
@@ -29,19 +30,9 @@ pub fn in_file(
 ) -> Result<Vec<Complaint>, Complaint> {
     let words = file.domain.words();
     let cells = |column| listed.map_or(Vec::new(), |listed| listed.column(column));
-    let mut finder = TrapFinder::new(
-        &claim.program,
-        &words,
-        listed.map_or(&[], |listed| &listed.columns),
-        &cells,
-    );
+    let mut finder = TrapFinder::new(&claim.program, &words, super::columns(listed), &cells);
     let records = claim.records.iter().map(|(_, node)| node);
-    claim
-        .assumptions
-        .iter()
-        .chain([&claim.statement])
-        .chain(records)
-        .for_each(|node| finder.search(node));
+    chain!(&claim.assumptions, [&claim.statement], records).for_each(|node| finder.search(node));
     claim.tallies.iter().for_each(|(_, node)| finder.search_counted(node));
 
     let sources = Sources::of_claim(file);
@@ -76,10 +67,6 @@ pub fn in_expression(
     finder.search(node);
     let located = |it: Warning| Complaint::at(it.span.range(), it.message).help(it.help);
     let is_own = |warning: &Warning| warning.span.source == node.span.source;
-    finder
-        .warnings
-        .into_iter()
-        .filter(|warning| is_own(warning) && applies(warning, rules))
-        .map(located)
-        .collect()
+    let own = finder.warnings.into_iter().filter(is_own);
+    own.filter(|warning| applies(warning, rules)).map(located).collect()
 }

@@ -145,7 +145,7 @@ impl Taker<'_> {
         let mut spent = Allowance::default();
         let mut last_size = 0;
         let begin = |_: &Conjecture| Rows { rows: Vec::new(), begun: coarsetime::Instant::now() };
-        let ending = table.stream(reach.visits(), begin, &mut |_, Rows { rows, .. }, _| {
+        let ending = table.stream::<Rows>(reach.visits(), begin, &mut |_, Rows { rows, .. }, _| {
             for (mut example, value) in rows {
                 last_size = example.size;
                 spent.add(&example, &value);

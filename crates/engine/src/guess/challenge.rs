@@ -67,7 +67,7 @@ impl Challenger<'_> {
             let found = met.filter(|it| it.has_failed).ordered_by_key(|it| it.size).collect_vec();
             if !found.is_empty() {
                 let objects = found.into_iter().take(COUNTEREXAMPLES_KEPT).map(|it| it.object);
-                return Ok(strays(self.rulesets, &conjecture, objects));
+                return Ok(strays(self.rulesets, &conjecture, objects.collect()));
             }
         }
         Ok(Vec::new())
@@ -80,7 +80,7 @@ impl Challenger<'_> {
         for conjecture in self.load(derived)? {
             let met = hunt::briefly(&conjecture, steps).into_iter();
             let large = met.filter(|it| it.size > past).map(|it| it.object);
-            all.extend(strays(self.rulesets, &conjecture, large));
+            all.extend(strays(self.rulesets, &conjecture, large.collect()));
         }
         Ok(fastrand::Rng::with_seed(0).choose_multiple(all, SPECIMENS))
     }
@@ -100,7 +100,7 @@ impl Challenger<'_> {
                     verdict = Verdict::Proved(pairs(&settings.bounds));
                 }
                 Some(Answer::Refuted(object)) => {
-                    return Ok(Verdict::Refuted(strays(self.rulesets, &conjecture, [object])));
+                    return Ok(Verdict::Refuted(strays(self.rulesets, &conjecture, vec![object])));
                 }
                 _ => return Ok(Verdict::Open),
             }
@@ -123,7 +123,7 @@ impl Challenger<'_> {
 /// file may have changed since, so they are only objects worth a look.
 pub fn known(question: &Question, rulesets: &[Arc<Conjecture>], results: &Path) -> Vec<Stray> {
     let loaded = conjecture::load(Path::new(&question.source), &question.overrides, Method::Auto);
-    let all = loaded.into_iter().flat_map(|loaded| loaded.conjectures);
+    let all = loaded.map_or(Vec::new(), |loaded| loaded.conjectures).into_iter();
     let of_ruleset = |conjecture: Arc<Conjecture>| {
         let Conjecture { domain, settings, .. } = &*conjecture;
         let plain = domain.plain(&conjecture.for_every_size());
@@ -136,25 +136,21 @@ pub fn known(question: &Question, rulesets: &[Arc<Conjecture>], results: &Path) 
             domain.admit_object(object, &settings.rules).is_ok()
                 && (conjecture.generated.is_some() || plain.is_within_bounds(object))
         };
-        strays(rulesets, &conjecture, objects.filter(is_one))
+        strays(rulesets, &conjecture, objects.filter(is_one).collect())
     };
     all.filter(|conjecture| conjecture.listed.is_none()).flat_map(of_ruleset).collect()
 }
 
 /// The objects and their mirrors, under the ruleset that has the finder's rules.
-fn strays(
-    rulesets: &[Arc<Conjecture>],
-    finder: &Conjecture,
-    objects: impl IntoIterator<Item = String>,
-) -> Vec<Stray> {
+fn strays(rulesets: &[Arc<Conjecture>], finder: &Conjecture, objects: Vec<String>) -> Vec<Stray> {
     let ruleset = rulesets.iter().position(|each| each.settings.rules == finder.settings.rules);
-    let spellings = |object: String| {
-        let mirror = finder.domain.mirror(&object).filter(|_| !finder.is_listed());
-        [object].into_iter().chain(mirror).dedup()
-    };
-    objects
-        .into_iter()
-        .flat_map(spellings)
-        .filter_map(|object| Some((ruleset? as u32, object)))
-        .collect()
+    let Some(ruleset) = ruleset.map(|place| place as u32) else { return Vec::new() };
+    let mut strays = Vec::new();
+    for object in objects {
+        let mirror =
+            finder.domain.mirror(&object).filter(|it| !finder.is_listed() && *it != object);
+        strays.push((ruleset, object));
+        strays.extend(mirror.map(|mirror| (ruleset, mirror)));
+    }
+    strays
 }

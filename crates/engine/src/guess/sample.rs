@@ -64,11 +64,11 @@ impl<'a> Sample<'a> {
             features: features.into_iter().map(|term| (term, Vec::new())).collect(),
             constants,
         };
-        sample.add(places);
+        sample.add(places.into_iter().collect());
         sample
     }
 
-    pub fn add(&mut self, places: impl IntoIterator<Item = usize>) {
+    pub fn add(&mut self, places: Vec<usize>) {
         let known = self.len();
         self.places.extend(places);
         let exprs = self.features.iter().map(|(term, _)| &term.expr).collect_vec();

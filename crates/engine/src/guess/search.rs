@@ -47,7 +47,7 @@ impl<'a> Search<'a> {
             truisms: trial(truisms, 0, &target).survivors,
             sample: Sample::draw(target, roots, effort),
         };
-        search.try_out(period(&search.sample.target, search.word_for_size()));
+        search.try_out(Vec::from_iter(period(&search.sample.target, search.word_for_size())));
         search
     }
 
@@ -72,7 +72,7 @@ impl<'a> Search<'a> {
         let truisms = self.truisms.iter().map(in_sample).collect_vec();
         let ranking = Ranking::new(&sample.target, sample.examples());
         let best = ranking.best(&partial, &truisms, MOST_PROPOSALS);
-        self.try_out(best.into_iter().map(|candidate| candidate.guess.clone()));
+        self.try_out(best.into_iter().map(|candidate| candidate.guess.clone()).collect());
         !self.counterexamples.is_empty()
     }
 
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
         self.in_census = Ranking::new(target, target.census.examples.iter());
     }
 
-    fn try_out(&mut self, guesses: impl IntoIterator<Item = Guess>) {
+    fn try_out(&mut self, guesses: Vec<Guess>) {
         let mut new = Vec::new();
         for guess in guesses {
             if self.is_worth_trying(&guess) && !self.tried.contains(&guess) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use gainsay_domain::terminal::{printable, table};
-use gainsay_domain::{Bound, Domain, Scope, pairs};
+use gainsay_domain::{Bound, Domain, Scope};
 use gainsay_math::limits::grouped;
 use gainsay_math::order::Order;
 use itertools::Itertools;
@@ -119,30 +119,26 @@ impl Line {
 fn verdict_table(
     lines: &[&Line],
     first: &str,
-    cells: impl Fn(&Line) -> (String, Option<String>),
+    cells: fn(&Line) -> (String, Option<String>),
 ) -> String {
     let has_undecided = lines.iter().any(|line| line.row.undecided != "0");
-    let counts = 2 + usize::from(has_undecided);
-    let within = cells(lines[0]).1.map(|_| "within");
-    let header = [first, "verdict", "checked", "failed", "undecided"].into_iter().take(2 + counts);
-    let header = header.chain(["smallest counterexample"]).chain(within).collect_vec();
+    let mut header = vec![first, "verdict", "checked", "failed"];
+    header.extend(has_undecided.then_some("undecided"));
+    let numeric = (2..header.len()).collect_vec();
+    header.push("smallest counterexample");
+    header.extend(cells(lines[0]).1.map(|_| "within"));
     let row = |line: &&Line| {
-        let (first, last) = cells(line);
-        let row = &line.row;
-        let counts = [&row.checked, &row.failed, &row.undecided]
-            .into_iter()
-            .take(counts)
-            .map(|count| short_count(count));
+        let ((first, last), row) = (cells(line), &line.row);
         let proof = if line.is_proved { ", proved for every size" } else { "" };
         let hunt = line.late().map(|object| format!(", but a hunt refuted it by {object}"));
-        [first, line.verdict() + proof + &hunt.unwrap_or_default()]
-            .into_iter()
-            .chain(counts)
-            .chain([row.smallest_counterexample.clone()])
-            .chain(last)
-            .collect()
+        let verdict = line.verdict() + proof + &hunt.unwrap_or_default();
+        let mut cells = vec![first, verdict, short_count(&row.checked), short_count(&row.failed)];
+        cells.extend(has_undecided.then(|| short_count(&row.undecided)));
+        cells.push(row.smallest_counterexample.clone());
+        cells.extend(last);
+        cells
     };
-    table(&header, &(2..2 + counts).collect_vec(), lines.iter().map(row))
+    table(&header, &numeric, lines.iter().map(row))
 }
 
 pub fn shown_per_verdict(rulesets: usize) -> usize {
@@ -161,22 +157,14 @@ pub fn verdicts(lines: &[Line]) -> String {
         }));
     }
     for sweep in rulesets.chunk_by(|a, b| a.row.conjecture == b.row.conjecture) {
-        let tally = sweep
-            .iter()
-            .map(|line| &line.row.verdict)
-            .ordered()
-            .dedup_with_count()
-            .map(|(count, verdict)| format!("{verdict} {count}"));
-        let proved = Some(sweep.iter().filter(|line| line.is_proved).count()).filter(|&n| n > 0);
-        let tally = tally.chain(proved.map(|count| format!("proved for every size {count}")));
-        let hunted = Some(sweep.iter().filter_map(|line| line.late()).count()).filter(|&n| n > 0);
-        let tally = tally.chain(hunted.map(|count| format!("refuted by a hunt {count}")));
-        let title = format!(
-            "{} within {}: {}",
-            printable(&sweep[0].row.conjecture),
-            sweep[0].scope(false),
-            tally.format(", ")
-        );
+        let verdicts = sweep.iter().map(|line| &line.row.verdict).ordered().dedup_with_count();
+        let mut tally = verdicts.map(|(count, verdict)| format!("{verdict} {count}")).collect_vec();
+        let proved = sweep.iter().filter(|line| line.is_proved).count();
+        tally.extend((proved > 0).then(|| format!("proved for every size {proved}")));
+        let hunted = sweep.iter().filter_map(|line| line.late()).count();
+        tally.extend((hunted > 0).then(|| format!("refuted by a hunt {hunted}")));
+        let (name, scope) = (printable(&sweep[0].row.conjecture), sweep[0].scope(false));
+        let title = format!("{name} within {scope}: {}", tally.join(", "));
         let mut seen = HashMap::<(&str, bool), usize>::new();
         let mut shown = sweep.to_vec();
         shown.retain(|&line| {
@@ -205,13 +193,13 @@ pub fn part_of(row: &SummaryRow, is_whole: bool) -> &'static str {
 /// What to say of an unknown: the bounds on the search for a proof, of those that have a value.
 pub fn advice_on_unknown(
     domain: &dyn Domain,
-    value_of: impl Fn(&Bound) -> Option<u64>,
+    value_of: &dyn Fn(&Bound) -> Option<u64>,
 ) -> Option<String> {
     let on_proofs = domain.spec().bounds.iter().filter(|bound| bound.scope != Scope::Objects);
-    let values = on_proofs.filter_map(|bound| Some((bound.name, value_of(bound)?))).into_map();
-    let (example, _) = values.first_key_value()?;
+    let values = on_proofs.filter_map(|bound| Some((bound.name, value_of(bound)?))).ordered();
+    let (example, _) = *values.as_slice().first()?;
+    let within = values.map(|(name, value)| format!("{name}={value}")).join(", ");
     Some(format!(
-        "no proof either way was found within {}; a higher --set {example}=N may find one",
-        pairs(&values).replace("; ", ", ")
+        "no proof either way was found within {within}; a higher --set {example}=N may find one"
     ))
 }

@@ -94,7 +94,7 @@ impl Points {
         let mut spellings: [Spellings; 3] = Default::default();
         let mut spots = IndexMap::<_, Spot, FxBuildHasher>::default();
         let mut objects = 0;
-        table.stream(u64::MAX, gather, &mut |_, Places { mut rows, spellings: own, .. }, done| {
+        table.stream::<Places>(u64::MAX, gather, &mut |_, Places { mut rows, spellings: own, .. }, done| {
             for (place, dimension) in dimensions.iter_mut().enumerate() {
                 let (all, is_number) = (&mut spellings[place], kinds[place] == TypeName::Number);
                 let names = own[place].iter().map(|it| enter(all, it, is_number)).collect_vec();

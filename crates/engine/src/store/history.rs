@@ -3,7 +3,7 @@
 //! A run is written down before its first results, and again at its end. What a kill leaves out,
 //! and results that no kept run accounts for, are learnt from `run.json` whenever this is read.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,9 +29,9 @@ const ENDING: &str = "-run.jsonl";
 pub struct History {
     folder: PathBuf,
     /// By id.
-    runs: BTreeMap<String, KeptRun>,
+    runs: HashMap<String, KeptRun>,
     /// By name, the run whose results the folder showed when this was read.
-    current: BTreeMap<String, Current>,
+    current: HashMap<String, Current>,
     /// The runs that are known only by their results.
     adopted: Vec<String>,
     unsaved: HashSet<String>,
@@ -49,7 +49,7 @@ struct Answers {
     question: Inquiry,
     listed: Option<ListedRows>,
     written: SystemTime,
-    rulesets: BTreeMap<Rules, Reach>,
+    rulesets: HashMap<Rules, Reach>,
 }
 
 fn date(time: SystemTime) -> String {
@@ -57,8 +57,8 @@ fn date(time: SystemTime) -> String {
 }
 
 /// By the digest of the question. Results that cannot be read are passed over.
-fn answers(root: &Path) -> Result<BTreeMap<String, Answers>> {
-    let mut all = BTreeMap::new();
+fn answers(root: &Path) -> Result<HashMap<String, Answers>> {
+    let mut all = HashMap::new();
     for folder in record::folders(root)? {
         let Ok(record) = RunRecord::read(&folder) else { continue };
         let (question, reach) = (Inquiry::answered(&record), Reach::of(&record));
@@ -67,7 +67,7 @@ fn answers(root: &Path) -> Result<BTreeMap<String, Answers>> {
             question,
             listed: record.listed,
             written: written.unwrap_or_else(|_| SystemTime::now()),
-            rulesets: BTreeMap::new(),
+            rulesets: HashMap::new(),
         });
         answers.rulesets.insert(record.rules, reach);
     }
@@ -119,7 +119,7 @@ impl History {
                 history.runs.insert(run.id.clone(), run);
             }
         }
-        for (question, answers) in answers {
+        for (question, answers) in answers.into_iter().ordered_by(|a, b| a.0.cmp(&b.0)) {
             history.learn(answers, by_question.remove(&question).unwrap_or_default());
         }
         Ok(history)
@@ -219,7 +219,7 @@ impl History {
     }
 
     pub fn newest_first(&self) -> impl Iterator<Item = &KeptRun> {
-        self.runs.values().ordered_by_key(|run| &run.date).rev()
+        self.runs.values().ordered_by_key(|run| (&run.date, &run.id)).rev()
     }
 
     pub fn adopted(&self) -> impl Iterator<Item = &KeptRun> {
@@ -231,15 +231,16 @@ impl History {
     }
 
     pub fn stopped(&self) -> impl Iterator<Item = &KeptRun> {
-        self.current.values().filter(|run| run.is_stopped).map(|run| &self.runs[&run.id])
+        let stopped = self.current.values().filter(|run| run.is_stopped);
+        stopped.map(|run| &self.runs[&run.id]).ordered_by_key(|run| &run.question.conjecture)
     }
 
     /// The run whose id is, or begins with, this.
     pub fn find(&self, id: &str) -> Result<&KeptRun> {
         let start = id.trim().to_lowercase();
-        let fitting = self.runs.range(start.clone()..).take_while(|it| it.0.starts_with(&start));
+        let fitting = self.runs.values().filter(|run| run.id.starts_with(&start));
         match fitting.take(2).collect_vec()[..] {
-            [(_, run)] if !start.is_empty() => Ok(run),
+            [run] if !start.is_empty() => Ok(run),
             [_, _] => bail!("more than one run has an id that begins with `{id}`"),
             _ => bail!("no run has the id `{id}`"),
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use gainsay_domain::spreadsheet::{guarded, guarded_unless_number};
-use gainsay_domain::{Domain, registry};
+use gainsay_domain::{Domain, Method, registry};
 use gainsay_language::TypeName;
 use gainsay_math::order::{self, Order};
 use serde::{Deserialize, Serialize};
@@ -110,7 +110,7 @@ impl RunRecord {
 
     fn met_every_object(&self) -> bool {
         self.summary.complete_size().is_some_and(|size| {
-            conjecture::restore(&self.stored())
+            conjecture::restore(&self.stored(), Method::Auto)
                 .is_ok_and(|conjecture| size >= conjecture.space.largest_size())
         })
     }
@@ -147,7 +147,8 @@ impl RunRecord {
         let root = folder.join(if self.one_of_many_rules { "../.." } else { ".." });
         let proof = StoredProof::read(folder).ok().flatten();
         let is_hunted = folder.join(hunted::FILE).exists() || StoredHunt::shelf(&root).exists();
-        let own = (proof.is_some() || is_hunted).then(|| conjecture::restore(&self.stored()));
+        let own = (proof.is_some() || is_hunted)
+            .then(|| conjecture::restore(&self.stored(), Method::Auto));
         let Some(Ok(own)) = own else { return self };
         let proof = proof.filter(|proof| admits_proof(&self.summary.verdict) && proof.is_of(&own));
         let hunted = hunted::objects(&root, &own).into_iter().next();
@@ -169,19 +170,9 @@ pub fn admits_proof(verdict: &str) -> bool {
 
 /// The folders under `results` that hold a sweep: `NAME`, or `NAME/RULES` in a sweep over rules.
 pub fn folders(results: &Path) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for conjecture in subfolders(results)? {
-        if conjecture.join(FILE).is_file() {
-            found.push(conjecture);
-        } else {
-            found.extend(
-                ruleset_folders(&conjecture)
-                    .into_iter()
-                    .filter(|folder| folder.join(FILE).is_file()),
-            );
-        }
-    }
-    Ok(found)
+    let has_record = |folder: &PathBuf| folder.join(FILE).is_file();
+    let within = |own: PathBuf| if has_record(&own) { vec![own] } else { ruleset_folders(&own) };
+    Ok(subfolders(results)?.into_iter().flat_map(within).filter(has_record).collect())
 }
 
 /// The `key=value` folders of one conjecture's sweep over rules, even those that a kill left

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use gainsay_domain::spreadsheet::csv_writer;
 use gainsay_math::order::Order;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
 pub use self::tables::{list_header, list_row, tables};
@@ -20,8 +20,8 @@ use gainsay_domain::{certificate, smt};
 use gainsay_language::Node;
 
 use super::annex::Annex;
-use super::hunted::{self, StoredHunt};
-use super::proof::{self, StoredProof};
+use super::hunted::StoredHunt;
+use super::proof::StoredProof;
 use super::record::{self, RunRecord, SummaryRow, Types};
 use crate::conjecture::pairs;
 use crate::durable::{self, Contents};
@@ -142,16 +142,8 @@ impl RunRecord {
 
     /// A digest of what was asked.
     fn question(&self) -> u64 {
-        let asked = (
-            &self.text,
-            &self.game,
-            &self.bounds,
-            &self.rules,
-            &self.listed,
-            self.keep,
-            self.first,
-            &self.shard,
-        );
+        let RunRecord { text, game, bounds, rules, listed, keep, first, shard, .. } = self;
+        let asked = (text, game, bounds, rules, listed, keep, first, shard);
         std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default().hash_one(asked)
     }
 }
@@ -261,12 +253,8 @@ impl Results {
         }
         files.push((record::FILE, durable::text(serde_json::to_string_pretty(&record)? + "\n")));
         wanted.extend(files.iter().map(|(name, _)| name.to_string()));
-        durable::write_all(
-            &files
-                .into_iter()
-                .map(|(name, contents)| (folder.join(name), durable::hurried(contents, is_late)))
-                .collect_vec(),
-        )?;
+        let placed = |(name, contents)| (folder.join(name), durable::hurried(contents, is_late));
+        durable::write_all(&files.into_iter().map(placed).collect_vec())?;
         wanted.extend(StoredProof::bring_back(&self.root, &findings.conjecture)?);
         wanted.extend(StoredHunt::bring_back(&self.root, &findings.conjecture)?);
         remove_results(&folder, &wanted)?;
@@ -315,21 +303,9 @@ pub fn is_own_file(name: &str) -> bool {
         .and_then(|stem| stem.rsplit_once('-'))
         .map_or("", |parts| parts.1);
     let is_solver_file = digest.len() == 16 && digest.bytes().all(|byte| byte.is_ascii_hexdigit());
-    is_solver_file
-        || [
-            COUNTEREXAMPLES,
-            UNDECIDED,
-            STATISTICS,
-            TALLY,
-            SHARD,
-            record::FILE,
-            certificate::FILE_NAME,
-            proof::FILE,
-            proof::MONA_FILE,
-            hunted::FILE,
-            hunted::LIST,
-        ]
-        .contains(&name)
+    let tables = [COUNTEREXAMPLES, UNDECIDED, STATISTICS, TALLY];
+    let others = [SHARD, record::FILE, certificate::FILE_NAME];
+    is_solver_file || chain!(tables, others, StoredProof::FILES, StoredHunt::FILES).contains(&name)
 }
 
 fn remove_results(folder: &Path, wanted: &HashSet<String>) -> Result<()> {

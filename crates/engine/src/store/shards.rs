@@ -1,10 +1,11 @@
 //! Reads the results folders of shards, and refuses those that do not make one whole run.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use gainsay_domain::Method;
 use gainsay_math::order::Order;
 use itertools::Itertools;
 
@@ -26,7 +27,7 @@ struct Part {
 
 /// Every sweep of these folders, with its shards joined.
 pub fn join(dirs: &[PathBuf]) -> Result<Vec<Joined>> {
-    let mut sweeps: BTreeMap<PathBuf, Vec<Part>> = BTreeMap::new();
+    let mut sweeps: HashMap<PathBuf, Vec<Part>> = HashMap::new();
     for dir in dirs {
         ensure!(
             !Store::is_in_use(dir),
@@ -46,7 +47,7 @@ pub fn join(dirs: &[PathBuf]) -> Result<Vec<Joined>> {
             sweeps.entry(part.folder.strip_prefix(dir)?.into()).or_default().push(part);
         }
     }
-    let joined = sweeps.iter().map(|(sweep, parts)| {
+    let joined = sweeps.iter().ordered_by_key(|&(sweep, _)| sweep).map(|(sweep, parts)| {
         join_sweep(parts).with_context(|| format!("cannot merge {}", sweep.display()))
     });
     joined.collect()
@@ -65,35 +66,24 @@ fn join_sweep(parts: &[Part]) -> Result<Joined> {
             bail!("{} does not match {}: they differ in {aspect}", part.name, usual.name);
         }
     }
-    if let Some((first, second)) = parts
-        .iter()
-        .ordered_by_key(|part| part.shard)
-        .tuple_windows()
-        .find(|(a, b)| a.shard == b.shard)
-    {
+    let mut neighbours = parts.iter().ordered_by_key(|part| part.shard).tuple_windows();
+    if let Some((first, second)) = neighbours.find(|(a, b)| a.shard == b.shard) {
         bail!("a shard is repeated: {} and {}", first.name, second.name);
     }
     let count = usual.shard.count;
     let present: HashSet<u32> = parts.iter().map(|part| part.shard.index).collect();
     let missing = (0..count).filter(|index| !present.contains(index)).collect_vec();
     let names = missing.iter().take(20).map(|index| format!("shard {index}/{count}")).join(", ");
-    ensure!(
-        missing.is_empty(),
-        "missing: {names}{}",
-        if missing.len() > 20 { " and more" } else { "" }
-    );
+    let more = if missing.len() > 20 { " and more" } else { "" };
+    ensure!(missing.is_empty(), "missing: {names}{more}");
 
-    let conjecture = conjecture::restore(&usual.record.stored())?;
+    let conjecture = conjecture::restore(&usual.record.stored(), Method::Auto)?;
     let plan = Plan { first: usual.record.first, ..Plan::keeping(usual.record.keep) };
     let load = |part: &Part| {
         let snapshot =
             read_snapshot(&part.folder).with_context(|| format!("{} cannot be used", part.name))?;
-        let is_swept = Job::new(
-            conjecture.clone(),
-            Plan { shard: Some(part.shard), ..plan },
-            snapshot.clone(),
-        )
-        .is_swept();
+        let plan = Plan { shard: Some(part.shard), ..plan };
+        let is_swept = Job::new(conjecture.clone(), plan, snapshot.clone()).is_swept();
         ensure!(is_swept, "{} is unfinished; run its command again to resume it", part.name);
         Ok((part.name.clone(), part.shard, snapshot))
     };

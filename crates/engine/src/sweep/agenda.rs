@@ -73,16 +73,12 @@ impl Agenda {
         self.in_hand.remove(&ticket)
     }
 
-    fn in_hand(&self) -> impl Iterator<Item = &Work> {
-        self.in_hand.values()
-    }
-
     pub fn open(&self) -> impl Iterator<Item = &Work> {
-        self.queued.values().flatten().chain(self.in_hand())
+        self.queued.values().flatten().chain(self.in_hand.values())
     }
 
     pub fn least_open_size(&self) -> Option<u32> {
-        let in_hand = self.in_hand().filter_map(|work| match work {
+        let in_hand = self.in_hand.values().filter_map(|work| match work {
             Work::Sweep(task) | Work::Cut(task) => Some(task.size),
             Work::Describe(_) | Work::Sample(..) => None,
         });

@@ -7,7 +7,6 @@ use std::time::Duration;
 use gainsay_domain::sampling::next_rung;
 use gainsay_domain::{Effort, StoredTask};
 use gainsay_math::order::Order;
-use itertools::Itertools;
 
 use super::Shard;
 use super::agenda::Agenda;

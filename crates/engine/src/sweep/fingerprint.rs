@@ -1,12 +1,11 @@
 //! Names saved progress after all that decides a sweep's totals. The bound on size is left out:
 //! raising it keeps what is done.
 
-use std::collections::BTreeMap;
-
+use gainsay_domain::Bound;
 use gainsay_language::tidy;
 use gainsay_math::order::Order;
 use itertools::{Itertools, chain};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Plan;
 use crate::conjecture::Conjecture;
@@ -40,7 +39,7 @@ fn of(conjecture: &Conjecture, plan: &Plan, essence: &str, each: Option<String>)
         domain(conjecture),
         essence,
         conjecture.rules(),
-        bounds(conjecture),
+        bounds(conjecture, |_| true),
         objects(conjecture, each),
         plan.keep,
         plan.shard.map(|shard| shard.to_string())
@@ -50,16 +49,14 @@ fn of(conjecture: &Conjecture, plan: &Plan, essence: &str, each: Option<String>)
 
 /// All that a proof or a hunt is about. They are stored with it, so its form must stay.
 pub fn theorem(conjecture: &Conjecture) -> Value {
-    let (spec, essence) = (conjecture.domain.spec(), &conjecture.statement.tidy_essence);
-    let mut bounds = bounds(conjecture);
-    bounds.retain(|name, _| spec.bound(name).is_none_or(|bound| !bound.is_on_size));
+    let essence = &conjecture.statement.tidy_essence;
     let mut theorem = json!({
         "game": domain(conjecture).unwrap_or(&essence.game),
         "defines": essence.defines,
         "assume": essence.assume,
         "claim": essence.claim,
         "rules": conjecture.rules(),
-        "bounds": bounds,
+        "bounds": bounds(conjecture, |bound| !bound.is_on_size),
     });
     if let Some(each) = each(conjecture) {
         theorem["each"] = tidy(each).into();
@@ -82,7 +79,7 @@ pub fn differences(sweeps: [(&Conjecture, Plan); 2]) -> Vec<&'static str> {
             ("--keep", json!(plan.keep)),
             ("--shard", json!(plan.shard.map(|shard| shard.to_string()))),
         ];
-        parts.extend(bounds(conjecture).into_iter().map(|(name, value)| (name, json!(value))));
+        parts.extend(changed_bounds(conjecture).map(|(bound, value)| (bound.name, value)));
         parts
     });
     let differing = chain(&own, &others).filter(|it| !own.contains(it) || !others.contains(it));
@@ -96,13 +93,20 @@ fn domain(conjecture: &Conjecture) -> Option<&str> {
 
 /// Only those off their defaults, so that a release can add a bound without orphaning saved
 /// progress.
-fn bounds(conjecture: &Conjecture) -> BTreeMap<&'static str, Option<u32>> {
+fn changed_bounds(conjecture: &Conjecture) -> impl Iterator<Item = (&Bound, Value)> {
     let spec = conjecture.domain.spec();
-    let others = spec.bounds.iter().filter(|bound| bound.name != spec.size_bound);
-    others
-        .map(|bound| (bound.name, conjecture.settings.get(bound), bound.default))
-        .filter_map(|(name, value, default)| (value != default).then_some((name, value)))
-        .into_map()
+    spec.bounds.iter().filter_map(|bound| {
+        let value = conjecture.settings.get(bound);
+        (bound.name != spec.size_bound && value != bound.default).then(|| (bound, value.into()))
+    })
+}
+
+fn bounds(conjecture: &Conjecture, is_wanted: fn(&Bound) -> bool) -> Value {
+    let mut bounds = Map::new();
+    for (bound, value) in changed_bounds(conjecture).filter(|(bound, _)| is_wanted(bound)) {
+        bounds.insert(bound.name.into(), value);
+    }
+    bounds.into()
 }
 
 fn each(conjecture: &Conjecture) -> Option<&str> {

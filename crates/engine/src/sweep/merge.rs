@@ -5,7 +5,6 @@
 //! and its share is left to be swept.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
@@ -34,12 +33,8 @@ struct Part {
 
 impl Part {
     fn new(name: String, shard: Shard, snapshot: Snapshot, largest: u32) -> Part {
-        let starts = snapshot
-            .cuts
-            .keys()
-            .copied()
-            .chain(snapshot.uncut.iter().map(|task| task.size))
-            .ordered();
+        let uncut = snapshot.uncut.iter().map(|task| task.size);
+        let starts = snapshot.cuts.keys().copied().chain(uncut).ordered();
         let bands =
             starts.chain([snapshot.opened_below]).tuple_windows().map(|(start, end)| start..end);
         let bands = bands.take_while(|band| band.start <= largest).collect();
@@ -85,19 +80,19 @@ pub fn merge(
         // other bound.
         whole.fingerprint.clear();
     }
-    let mut redone = BTreeMap::new();
+    let mut redone = Vec::new();
     for band in commonest_bands(&parts) {
-        for name in align(conjecture, &mut parts, &band)? {
-            redone.entry(name).or_insert(band.start);
-        }
+        let names = align(conjecture, &mut parts, &band)?;
+        redone.extend(names.into_iter().map(|name| (name, band.start)));
     }
+    redone = redone.into_iter().ordered().dedup_by(|a, b| a.0 == b.0).collect();
     for Part { snapshot, .. } in parts {
         whole.seconds += snapshot.seconds;
         whole.seconds_spared += snapshot.seconds_spared;
         whole.tasks.extend(snapshot.tasks.into_iter().chain(snapshot.uncut));
         whole.totals.merge(snapshot.totals);
     }
-    Ok(Merged { snapshot: whole, redone: redone.into_iter().collect() })
+    Ok(Merged { snapshot: whole, redone })
 }
 
 /// A shard may have gone further in an earlier run than the others, or have stopped at an earlier

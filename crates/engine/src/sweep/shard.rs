@@ -48,18 +48,6 @@ impl FromStr for Shard {
     }
 }
 
-impl Shard {
-    /// This shard's part of a task, with a digest of the whole cut.
-    pub fn share(
-        self,
-        worker: &mut dyn AnyWorker,
-        task: &StoredTask,
-    ) -> Result<(Vec<StoredTask>, String)> {
-        let cut = Cut::new(worker, task, self.count)?;
-        Ok((cut.share(self), cut.digest))
-    }
-}
-
 /// A task in the pieces that are dealt to the shards.
 pub struct Cut {
     size: u32,
@@ -87,11 +75,7 @@ impl Cut {
             let round = (place / count) as u64 + u64::from(self.size);
             (place + (round.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize) % count
         };
-        let own = self
-            .tasks
-            .iter()
-            .enumerate()
-            .filter(|&(place, _)| owner(place) == shard.index as usize);
-        own.map(|(_, task)| task.clone()).rev().collect()
+        let own = (0..self.tasks.len()).filter(|&place| owner(place) == shard.index as usize);
+        own.map(|place| self.tasks[place].clone()).rev().collect()
     }
 }

@@ -112,7 +112,7 @@ impl Standing {
         });
         let in_a_list = errors.into_iter().min().map(|(_, message)| message);
         let mut sizes = self.totals.sizes.clone();
-        sizes.split_off(&below);
+        sizes.retain(|&size, _| size < below);
         let whole_below = open_size.map_or(below, |open| open.min(below));
         let is_shard = self.plan.shard.is_some();
         Findings {

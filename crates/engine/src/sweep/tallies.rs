@@ -5,7 +5,6 @@ use gainsay_domain::claim::Claim;
 use gainsay_domain::totals::{Tallied, Totals};
 use gainsay_math::limits::{self, grouped};
 use gainsay_math::order::Order;
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]

@@ -12,6 +12,7 @@ use gainsay_language::Fault;
 use itertools::Itertools;
 
 use super::pace::Cost;
+use super::shard::Cut;
 use super::{Job, Plan};
 use crate::conjecture::Conjecture;
 use crate::findings;
@@ -135,8 +136,8 @@ impl Turn {
             Work::Sweep(task) => return self.sweep(task, workers, deadline),
             Work::Cut(task) => {
                 let shard = plan.shard.context("only a shard cuts tasks")?;
-                let (own, digest) = shard.share(&mut *workers[0], task)?;
-                Done::Cut(own, digest)
+                let cut = Cut::new(&mut *workers[0], task, shard.count)?;
+                Done::Cut(cut.share(shard), cut.digest)
             }
             Work::Describe(listings) => describe(conjecture, listings, deadline + TURN)
                 .map_or_else(Done::BrokeDown, Done::Described),

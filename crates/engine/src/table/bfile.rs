@@ -47,7 +47,7 @@ impl Table {
         ensure!(asked.len() == 1, "a b-file needs exactly one column");
         self.admit_bfile(asked.iter().map(|(name, node)| (&**name, node.type_name())))?;
         let mut last: Option<Term> = None;
-        self.stream(u64::MAX, |_| Terms(Vec::new()), &mut |_, Terms(terms), objects| {
+        self.stream::<Terms>(u64::MAX, |_| Terms(Vec::new()), &mut |_, Terms(terms), objects| {
             for term in terms {
                 last.as_ref().map_or(Ok(()), |last| term.follows(last))?;
                 let value = integer(&term.value).with_context(|| format!("on {}", term.object))?;

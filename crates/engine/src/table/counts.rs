@@ -98,24 +98,28 @@ impl Table {
         let kind = self.conjectures[0].claim.tallies[0].1.type_name();
         let mut current = 0;
         let mut count = Count::empty(&self.conjectures[0]);
-        self.stream(u64::MAX, |_| Counter::default(), &mut |ruleset, counter, objects| {
-            if ruleset != current {
-                let next = Count::empty(&self.conjectures[ruleset]);
-                take(std::mem::replace(&mut count, next), out)?;
-                current = ruleset;
-            }
-            count.sizes.take_if(|_| counter.differs_from_size);
-            for (value, counts) in counter.values {
-                let sum = count.tally.entry(in_order(&value, kind)).or_default();
-                *sum = [*sum, counts].into_iter().sum();
-            }
-            ensure!(
-                count.tally.len() <= limits::TALLY_VALUES,
-                "--by is past the limit of {} distinct values",
-                grouped(limits::TALLY_VALUES)
-            );
-            out.progress(objects)
-        })?;
+        self.stream::<Counter>(
+            u64::MAX,
+            |_| Counter::default(),
+            &mut |ruleset, counter, objects| {
+                if ruleset != current {
+                    let next = Count::empty(&self.conjectures[ruleset]);
+                    take(std::mem::replace(&mut count, next), out)?;
+                    current = ruleset;
+                }
+                count.sizes.take_if(|_| counter.differs_from_size);
+                for (value, counts) in counter.values {
+                    let sum = count.tally.entry(in_order(&value, kind)).or_default();
+                    *sum = [*sum, counts].into_iter().sum();
+                }
+                ensure!(
+                    count.tally.len() <= limits::TALLY_VALUES,
+                    "--by is past the limit of {} distinct values",
+                    grouped(limits::TALLY_VALUES)
+                );
+                out.progress(objects)
+            },
+        )?;
         take(count, out)
     }
 }

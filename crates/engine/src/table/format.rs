@@ -64,8 +64,8 @@ impl Layout {
         match self.format {
             Format::Csv => self.cells(names, &mut bytes),
             Format::Latex => {
-                let alignment =
-                    self.are_numbers().map(|is_number| if is_number { 'r' } else { 'l' });
+                let side = |it: &Heading| if it.kind == TypeName::Number { 'r' } else { 'l' };
+                let alignment = self.headings.iter().map(side);
                 bytes.extend(format!("{{{}}}\n", alignment.format("")).bytes());
                 self.cells(names, &mut bytes);
                 bytes.extend(b"\\hline\n");
@@ -82,10 +82,6 @@ impl Layout {
     pub fn line<'a>(&self, cells: impl Iterator<Item = &'a str>, out: &mut Vec<u8>) {
         let kinds = self.headings.iter().map(|heading| heading.kind);
         self.cells(cells.zip(kinds).map(|(cell, kind)| (cell, kind.spells_number(cell))), out);
-    }
-
-    fn are_numbers(&self) -> impl Iterator<Item = bool> {
-        self.headings.iter().map(|heading| heading.kind == TypeName::Number)
     }
 
     /// Each cell comes with whether it is a number.

@@ -99,31 +99,22 @@ impl Reader {
             Err(stop) => Err(failure(format!("in the column `{name}`: {}", describe(stop)))),
         };
         let cells: Vec<String> = columns(claim).map(cell).try_collect()?;
-        take(&Row {
-            object,
-            size,
-            spelled_size: &size.to_string(),
-            place,
-            outcome,
-            cells: &cells,
-        })?;
+        let spelled_size = &size.to_string();
+        take(&Row { object, size, spelled_size, place, outcome, cells: &cells })?;
         Ok(true)
     }
 
     fn together(&mut self, page: &Sequences, take: &mut Take) -> Result<()> {
         let [forwards, backwards] = self.both_ways(page);
         let brackets = self.conjecture.claim.brackets;
-        let size = page.size.to_string();
+        let (size, spelled_size) = (page.size, &page.size.to_string());
         let mut object = String::new();
         let mut cells = Vec::new();
         for (place, numbers) in page.iter().enumerate() {
             if forwards.given_up.at(place) == 1 || backwards.given_up.at(place) == 1 {
                 spell(numbers.iter(), &mut object);
                 let text = object.clone();
-                self.alone(
-                    &Spelled { size: page.size, text, has_mirror: true, place: None },
-                    take,
-                )?;
+                self.alone(&Spelled { size, text, has_mirror: true, place: None }, take)?;
                 continue;
             }
             for (way, is_mirror) in [(&forwards, false), (&backwards, true)] {
@@ -138,14 +129,8 @@ impl Reader {
                 cells.extend(way.values.iter().map(|values| values.at(place).spelled(brackets)));
                 let has_failed = way.failed.at(place) == 1;
                 let outcome = if has_failed { Outcome::Failed } else { Outcome::Passed };
-                take(&Row {
-                    object: &object,
-                    size: page.size,
-                    spelled_size: &size,
-                    place: None,
-                    outcome,
-                    cells: &cells,
-                })?;
+                let (object, cells) = (&object, &cells);
+                take(&Row { object, size, spelled_size, place: None, outcome, cells })?;
             }
         }
         Ok(())

@@ -20,10 +20,9 @@ pub use self::hunt::audit_hunt;
 use self::ledger::Stage;
 pub use self::ledger::{Audit, Ledger};
 
-use gainsay_domain::Method;
-use gainsay_domain::certificate;
 use gainsay_domain::plain::Checked;
 use gainsay_domain::totals::Outcome;
+use gainsay_domain::{Method, certificate, spreadsheet};
 use gainsay_language::{Evaluator, Fault, Leeway, NoValue};
 use gainsay_math::limits::grouped;
 
@@ -43,9 +42,7 @@ pub struct Effort {
 pub fn audit(folder: &Path, record: &RunRecord, effort: &Effort, ledger: &Ledger) {
     let attempt = || -> Result<()> {
         // By this method a game's rules and generated objects meet no fast form either.
-        let stored = record.stored();
-        let conjecture =
-            conjecture::restore_under(&stored, &[stored.rules], Method::Single)?.swap_remove(0);
+        let conjecture = conjecture::restore(&record.stored(), Method::Single)?;
         let books = Books::read(folder, &conjecture)?;
         let inconsistencies = books.inconsistencies(record, &conjecture);
         ledger.open().disagreements.extend(inconsistencies);
@@ -102,23 +99,13 @@ pub fn summary(results: &Path, records: &[(PathBuf, RunRecord)]) -> Vec<String> 
     let is_expected =
         |row: &SummaryRow| by_order.get(&row.order()).is_some_and(|alike| alike.contains(&row));
     let forged = rows.iter().zip(2..).filter(|(row, _)| !is_expected(row));
-    let forged = forged.map(|(row, line)| {
-        format!(
-            "{} line {line}: the row of {} is not what its results say",
-            path.display(),
-            row.conjecture
-        )
+    let path = path.display();
+    let forged = forged.map(|(SummaryRow { conjecture, .. }, line)| {
+        format!("{path} line {line}: the row of {conjecture} is not what its results say")
     });
     let listed: HashSet<_> = rows.iter().map(SummaryRow::order).collect();
-    let is_missing = |row: &&SummaryRow| !listed.contains(&row.order());
-    forged
-        .chain(
-            expected
-                .iter()
-                .filter(is_missing)
-                .map(|row| format!("{}: {} has no row", path.display(), row.conjecture)),
-        )
-        .collect()
+    let missing = expected.iter().filter(|row| !listed.contains(&row.order()));
+    forged.chain(missing.map(|row| format!("{path}: {} has no row", row.conjecture))).collect()
 }
 
 struct Auditor<'a> {
@@ -301,14 +288,8 @@ fn check_row(
     let mut cells =
         vec![("witness", None, witness.map(|witness| bindings(&witness)), bindings(&row.cells[2]))];
     for ((name, node), written) in claim.records.iter().zip(&row.cells[3..]) {
-        cells.push((
-            name,
-            Some(node),
-            claim
-                .cell(&mut *evaluator, node)
-                .map(|value| gainsay_domain::spreadsheet::cell(&value)),
-            written.clone(),
-        ));
+        let computed = claim.cell(&mut *evaluator, node).map(|value| spreadsheet::cell(&value));
+        cells.push((name, Some(node), computed, written.clone()));
     }
     for (name, record, computed, written) in
         cells.into_iter().filter(|(.., written)| !may_be_bare || !written.is_empty())

@@ -1,7 +1,7 @@
 //! `tally.csv` as one heat map and one table for each tally. A heat map keeps a rare value visible.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -47,7 +47,7 @@ struct Entry {
 struct Value {
     name: String,
     total: UBig,
-    by_size: BTreeMap<u32, UBig>,
+    by_size: HashMap<u32, UBig>,
 }
 
 impl Value {
@@ -72,7 +72,7 @@ pub fn read(
     size_name: &str,
     expressions: &[(String, String)],
 ) -> Result<Vec<Chart>> {
-    let mut tallies: BTreeMap<String, BTreeMap<String, Value>> = BTreeMap::new();
+    let mut tallies: HashMap<String, HashMap<String, Value>> = HashMap::new();
     for Entry { tally, size, value, count } in read_rows(&folder.join(TALLY))? {
         let (tally, name) = (unguard(&tally, true).to_string(), unguard(&value, true).to_string());
         let values = tallies.entry(tally).or_default();
@@ -81,9 +81,11 @@ pub fn read(
             .or_insert_with(|| Value { name, ..Value::default() })
             .add(size, &count.0);
     }
-    let chart = |(name, values): (String, BTreeMap<String, Value>)| {
-        let by_number = |value: &Value| as_number(&value.name).ok_or(());
-        let values = values.into_values().ordered_by_key(by_number).collect_vec();
+    let chart = |(name, values): (String, HashMap<String, Value>)| {
+        let values = values
+            .into_iter()
+            .ordered_by_key(|(cell, value)| (as_number(&value.name).ok_or(()), cell.clone()));
+        let values = values.map(|(_, value)| value).collect_vec();
         let drawn = values.iter().filter_map(|value| value.completed(record)).collect_vec();
         let (svg, caption) = (!drawn.is_empty()).then(|| draw(&name, &drawn, size_name)).unzip();
         let note = note_on_partial(record, sizes_of(&values).into_iter());
@@ -99,7 +101,7 @@ pub fn read(
             omitted,
         }
     };
-    Ok(tallies.into_iter().map(chart).collect())
+    Ok(tallies.into_iter().ordered_by(|a, b| a.0.cmp(&b.0)).map(chart).collect())
 }
 
 fn sizes_of(values: &[Value]) -> Vec<u32> {

@@ -124,7 +124,7 @@ pub fn cautions(record: &RunRecord) -> Vec<String> {
     if record.summary.undecided != "0"
         && let Some(domain) = record.domain()
     {
-        let advice = advice_on_unknown(&*domain, |bound| record.bounds.get(bound.name).copied());
+        let advice = advice_on_unknown(&*domain, &|bound| record.bounds.get(bound.name).copied());
         cautions.extend(advice.map(|advice| format!("For the undecided objects, {advice}.")));
     }
     cautions

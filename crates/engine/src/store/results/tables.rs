@@ -6,7 +6,7 @@ use gainsay_domain::claim::Claim;
 use gainsay_domain::spreadsheet::{cell, guarded, guarded_unless_number, write_csv};
 use gainsay_domain::totals::List;
 use gainsay_math::order::Order;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::{COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED};
 use crate::durable::Contents;
@@ -46,10 +46,7 @@ fn write_list(out: impl Write, findings: &Findings, list: List, keep: usize) -> 
 
 fn write_statistics(out: impl Write, findings: &Findings) -> io::Result<()> {
     let rows = findings.sizes.iter().map(|(&size, totals)| {
-        [size.into()]
-            .into_iter()
-            .chain(totals.counts.columns())
-            .map(|number: u128| number.to_string())
+        chain([u128::from(size)], totals.counts.columns()).map(|number| number.to_string())
     });
     write_csv(out, ["size", "objects", "checked", "passed", "failed", "undecided"], rows)
 }
@@ -57,14 +54,12 @@ fn write_statistics(out: impl Write, findings: &Findings) -> io::Result<()> {
 fn write_tallies(out: impl Write, findings: &Findings) -> io::Result<()> {
     let by_name =
         findings.conjecture.claim.tallies.iter().enumerate().ordered_by_key(|(_, (name, _))| name);
-    let rows = by_name.cartesian_product(&findings.sizes).flat_map(
-        |((place, (name, _)), (size, totals))| {
-            let values =
-                totals.tallies.get(place).into_iter().flat_map(|values| values.iter()).ordered();
-            values.map(move |(value, count)| {
-                [guarded(name).into(), size.to_string(), cell(value), count.to_string()]
-            })
-        },
-    );
+    let all = by_name.cartesian_product(&findings.sizes);
+    let rows = all.flat_map(|((place, (name, _)), (size, totals))| {
+        let values = totals.tallies.get(place).into_iter().flat_map(|values| values.iter());
+        values.ordered().map(move |(value, count)| {
+            [guarded(name).into(), size.to_string(), cell(value), count.to_string()]
+        })
+    });
     write_csv(out, ["tally", "size", "value", "count"], rows)
 }

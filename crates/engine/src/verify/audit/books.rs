@@ -10,7 +10,7 @@ use gainsay_domain::spreadsheet::guarded;
 use itertools::Itertools;
 
 use crate::conjecture::{Conjecture, pairs};
-use crate::store::record::{self, RunRecord};
+use crate::store::record::{self, RunRecord, SummaryRow};
 use crate::store::results::{COUNTEREXAMPLES, STATISTICS, TALLY, UNDECIDED, list_header};
 
 pub struct Row {
@@ -32,7 +32,7 @@ pub struct Books {
     /// By size, each with its place.
     pub statistics: BTreeMap<u32, (Columns, String)>,
     /// By size, then by tally and value.
-    pub tallies: BTreeMap<u32, BTreeMap<(String, String), u128>>,
+    pub tallies: HashMap<u32, BTreeMap<(String, String), u128>>,
 }
 
 fn rows(folder: &Path, name: &str, header: &[&str]) -> Result<Vec<Row>> {
@@ -43,13 +43,10 @@ fn rows(folder: &Path, name: &str, header: &[&str]) -> Result<Vec<Row>> {
         reader.headers()?.iter().eq(header.iter().map(|name| guarded(name))),
         "{name} has the wrong columns"
     );
-    let row = |record: csv::StringRecord| Row {
-        place: format!(
-            "{} line {}",
-            path.display(),
-            record.position().map_or(0, csv::Position::line)
-        ),
-        cells: record.iter().map(String::from).collect(),
+    let row = |record: csv::StringRecord| {
+        let line = record.position().map_or(0, csv::Position::line);
+        let cells = record.iter().map(String::from).collect();
+        Row { place: format!("{} line {line}", path.display()), cells }
     };
     reader.records().map_ok(row).try_collect().with_context(|| format!("cannot read {name}"))
 }
@@ -90,26 +87,18 @@ impl Books {
     pub fn read(folder: &Path, conjecture: &Conjecture) -> Result<Books> {
         let listing = list_header(&conjecture.claim);
         let mut statistics = BTreeMap::new();
-        let mut tallies = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for row in rows(
-            folder,
-            STATISTICS,
-            &["size", "objects", "checked", "passed", "failed", "undecided"],
-        )? {
+        let mut tallies = HashMap::<_, BTreeMap<_, _>>::new();
+        let header = ["size", "objects", "checked", "passed", "failed", "undecided"];
+        for row in rows(folder, STATISTICS, &header)? {
             let counts =
                 [row.number(1)?, row.number(2)?, row.number(3)?, row.number(4)?, row.number(5)?];
-            ensure!(
-                statistics.insert(row.number(0)?, (counts, row.place.clone())).is_none(),
-                "{}: the size is repeated",
-                row.place
-            );
+            let earlier = statistics.insert(row.number(0)?, (counts, row.place.clone()));
+            ensure!(earlier.is_none(), "{}: the size is repeated", row.place);
         }
         for row in rows(folder, TALLY, &["tally", "size", "value", "count"])? {
-            let count: &mut u128 = tallies
-                .entry(row.number(1)?)
-                .or_default()
-                .entry((row.cells[0].clone(), row.cells[2].clone()))
-                .or_default();
+            let key = (row.cells[0].clone(), row.cells[2].clone());
+            let count: &mut u128 =
+                tallies.entry(row.number(1)?).or_default().entry(key).or_default();
             *count = count.saturating_add(row.number(3)?);
         }
         let failed = listed_rows(folder, COUNTEREXAMPLES, &listing)?;
@@ -131,69 +120,39 @@ impl Books {
         let lists = self.lists_by_size();
         let mut room = [record.keep as u128; 2];
         for (size, ([objects, checked, passed, failed, undecided], place)) in &self.statistics {
-            require(
-                total([*passed, *failed, *undecided]) == *checked && checked <= objects,
-                place,
-                format!("the counts of size {size} do not add up"),
-            );
+            let adds_up = total([*passed, *failed, *undecided]) == *checked && checked <= objects;
+            require(adds_up, place, format!("the counts of size {size} do not add up"));
             for ((rows, count), room) in lists.iter().zip([failed, undecided]).zip(&mut room) {
                 let listed = rows.get(&size.to_string()).map_or(0, Vec::len) as u128;
-                require(
-                    listed == *count.min(room),
-                    place,
-                    format!("size {size} has {count} to list, but {listed} are listed"),
-                );
+                let complaint = format!("size {size} has {count} to list, but {listed} are listed");
+                require(listed == *count.min(room), place, complaint);
                 *room = room.saturating_sub(*count);
             }
             for (name, _) in &conjecture.claim.tallies {
-                let counts = self
-                    .tallies
-                    .get(size)
-                    .into_iter()
-                    .flatten()
-                    .filter(|((tally, _), _)| *tally == guarded(name));
-                let sum = total(counts.map(|(_, count)| *count));
-                require(
-                    sum == *checked,
-                    place,
-                    format!(
-                        "size {size} has {checked} checked, but the tally `{name}` adds up to {sum}"
-                    ),
+                let all = self.tallies.get(size).into_iter().flatten();
+                let own = all.filter(|((tally, _), _)| *tally == guarded(name));
+                let sum = total(own.map(|(_, count)| *count));
+                let complaint = format!(
+                    "size {size} has {checked} checked, but the tally `{name}` adds up to {sum}"
                 );
+                require(sum == *checked, place, complaint);
             }
         }
-        let is_counted =
-            |size: &str| size.parse().is_ok_and(|size| self.statistics.contains_key(&size));
-        for row in self.failed.iter().chain(&self.undecided) {
-            require(
-                is_counted(&row.cells[1]),
-                &row.place,
-                format!("{}: no object of its size was counted", row.cells[0]),
-            );
+        for Row { place, cells } in self.failed.iter().chain(&self.undecided) {
+            let is_counted = cells[1].parse().is_ok_and(|size| self.statistics.contains_key(&size));
+            require(is_counted, place, format!("{}: no object of its size was counted", cells[0]));
         }
-        require(
-            self.tallies.keys().all(|size| self.statistics.contains_key(size)),
-            &self.folder,
-            "a tally has a size that was not counted".into(),
-        );
+        let are_counted = self.tallies.keys().all(|size| self.statistics.contains_key(size));
+        require(are_counted, &self.folder, "a tally has a size that was not counted".into());
 
         let summary = &record.summary;
         let place = format!("{}/{}", self.folder, record::FILE);
         let sums: Columns = std::array::from_fn(|column| {
             total(self.statistics.values().map(|(counts, _)| counts[column]))
         });
-        let stated = [
-            &summary.objects,
-            &summary.checked,
-            &summary.passed,
-            &summary.failed,
-            &summary.undecided,
-        ];
-        require(
-            stated.into_iter().cloned().eq(sums.map(|sum| sum.to_string())),
-            &place,
-            format!("its totals are not those of {STATISTICS}"),
-        );
+        let SummaryRow { objects, checked, passed, failed, undecided, .. } = summary.clone();
+        let agree = [objects, checked, passed, failed, undecided] == sums.map(|n| n.to_string());
+        require(agree, &place, format!("its totals are not those of {STATISTICS}"));
         let [objects, checked, _, failed, undecided] = sums;
         let is_whole = record.finished && record.shard.is_none();
         let verdicts = [
@@ -205,11 +164,8 @@ impl Books {
         ];
         let verdict =
             verdicts.into_iter().find(|(fits, _)| *fits).map_or("holds", |(_, verdict)| verdict);
-        require(
-            summary.verdict == verdict,
-            &place,
-            format!("the counts make the verdict {verdict}, not {}", summary.verdict),
-        );
+        let complaint = format!("the counts make the verdict {verdict}, not {}", summary.verdict);
+        require(summary.verdict == verdict, &place, complaint);
         let smallest = &summary.smallest_counterexample;
         let is_first = self.failed.first().map_or(smallest.is_empty() || record.keep == 0, |row| {
             row.cells[0] == *smallest || smallest.is_empty() && !is_whole
@@ -217,19 +173,13 @@ impl Books {
         require(is_first, &place, format!("`{smallest}` is not the first counterexample listed"));
         let is_scope =
             summary.bounds == pairs(&record.bounds) && summary.rules == pairs(&record.rules);
-        require(
-            is_scope,
-            &place,
-            "its summary states other bounds or rules than it was run with".into(),
-        );
+        let complaint = "its summary states other bounds or rules than it was run with";
+        require(is_scope, &place, complaint.into());
         let is_all = is_whole && record.error.is_none() && !(record.first && failed > 0);
         // Generated objects are counted by the census.
         if is_all && conjecture.generated.is_none() {
-            require(
-                conjecture.space.objects() == Some(objects),
-                &place,
-                format!("the bounds do not hold {objects} objects"),
-            );
+            let agree = conjecture.space.objects() == Some(objects);
+            require(agree, &place, format!("the bounds do not hold {objects} objects"));
         }
         found
     }

@@ -5,14 +5,15 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use gainsay_domain::{GeneratedSpace, Object};
-use gainsay_math::order;
+use gainsay_math::order::{self, Order};
+use itertools::Itertools;
 
 use super::books::Books;
 use crate::store::results::STATISTICS;
 
 #[derive(Default)]
 pub struct Census {
-    by_size: BTreeMap<u32, u128>,
+    by_size: HashMap<u32, u128>,
     /// All the objects of the least sizes, as many as may be recounted.
     smallest: BTreeMap<u32, Vec<Object>>,
     /// How often each object in the CSVs is generated.
@@ -69,17 +70,15 @@ impl Census {
 
     /// Where the books differ from it, as far as they must be whole: through size `last`.
     pub fn disagreements(&self, books: &Books, last: u32) -> Vec<String> {
-        let mut sizes: BTreeMap<u32, [u128; 2]> = BTreeMap::new();
-        for (size, objects) in self.by_size.range(..=last) {
-            sizes.entry(*size).or_default()[0] = *objects;
-        }
-        for (size, (counts, _)) in &books.statistics {
-            sizes.entry(*size).or_default()[1] = counts[0];
-        }
-        let differing = sizes.into_iter().filter(|(_, [found, stated])| found != stated);
-        let complaint = |(size, [found, stated]): (u32, [u128; 2])| {
-            format!("{}/{STATISTICS}: size {size} has {found} objects, not {stated}", books.folder)
+        let complaint = |size: &u32| {
+            let found = self.by_size.get(size).filter(|_| *size <= last).copied().unwrap_or(0);
+            let stated = books.statistics.get(size).map_or(0, |(counts, _)| counts[0]);
+            let folder = &books.folder;
+            (found != stated).then(|| {
+                format!("{folder}/{STATISTICS}: size {size} has {found} objects, not {stated}")
+            })
         };
-        differing.map(complaint).collect()
+        let sizes = self.by_size.keys().chain(books.statistics.keys()).ordered().dedup();
+        sizes.filter_map(complaint).collect()
     }
 }

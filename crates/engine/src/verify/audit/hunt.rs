@@ -32,9 +32,7 @@ pub fn audit_hunt(folder: &Path, effort: &Effort, ledger: &Ledger) {
 
 fn check(folder: &Path, effort: &Effort, ledger: &Ledger) -> Result<()> {
     let hunt = StoredHunt::read(folder)?.with_context(|| format!("{FILE} is missing"))?;
-    let stored = hunt.stored("the hunt");
-    let conjecture =
-        conjecture::restore_under(&stored, &[stored.rules], Method::Single)?.swap_remove(0);
+    let conjecture = conjecture::restore(&hunt.stored("the hunt"), Method::Single)?;
     ensure!(hunt.is_of(&conjecture), "the theorem in {FILE} is not that of its text");
     let mut world = PlainWorld::new(&conjecture);
     world.game = conjecture.domain.plain(&conjecture.for_every_size());

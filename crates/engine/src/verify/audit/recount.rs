@@ -78,10 +78,8 @@ impl Auditor<'_> {
             } else {
                 format!("sizes {first} to {last}")
             };
-            self.ledger
-                .open()
-                .not_rechecked
-                .push(format!("the counts of {sizes} (beyond that they add up), {reason}"));
+            let gap = format!("the counts of {sizes} (beyond that they add up), {reason}");
+            self.ledger.open().not_rechecked.push(gap);
         }
     }
 
@@ -154,10 +152,8 @@ impl Auditor<'_> {
             }
             recount.counts.add(outcome, 1);
             for ((name, _), value) in claim.tallies.iter().zip(&judgement.tallies) {
-                *recount
-                    .tallies
-                    .entry((guarded(name).into(), spreadsheet::cell(value)))
-                    .or_default() += 1;
+                let key = (guarded(name).into(), spreadsheet::cell(value));
+                *recount.tallies.entry(key).or_default() += 1;
             }
             match outcome {
                 Outcome::Failed => recount.failed.push(object.clone()),
@@ -198,11 +194,8 @@ impl Auditor<'_> {
                     "{objects} objects, {checked} checked, {passed} passed, {failed} failed, {undecided} undecided"
                 )
             };
-            found.push(format!(
-                "{place}: size {size} has {}, not {}",
-                spell(columns),
-                spell(*stated)
-            ));
+            let (counted, stated) = (spell(columns), spell(*stated));
+            found.push(format!("{place}: size {size} has {counted}, not {stated}"));
         }
         let [.., failed, undecided] = *stated;
         let stated = books.tallies.get(&size).cloned().unwrap_or_default();
