@@ -61,12 +61,8 @@ pub fn run(args: Args) -> Result<()> {
                 sampled.iter().map(|conjecture| sample(conjecture, effort)).collect(),
             ),
         };
-        let seconds = samples
-            .iter()
-            .flatten()
-            .map(|sample| sample.seconds)
-            .sum::<Option<f64>>()
-            .filter(|_| samples.is_some());
+        let seconds =
+            samples.as_ref().and_then(|all| all.iter().map(|it| it.seconds).sum::<Option<f64>>());
         let seconds = seconds.map(|seconds| seconds * rulesets.len() as f64 / sampled.len() as f64);
         let (objects, at_least) = match extent {
             Extent::Exactly(objects) => (objects.map_or("more than 10^38".into(), grouped), false),
@@ -97,14 +93,10 @@ pub fn run(args: Args) -> Result<()> {
             notes.push(format!("{}: `{part}` {}", first.statement.name, slow.cause));
         }
     }
-    let header = [
-        "conjecture",
-        "objects",
-        "estimated core time",
-        &format!("on {}", counted(threads, "thread")),
-        "within",
-    ];
-    print_result!("{}", [terminal::table(&header, &[1], rows)].into_iter().chain(notes).join("\n"))
+    let on_all = format!("on {}", counted(threads, "thread"));
+    let header = ["conjecture", "objects", "estimated core time", &on_all, "within"];
+    notes.insert(0, terminal::table(&header, &[1], rows));
+    print_result!("{}", notes.join("\n"))
 }
 
 fn count(conjecture: &Arc<Conjecture>, effort: Duration) -> Result<Extent> {

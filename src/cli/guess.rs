@@ -1,7 +1,6 @@
 //! `gainsay guess`
 
 use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -17,6 +16,7 @@ use gainsay_math::limits;
 use itertools::Itertools;
 use serde_json::json;
 
+use super::starters::create;
 use super::{STOPPED, Threads, UNEXPECTED, question, stop, within};
 
 #[derive(clap::Args)]
@@ -161,15 +161,12 @@ fn save(
     let name = format!("{}-{}", stem.trim_start_matches('.'), proposal.guess.kind.name());
     let mut path = out.join(format!("{name}.toml"));
     for number in 2.. {
-        match fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
-            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
-                return Err(error).with_context(|| format!("cannot write {}", path.display()));
-            }
-            Err(_) if fs::read(&path).ok().is_none_or(|known| known != text.as_bytes()) => {
-                path = out.join(format!("{name}-{number}.toml"));
-            }
-            _ => break,
+        if create(&path, text.as_bytes())?
+            || fs::read(&path).is_ok_and(|own| own == text.as_bytes())
+        {
+            break;
         }
+        path = out.join(format!("{name}-{number}.toml"));
     }
     Ok(path)
 }

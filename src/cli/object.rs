@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use gainsay_domain::sheet::{LEFT_OUT, Sheet, Style};
@@ -13,6 +12,7 @@ use gainsay_engine::conjecture::{
 use gainsay_engine::output::terminal::advice_on_unknown;
 use gainsay_math::limits::grouped;
 
+use super::stop::Pauses;
 use super::{UNEXPECTED, warn};
 
 #[derive(clap::Args)]
@@ -142,8 +142,6 @@ pub struct FormulaArgs {
     json: bool,
 }
 
-const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
-
 pub fn formula(args: FormulaArgs) -> Result<ExitCode> {
     let form = match args.object.as_deref() {
         Some(object) if !object.contains('.') || !object.starts_with(is_in_code) => {
@@ -166,10 +164,9 @@ pub fn formula(args: FormulaArgs) -> Result<ExitCode> {
                 settings.rules.extend(rules.map_err(anyhow::Error::msg)?);
             }
             domain.settle(&mut settings.rules).map_err(anyhow::Error::msg)?;
-            let mut last_message = Instant::now();
+            let mut pauses = Pauses::seconds(2, 2);
             domain.period(&settings, &mut |heap| {
-                if last_message.elapsed() >= PROGRESS_INTERVAL {
-                    last_message = Instant::now();
+                if pauses.ended().is_some() {
                     say!("no period proved yet, at heap {}", grouped(heap));
                 }
             })

@@ -5,16 +5,14 @@ mod report;
 mod text;
 
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gainsay_engine::conjecture::Setting;
 use gainsay_math::misere::quotient::{self, Budget, Limit};
 use game::Game;
 use report::Report;
 
-use super::{STOPPED, UNEXPECTED, print_bytes};
-
-const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
+use super::{STOPPED, UNEXPECTED, print_bytes, stop};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,11 +34,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut game = Game::parse(&args.game, &args.set)?;
-    let mut last_message = Instant::now();
+    let mut pauses = stop::Pauses::seconds(2, 2);
     let budget = Budget::starting_now(args.time_limit);
     let found = quotient::grow(&mut *game.atoms, args.max, budget, |size, order| {
-        if size < args.max && last_message.elapsed() >= PROGRESS_INTERVAL {
-            last_message = Instant::now();
+        if size < args.max && pauses.ended().is_some() {
             say!("verified to N = {size} of {}: order {order}", args.max);
         }
     })?;

@@ -127,7 +127,6 @@ pub fn take_up(
     let jobs = sweeps.into_iter().map(|(conjecture, plan)| begin(&mut folder, conjecture, plan));
     let jobs: Vec<Job> = jobs.try_collect()?;
     if is_fresh {
-        folder.forget_times();
         return Ok((folder, jobs));
     }
     for (earlier, causes) in folder.causes_of_restarts(&jobs) {

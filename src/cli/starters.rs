@@ -99,7 +99,7 @@ fn unpack<'a>(files: impl IntoIterator<Item = &'a File<'a>>, folder: &Path) -> R
 }
 
 /// Whether the file was new. A script is made executable.
-fn create(path: &Path, contents: &[u8]) -> Result<bool> {
+pub fn create(path: &Path, contents: &[u8]) -> Result<bool> {
     let failed = || format!("cannot write {}", path.display());
     path.parent().map_or(Ok(()), fs::create_dir_all).with_context(failed)?;
     let mut options = fs::File::options();

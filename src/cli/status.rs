@@ -67,24 +67,12 @@ pub fn run(args: Args) -> Result<()> {
                 .as_ref()
                 .map_or("no counterexample".into(), |object| format!("refuted by {object}"));
             let size = live.size.map_or(String::new(), |size| size.to_string());
-            vec![
-                if is_running && live.is_left_behind {
-                    format!("{} (stopped)", live.label)
-                } else {
-                    live.label.clone()
-                },
-                size,
-                grouped(live.visited),
-                format!("{}/s", rough_count(live.rate)),
-                live.time_left(),
-                so_far,
-            ]
+            let stopped = if is_running && live.is_left_behind { " (stopped)" } else { "" };
+            let (label, rate) = (format!("{}{stopped}", live.label), rough_count(live.rate) + "/s");
+            vec![label, size, grouped(live.visited), rate, live.time_left(), so_far]
         };
-        parts.push(table(
-            &["unfinished", "at size", "objects", "rate", "time left", "so far"],
-            &[1, 2, 3],
-            live.iter().map(row),
-        ));
+        let header = ["unfinished", "at size", "objects", "rate", "time left", "so far"];
+        parts.push(table(&header, &[1, 2, 3], live.iter().map(row)));
     }
     let shown = records.iter().unique_by(|(_, record)| &record.summary.conjecture).count();
     if let others @ 1.. = History::count(&args.dir).saturating_sub(shown)

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use crate::worker::sampling::next_rung;
 use crate::worker::{AnyWorker, StoredTask};
 
@@ -83,6 +85,13 @@ impl Item<'_> {
         let (Item::Normal { size, .. } | Item::Numbers { size, .. } | Item::Written { size, .. }) =
             self;
         *size
+    }
+
+    pub fn spelled(&self) -> String {
+        match self {
+            Item::Numbers { numbers, .. } => format!("[{}]", numbers.iter().format(",")),
+            Item::Normal { text, .. } | Item::Written { text, .. } => text.to_string(),
+        }
     }
 }
 

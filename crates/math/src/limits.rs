@@ -67,6 +67,13 @@ pub fn grouped(number: impl ToString) -> String {
 
 /// Runs on a thread with `STACK_BYTES` of stack. `None` means that it could not start, or panicked.
 pub fn with_full_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
+    let mut result = None;
+    on_full_stack(Box::new(|| result = Some(work())))?;
+    result
+}
+
+/// The work is boxed, so that the thread is compiled only once.
+fn on_full_stack(work: Box<dyn FnOnce() + Send + '_>) -> Option<()> {
     let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
     std::thread::scope(|scope| builder.spawn_scoped(scope, work).ok()?.join().ok())
 }

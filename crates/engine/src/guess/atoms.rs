@@ -60,8 +60,9 @@ pub fn atoms(terms: &Terms) -> Vec<Pair> {
             found.add(terms, Test::Feature(place), [term.cost, term.cost_of_opposite()], truths);
         }
     }
-    let (operations, leaves): (Vec<usize>, Vec<usize>) = (0..terms.all.len())
-        .partition(|&term| matches!(terms.all[term].recipe, Recipe::Operation(..)));
+    let is_operation = |term: usize| matches!(terms.all[term].recipe, Recipe::Operation(..));
+    let (operations, leaves): (Vec<usize>, Vec<usize>) =
+        (0..terms.all.len()).partition(|&term| is_operation(term));
     let with_column = |&term: &usize| (term, terms.column(term));
     let leaves = leaves.iter().map(with_column).collect_vec();
     let operations = operations
@@ -70,7 +71,6 @@ pub fn atoms(terms: &Terms) -> Vec<Pair> {
         .map(with_column);
     let operations = operations.filter(|(_, column)| column.iter().all(|value| value.is_finite()));
     let operations = operations.collect_vec();
-    let is_operation = |term: usize| matches!(terms.all[term].recipe, Recipe::Operation(..));
     let cost = |term: usize| {
         terms.full_cost(term)
             + u32::from(is_operation(term))
@@ -92,12 +92,8 @@ pub fn atoms(terms: &Terms) -> Vec<Pair> {
         let of_cases = cases.iter().map(|case| case.ones().fold(0, |set, place| set | own[place]));
         for set in chain((0..modulus).map(|remainder| 1_u32 << remainder), of_cases) {
             let truths = bits(own.iter().map(|bit| bit & set != 0));
-            found.add(
-                terms,
-                Test::Leaves(*term, modulus, set),
-                [cost + set.count_ones(); 2],
-                truths,
-            );
+            let costs = [cost + set.count_ones(); 2];
+            found.add(terms, Test::Leaves(*term, modulus, set), costs, truths);
         }
     }
     let plain = leaves.iter().filter(|(term, _)| cost(*term) <= COST_OF_PLAIN_TERM).collect_vec();

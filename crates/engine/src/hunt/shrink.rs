@@ -2,7 +2,6 @@
 //! last by sweeping the smaller objects that have few parts.
 
 use anyhow::ensure;
-use gainsay_domain::Item;
 use gainsay_domain::totals::Listing;
 use itertools::Itertools;
 
@@ -71,14 +70,7 @@ fn sweep(hunter: &mut Hunter) {
             let is_wanted = item.size() < best.size() && hunter.work < until;
             ensure!(is_wanted && !hunter.is_over(), "enough");
             hunter.work += STEPS_FOR_AN_OBJECT;
-            let sighting = match item {
-                Item::Normal { size, text } | Item::Written { size, text, .. } => {
-                    hunter.judge(text, size)
-                }
-                Item::Numbers { size, numbers } => {
-                    hunter.judge(&format!("[{}]", numbers.iter().format(",")), size)
-                }
-            };
+            let sighting = hunter.judge(&item.spelled(), item.size());
             ensure!(sighting != Sighting::Failed, "no later one is smaller");
             Ok(())
         });

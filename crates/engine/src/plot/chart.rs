@@ -68,11 +68,8 @@ pub fn draw(points: &Points, title: &str, caption: &str) -> Figure {
     figure.text((left, 18.0), "start", &abridged(title, 80));
     figure.text((left, 18.0 + LINE), "start", &abridged(caption, 80));
     let name = abridged(&x.title, 70);
-    figure.text(
-        ((left + width / 2.0).max(text_width(&name) / 2.0), bottom + 42.0),
-        "middle",
-        &name,
-    );
+    let middle = (left + width / 2.0).max(text_width(&name) / 2.0);
+    figure.text((middle, bottom + 42.0), "middle", &name);
     figure.side_text(TOP + height / 2.0, &abridged(&y.title, 60));
 
     let Colouring { palette, of_spots, key } = Colouring::of(points);

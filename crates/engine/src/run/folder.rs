@@ -109,10 +109,6 @@ impl Folder {
         durable::side_by_side(&names, |(old, new)| self.store.rename(old, new).is_ok());
     }
 
-    pub fn forget_times(&mut self) {
-        self.is_timed_anew = true;
-    }
-
     /// Begins from saved progress, if there is any.
     pub fn resume(&mut self, conjecture: Arc<Conjecture>, plan: Plan) -> Result<Job> {
         let new = Snapshot::new(&conjecture, &plan);
@@ -138,6 +134,7 @@ impl Folder {
 
     /// Begins from nothing.
     pub fn start_over(&mut self, conjecture: Arc<Conjecture>, plan: Plan) -> Result<Job> {
+        self.is_timed_anew = true;
         let mut new = Snapshot::new(&conjecture, &plan);
         let merged = for_one_bound(&new.fingerprint, &conjecture, &plan);
         let mut worth = self.worth_saved(&conjecture, plan, &new.fingerprint)?;
@@ -285,13 +282,9 @@ impl Folder {
                 || !is_queued(index)
                 || self.results.has_earlier(&sweep.findings, sweep.plan)
         };
-        let kept = sweeps
-            .iter()
-            .enumerate()
-            .filter(|(_, sweep)| sweep.findings.conjecture.statement.name == name)
-            .filter(is_kept)
-            .map(|(_, sweep)| sweep.findings.conjecture.folder())
-            .collect();
+        let own =
+            sweeps.iter().enumerate().filter(|(_, it)| self::name(&it.findings.conjecture) == name);
+        let kept = own.filter(is_kept).map(|(_, it)| it.findings.conjecture.folder()).collect();
         self.results.retire_others(name, &kept)
     }
 

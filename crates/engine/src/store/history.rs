@@ -280,11 +280,8 @@ fn load(path: &Path, warn: fn(&str)) -> Result<Option<KeptRun>> {
         Ok(run) => return Ok(Some(run)),
         Err(cause) => cause,
     };
-    versioned::refuse_newer(
-        path,
-        text.lines().next().and_then(versioned::format_of),
-        FORMAT.into(),
-    )?;
+    let format = text.lines().next().and_then(versioned::format_of);
+    versioned::refuse_newer(path, format, FORMAT.into())?;
     warn(&format!("the kept run {} is damaged, and is left out: {cause}", path.display()));
     Ok(None)
 }

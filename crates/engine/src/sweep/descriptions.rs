@@ -31,12 +31,8 @@ impl<'a> Shown<'a> {
     /// Each object's equal share of the limit on records. Unlike a sum, it is met by the first
     /// object that is too long.
     fn allowance(self, list: List) -> usize {
-        let found: u128 = self
-            .totals
-            .sizes
-            .range(..self.below_size)
-            .map(|(_, size)| size.counts.listed(list))
-            .sum();
+        let sizes = self.totals.sizes.range(..self.below_size);
+        let found: u128 = sizes.map(|(_, size)| size.counts.listed(list)).sum();
         limits::RECORD_BYTES / found.clamp(1, self.keep.max(1) as u128) as usize
     }
 

@@ -243,7 +243,7 @@ impl Job {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let totals = self.standing.totals();
+        let totals = &self.standing.totals;
         let mut snapshot = Snapshot { totals: totals.clone(), ..self.saved.clone() };
         snapshot.described.objects = descriptions::worth_saving(totals);
         for work in self.agenda.open() {

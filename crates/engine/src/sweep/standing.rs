@@ -18,7 +18,7 @@ pub struct Standing {
     pub plan: Plan,
     /// How many objects within the bounds have been judged.
     pub visited: u128,
-    totals: Totals,
+    pub totals: Totals,
     tally_limits: TallyLimits,
     /// The tally of one object with each value. A million sizes of one object each share these.
     lone_tallies: FxHashMap<Tallied, Arc<FxHashMap<Tallied, u128>>>,
@@ -35,10 +35,6 @@ impl Standing {
             tally_limits: TallyLimits::default(),
             lone_tallies: FxHashMap::default(),
         }
-    }
-
-    pub fn totals(&self) -> &Totals {
-        &self.totals
     }
 
     pub fn add(&mut self, mut totals: Totals) {
@@ -71,11 +67,9 @@ impl Standing {
 
     /// The size at which the sweep met an error, and how to say it.
     pub fn error(&self) -> Option<(u32, String)> {
-        let on_an_object = self
-            .totals
-            .failure
-            .iter()
-            .map(|error| (error.key[0], format!("on {}: {}", error.object, error.message)));
+        let on_an_object = self.totals.failure.iter();
+        let on_an_object =
+            on_an_object.map(|it| (it.key[0], format!("on {}: {}", it.object, it.message)));
         let overflow = self.tally_limits.error(&self.conjecture.claim);
         on_an_object.chain(overflow).min().filter(|&(size, _)| size < self.wanted_below())
     }

@@ -42,11 +42,8 @@ impl TallyLimits {
             }
         }
         if has_news {
-            let crowded = self
-                .first_seen
-                .iter()
-                .enumerate()
-                .filter(|(_, values)| values.len() > limits::TALLY_VALUES);
+            let all = self.first_seen.iter().enumerate();
+            let crowded = all.filter(|(_, values)| values.len() > limits::TALLY_VALUES);
             let passed_at = |(tally, values): (usize, &FxHashMap<Tallied, u32>)| {
                 Some((*values.values().ordered().nth(limits::TALLY_VALUES)?, tally))
             };

@@ -189,10 +189,8 @@ fn describe(
     let is_slow = start.elapsed() >= SLOW_DESCRIPTION * made.len() as u32;
     // Neighbours are often described alike, and then share the memory.
     let shared = made.into_iter().dedup_with_count().flat_map(|(count, description)| {
-        std::iter::repeat_n(
-            Arc::new(Description { is_worth_saving: is_slow, ..description }),
-            count,
-        )
+        let description = Arc::new(Description { is_worth_saving: is_slow, ..description });
+        std::iter::repeat_n(description, count)
     });
     Ok(shared.collect())
 }

@@ -176,10 +176,8 @@ impl Count<'_> {
             let tuple = value.to_string();
             let parts = tuple[1..tuple.len() - 1].split(&joint).collect_vec();
             ensure!(parts.len() == kinds.len(), "--by cannot part texts that hold {JOINT:?}");
-            Ok((
-                parts.iter().zip(kinds).map(|(part, &kind)| in_order(part, kind)).collect(),
-                counts,
-            ))
+            let values = parts.iter().zip(kinds).map(|(part, &kind)| in_order(part, kind));
+            Ok((values.collect(), counts))
         };
         let mut lines: Vec<(Vec<Tallied>, Counts)> = self.tally.iter().map(line).try_collect()?;
         order::sort_by(&mut lines, |one, other| one.0.cmp(&other.0));

@@ -181,6 +181,10 @@ impl Auditor<'_> {
             .collect();
         let mut previous = None;
         let mut too_large = 0;
+        let may_be_bare = !self.record.finished || self.record.error.is_some();
+        let check_as = |it: &mut Self, row, line| {
+            check_row(it.conjecture, &mut it.evaluator, row, line, outcome, may_be_bare)
+        };
         for row in rows {
             let mut check = || {
                 let text = &row.cells[0];
@@ -195,13 +199,13 @@ impl Auditor<'_> {
                 let is_generated = self.conjecture.generated.is_some()
                     && self.census.as_mut().is_none_or(|census| census.claim(text));
                 if is_generated || is_swept && self.evaluator.world.game.is_within_bounds(text) {
-                    verdict = self.check_row(row, None, outcome);
+                    verdict = check_as(self, row, None);
                 }
                 // An object may be on many lines. Its rows are in their order, so each goes on from
                 // the last.
                 if let Some(lines) = lines.get_mut(text.as_str()) {
                     for _ in 0..lines.len() {
-                        verdict = self.check_row(row, Some(lines[0]), outcome);
+                        verdict = check_as(self, row, Some(lines[0]));
                         lines.rotate_left(1);
                         if verdict.is_ok() {
                             break;
@@ -228,16 +232,6 @@ impl Auditor<'_> {
                 grouped(too_large)
             ));
         }
-    }
-
-    fn check_row(
-        &mut self,
-        row: &Row,
-        line: Option<usize>,
-        expected: Outcome,
-    ) -> Result<bool, String> {
-        let may_be_bare = !self.record.finished || self.record.error.is_some();
-        check_row(self.conjecture, &mut self.evaluator, row, line, expected, may_be_bare)
     }
 }
 

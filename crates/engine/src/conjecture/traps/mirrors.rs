@@ -4,12 +4,11 @@
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
+use gainsay_domain::ObjectEvaluator;
 use gainsay_domain::input::document::Complaint;
 use gainsay_domain::totals::Tallied;
-use gainsay_domain::{Item, ObjectEvaluator};
 use gainsay_language::{Evaluator, Node, Truth};
 use gainsay_math::text::excerpt;
-use itertools::Itertools;
 
 use crate::conjecture::compile::Sources;
 use crate::conjecture::file::File;
@@ -62,10 +61,7 @@ fn search(conjecture: &Conjecture, deadline: Instant) -> Option<Difference<'_>> 
     let (mut visited, mut compared, mut found) = (0, 0, None);
     // An error is how a visit is ended.
     let _ = conjecture.space.in_order(&mut |item| {
-        let row = match item {
-            Item::Numbers { numbers, .. } => format!("[{}]", numbers.iter().format(",")),
-            Item::Normal { text, .. } | Item::Written { text, .. } => text.into(),
-        };
+        let row = item.spelled();
         visited += 1;
         if let Some(mirror) = conjecture.domain.mirror(&row).filter(|mirror| *mirror != row) {
             let mut pair = Pair { evaluator: &mut evaluator, rows: [row, mirror] };

@@ -62,15 +62,14 @@ pub fn read(folder: &Path, record: &RunRecord, size_name: &str) -> Result<Option
     };
     let columns =
         ["size", "objects", "checked", "passed", "failed", "undecided"].map(String::from).to_vec();
+    let scale = "The scale is logarithmic, so a count of zero has no mark.";
+    let mut caption = Vec::from_iter(logarithmic.then(|| scale.to_string()));
+    caption.extend(note_on_partial(record, sizes.iter().map(|row| row.size)));
     Ok(Some(Chart {
         heading: "Counts by size".into(),
         expression: None,
         svg: most.map(|most| draw(drawn, most, logarithmic, size_name)),
-        caption: logarithmic
-            .then(|| "The scale is logarithmic, so a count of zero has no mark.".into())
-            .into_iter()
-            .chain(note_on_partial(record, sizes.iter().map(|row| row.size)))
-            .collect(),
+        caption,
         tables: vec![HtmlTable::plain(columns, shown.map(cells).collect())],
         omitted: (omitted > 0).then(|| {
             format!(
@@ -111,16 +110,9 @@ fn draw(sizes: &[Size], most: &Count, logarithmic: bool, size_name: &str) -> Str
         for run in points.split(|(_, y)| !y.is_finite()).filter(|_| across.unit() >= 2.0) {
             canvas.line(run.iter().copied(), colour, 1.0);
         }
-        let marks = points
-            .into_iter()
-            .filter(|(_, y)| y.is_finite())
-            .unique_by(|(x, y)| (x.to_bits(), y.to_bits()));
-        canvas.dots(
-            &marks.collect_vec(),
-            radius * (across.unit() / 11.0).clamp(0.35, 1.0),
-            colour,
-            hollow,
-        );
+        let marks = points.into_iter().filter(|(_, y)| y.is_finite());
+        let marks = marks.unique_by(|(x, y)| (x.to_bits(), y.to_bits())).collect_vec();
+        canvas.dots(&marks, radius * (across.unit() / 11.0).clamp(0.35, 1.0), colour, hollow);
         canvas.dots(&[(key, 13.0)], radius, colour, hollow);
         canvas.text((key + 10.0, 13.0), "start", Label::plain(name));
         key += text_width(name) + 26.0;

@@ -136,9 +136,6 @@ impl Section {
         (self.checked, self.smallest) = Default::default();
 
         let same_scope = records.iter().map(|record| verdict::scope(record)).all_equal();
-        if !same_scope {
-            self.scope = "differ by ruleset".into();
-        }
         type Column = (&'static str, fn(&RunRecord) -> String);
         let mut columns: Vec<Column> = vec![
             ("rules", |record| record.summary.rules.clone()),
@@ -151,9 +148,11 @@ impl Section {
             ("complete through", |record| record.summary.complete_through.clone()),
             ("error", |record| record.error.clone().unwrap_or_default()),
         ];
-        columns.extend(
-            (!same_scope).then_some(("bounds", verdict::scope as fn(&RunRecord) -> String)),
-        );
+        if !same_scope {
+            columns.push(("bounds", verdict::scope));
+            self.scope = "differ by ruleset".into();
+        }
+
         let says_something = |cell: String| !cell.is_empty() && cell != "0";
         columns.retain(|(name, cell)| {
             *name == "rules" || records.iter().map(|record| cell(record)).any(says_something)
@@ -237,10 +236,7 @@ fn figure((record, object, witness): (&RunRecord, &str, &str)) -> Option<Figure>
     let settings = stored_settings(&*domain, &record.bounds, &record.rules).ok()?;
     let bindings = witness.split("; ").filter_map(|binding| binding.split_once('=')).collect_vec();
     let svg = domain.picture(&settings, object, Some(&bindings))?;
-    let remark = if witness.is_empty() && record.one_of_many_rules {
-        &record.summary.rules
-    } else {
-        witness
-    };
+    let shows_rules = witness.is_empty() && record.one_of_many_rules;
+    let remark = if shows_rules { &record.summary.rules } else { witness };
     Some(Figure { svg, object: abridged(object, 56), remark: abridged(remark, 120) })
 }
