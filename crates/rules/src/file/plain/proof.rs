@@ -62,9 +62,12 @@ pub fn recheck(
             let deadline = Deadline(Some(Instant::now() + Duration::from_secs(5)));
             file.word(&game.vocabulary[word], std::slice::from_ref(&position), deadline)
         };
-        if game.solve(&mut word).as_ref() != Some(&case.values) {
-            return Err(format!("the base case {} has other values", spell(&position)));
-        }
+        let flaw = match game.solve(&mut word) {
+            Some(values) if values == case.values => continue,
+            Some(_) => "has other values",
+            None => "could not be solved again by the plain solver",
+        };
+        return Err(format!("the base case {} {flaw}", spell(&position)));
     }
     let exceptions = game.exceptions(&certificate);
     let random = fastrand::Rng::with_seed(0);
