@@ -5,8 +5,7 @@
 //! it has shown so far are its [`findings`]. A [`run`] watches sweeps, stops them, and saves them in
 //! the [`store`], from which [`output`] shows them and [`verify`] rechecks them. [`table`] lists
 //! values in place of verdicts, [`plot`] draws them, and [`guess`] proposes conjectures from them.
-//! [`prove`] takes
-//! one that holds to every size, and [`hunt`] looks there for a counterexample.
+//! [`prove`] takes one that holds to every size, and [`hunt`] looks there for a counterexample.
 //!
 //! ```no_run
 //! use gainsay_engine::conjecture::{self, Overrides};
