@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -17,6 +18,11 @@ pub fn shipped(path: &str) -> String {
 /// How many random cases to try: all with `--include-ignored`, as in CI, and otherwise a quarter.
 pub fn rounds(all: u64) -> u64 {
     if std::env::args().any(|flag| flag == "--include-ignored") { all } else { all.div_ceil(4) }
+}
+
+/// The seeds of a property test. `GAINSAY_CASES` asks for more than `cargo test` has time for.
+pub fn cases(all: u64) -> Range<u64> {
+    0..std::env::var("GAINSAY_CASES").map_or(rounds(all), |cases| cases.parse().unwrap())
 }
 
 /// An empty working folder, removed when dropped. All paths are relative to it, unless they are

@@ -6,7 +6,7 @@ use std::process::Command;
 use gainsay_math::graph::{Graph, graphs, trees};
 use itertools::Itertools;
 
-use crate::common::{Desk, Ran, rounds};
+use crate::common::{Desk, Ran, cases};
 
 /// A graph as the definitions have it: the label of each vertex, and which pairs are joined.
 #[derive(Clone, PartialEq)]
@@ -68,8 +68,7 @@ impl Plain {
 }
 
 fn seeds(all: u64) -> impl Iterator<Item = fastrand::Rng> {
-    let count = std::env::var("GAINSAY_CASES").map_or(rounds(all), |cases| cases.parse().unwrap());
-    (0..count).map(fastrand::Rng::with_seed)
+    cases(all).map(fastrand::Rng::with_seed)
 }
 
 #[test]

@@ -54,6 +54,7 @@ fn a_refuted_claim_gets_its_exact_exception() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn a_number_gets_a_formula_in_one_piece_or_two_or_else_bounds() {
     let two_stacks = "--set=min_stacks=2; --set=max_stacks=2; --set=max_height=9";
     assert_eq!(all_told(&format!("endnim; nim_value(row); {two_stacks}")), ["equals: xor(row)"]);
@@ -125,6 +126,7 @@ fn textbook_games_are_solved_and_proved_from_their_rules() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn remainders_and_rotations_are_known() {
     let found = all_told("heap; nim_value(heaps) == 0; --set=take=1,3,4; --set=max_heap=20");
     assert!(found.contains(&"iff: heap % 7 in [0, 2]".into()), "{found:?}");
@@ -134,6 +136,7 @@ fn remainders_and_rotations_are_known() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn counterexamples_past_the_census_are_read_from_results() {
     let desk = Desk::new();
     desk.write(
@@ -163,6 +166,7 @@ fn counterexamples_past_the_census_are_read_from_results() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn what_the_type_or_an_assumption_gives_is_not_proposed() {
     let desk = Desk::new();
     let proposes = |arguments: &str, bound: &str| {
@@ -178,6 +182,7 @@ fn what_the_type_or_an_assumption_gives_is_not_proposed() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn each_value_of_a_text_gets_its_condition() {
     let found = proposals(&Desk::new(), "toppling; outcome(position); --set=max_size=5");
     let left = found.iter().find(|it| it["target"] == r#"outcome(position) == "L""#).unwrap();
@@ -186,6 +191,7 @@ fn each_value_of_a_text_gets_its_condition() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn a_period_has_its_start_and_its_step() {
     let period = |arguments| {
         let found = proposals(&Desk::new(), arguments);
@@ -203,6 +209,7 @@ fn a_period_has_its_start_and_its_step() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn a_repair_leaves_nothing_undecided_and_keeps_most_of_what_passed() {
     let desk = Desk::new();
     let file = shipped("conjectures/converges-to-half.toml");
@@ -227,6 +234,7 @@ fn a_guess_that_only_a_large_object_refutes_is_not_proposed() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn solvers_words_are_used_only_when_offered_and_never_to_restate() {
     let question = "endnim; misere_value(row); --set=max_boxes=8";
     assert!(all_told(question).iter().all(|it| !it.contains("_value")));
@@ -253,6 +261,7 @@ fn a_rule_that_is_swept_can_be_read() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn files_find_their_game_and_their_list_from_any_folder() {
     let desk = Desk::new();
     let game = "[game]\npositions = '[size]'\nsize = 'position'
@@ -271,6 +280,7 @@ fn files_find_their_game_and_their_list_from_any_folder() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn results_repeat_and_no_file_is_replaced() {
     let desk = Desk::new();
     desk.write("guesses/endnim-only_if.toml", "mine");
@@ -321,6 +331,7 @@ fn a_failure_past_the_given_bounds_only_ends_the_sweep() {
 }
 
 #[test]
+#[ignore = "guesses for seconds"]
 fn what_was_solved_of_an_unfinished_size_still_refutes() {
     let desk = Desk::new();
     // The pattern breaks at [40], and the target fails at [40,40], the last of that size.
@@ -332,6 +343,7 @@ fn what_was_solved_of_an_unfinished_size_still_refutes() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "guesses for seconds"]
 fn an_interrupt_keeps_what_has_survived() {
     let desk = Desk::new();
     desk.write("mirror.toml", MIRROR);

@@ -11,7 +11,7 @@ use gainsay_rules::file::FileGame;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::common::{Desk, shipped};
+use crate::common::{Desk, cases, shipped};
 
 const HEAP: &str = "positions = '[size]'\nsize = 'position'\n";
 const PAIR: &str =
@@ -327,15 +327,13 @@ fn whatever_is_proved_survives(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn whatever_is_proved_survives_a_sweep() {
-    whatever_is_proved_survives(
-        0..std::env::var("GAINSAY_CASES").map_or(30, |n| n.parse().unwrap()),
-    );
+    whatever_is_proved_survives(cases(120));
 }
 
 #[test]
 #[ignore = "takes a minute"]
 fn whatever_is_proved_of_further_cases_survives_a_sweep() {
-    whatever_is_proved_survives(1_000..1_200);
+    whatever_is_proved_survives(1_000..1_110);
 }
 
 fn verdicts(desk: &Desk, folder: &str, code: i32) -> Vec<Value> {

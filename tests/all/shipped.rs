@@ -75,6 +75,7 @@ fn the_theorems_have_no_small_counterexample() {
 }
 
 #[test]
+#[ignore = "sweeps for seconds"]
 fn a_take_whose_least_amount_divides_the_others_is_tame() {
     let desk = Desk::new();
     let file = shipped("conjectures/theorems/dividing-take-is-tame.toml");
@@ -83,6 +84,7 @@ fn a_take_whose_least_amount_divides_the_others_is_tame() {
 }
 
 #[test]
+#[ignore = "sweeps for seconds"]
 fn all_but_two_of_the_other_takes_have_a_wild_row_of_three_stacks() {
     let desk = Desk::new();
     desk.run(&[
@@ -169,6 +171,7 @@ fn a_die_with_a_late_witness_is_unknown_until_the_horizon_reaches_it() {
 }
 
 #[test]
+#[ignore = "sweeps for seconds"]
 fn the_theorems_about_the_games_in_files_hold_and_each_game_has_a_refuted_control() {
     let desk = Desk::new();
     desk.run(&["run", &shipped("conjectures/games")]).exits(0);
@@ -184,6 +187,7 @@ fn the_theorems_about_the_games_in_files_hold_and_each_game_has_a_refuted_contro
 }
 
 #[test]
+#[ignore = "sweeps for seconds"]
 fn the_papers_questions_have_the_published_answers_under_each_variant() {
     let desk = Desk::new();
     desk.run(&["run", &shipped("conjectures/variants"), "--keep", "3"]).exits(0);

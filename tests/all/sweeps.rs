@@ -20,13 +20,9 @@ use gainsay_engine::sweep::{Job, Plan, Shard, Snapshot, merge};
 use gainsay_engine::verify::audit::{Effort, Ledger, audit};
 use itertools::Itertools;
 
-const PLAN: Plan = Plan::keeping(25);
+use crate::common::cases;
 
-/// More cases than `cargo test` has time for can be asked for with `GAINSAY_CASES`.
-fn cases(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("GAINSAY_CASES")
-        .map_or(crate::common::rounds(usual), |cases| cases.parse().unwrap())
-}
+const PLAN: Plan = Plan::keeping(25);
 
 /// Any call of the library hands its games to the engine.
 pub fn install_games() {

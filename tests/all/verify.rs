@@ -130,6 +130,7 @@ fn a_damaged_or_missing_proof_for_all_piles_is_named() {
 }
 
 #[test]
+#[ignore = "waits for a time limit"]
 fn a_recount_gives_up_within_an_object_that_would_take_minutes() {
     let (desk, set) = (Desk::new(), "{(1,2),(2,3),(1,2,7)}");
     let cases = [

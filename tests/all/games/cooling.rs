@@ -19,7 +19,7 @@ fn game(text: &str) -> Game {
 
 /// In four layers above the starts. Both players can move in each.
 fn for_random_forms(starts: &[&str], check: impl Fn(&[Form])) {
-    for seed in 0..std::env::var("GAINSAY_CASES").map_or(30, |cases| cases.parse().unwrap()) {
+    for seed in crate::common::cases(120) {
         let mut random = Rng::with_seed(seed);
         let start = |text: &&str| Form { value: game(text), options: Default::default() };
         let mut forms = random.choose_multiple(starts, 4).into_iter().map(start).collect_vec();
