@@ -61,8 +61,6 @@ fn faces(die: &Item) -> Result<Vec<u32>, String> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
     #[test]
@@ -109,13 +107,19 @@ mod tests {
         }
     }
 
-    proptest! {
-        #[test]
-        fn whatever_is_accepted_keeps_every_face_in_order(text in r"[\[({]{0,2}[0-3, ()\[\]-]{0,6}[\])}]{0,2}") {
-            let written: Vec<u32> = text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
-            if let Ok(dice) = groups(&text) {
-                prop_assert_eq!(dice.concat(), written);
-                prop_assert!(!text.contains('-'));
+    #[test]
+    fn whatever_is_accepted_keeps_every_face_in_order() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut some_of = |letters: &str, most: usize| -> String {
+            let count = random.usize(..=most);
+            (0..count).filter_map(|_| random.choice(letters.bytes()).map(char::from)).collect()
+        };
+        for _ in 0..2_000 {
+            let text = some_of("[({", 2) + &some_of("0123, ()[]-", 6) + &some_of("])}", 2);
+            let written: Vec<u32> =
+                text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
+            if let Ok(read) = groups(&text) {
+                assert!(read.concat() == written && !text.contains('-'), "{text}");
             }
         }
     }

@@ -153,8 +153,6 @@ fn whole_float(word: &str) -> Option<u32> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
     #[test]
@@ -208,13 +206,19 @@ mod tests {
         }
     }
 
-    proptest! {
-        #[test]
-        fn whatever_is_accepted_keeps_every_number_in_order(text in r"[\[({]{0,2}[0-3, ()\[\]-]{0,6}[\])}]{0,2}") {
-            let written: Vec<u32> = text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
+    #[test]
+    fn whatever_is_accepted_keeps_every_number_in_order() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut some_of = |letters: &str, most: usize| -> String {
+            let count = random.usize(..=most);
+            (0..count).filter_map(|_| random.choice(letters.bytes()).map(char::from)).collect()
+        };
+        for _ in 0..2_000 {
+            let text = some_of("[({", 2) + &some_of("0123, ()[]-", 6) + &some_of("])}", 2);
+            let written: Vec<u32> =
+                text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
             if let Ok(read) = numbers(&text) {
-                prop_assert_eq!(&read, &written);
-                prop_assert!(!text.contains('-'));
+                assert!(read == written && !text.contains('-'), "{text}");
             }
         }
     }

@@ -157,36 +157,40 @@ fn number(word: &str) -> Result<Value, String> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
+    use fastrand::Rng;
     use gainsay_math::exact::Number;
 
+    use super::*;
+
     /// A text, and fractions near each size at which keys change their form.
-    fn position() -> impl Strategy<Value = Value> {
-        let middle = prop::sample::select(vec![0, 1 << 30, -(1 << 30), 1 << 40, -(1 << 40)]);
-        let number = (middle, -6i64..6, 1u64..6).prop_map(|(middle, top, bottom)| {
-            Value::Number(Number::fraction(top, bottom).plus(&Number::Small(middle)).unwrap())
+    fn position(seed: u64) -> Value {
+        let random = &mut Rng::with_seed(seed);
+        let letters = ['a', ' ', ',', '"', '\'', ']', '\\'];
+        let text: String = (0..random.usize(..3)).filter_map(|_| random.choice(letters)).collect();
+        let numbers = (0..random.usize(..3)).map(|_| {
+            let middle = random.choice([0, 1 << 30, -(1 << 30), 1 << 40, -(1 << 40)]).unwrap();
+            let offset = Number::fraction(random.i64(-6..6), random.u64(1..6));
+            Value::Number(offset.plus(&Number::Small(middle)).unwrap())
         });
-        (r#"[a ,"'\]\\]{0,2}"#, prop::collection::vec(number, 0..3)).prop_map(|(text, numbers)| {
-            Value::sequence([Value::sequence(numbers), Value::text(text)])
-        })
+        Value::sequence([Value::sequence(numbers), Value::text(text)])
     }
 
-    proptest! {
-        #[test]
-        fn keys_order_as_sorted_does(one in position(), other in position()) {
-            let keys = [&one, &other].map(|position| key(1, position));
-            prop_assert_eq!(keys[0].cmp(&keys[1]), one.order(&other));
-            prop_assert_eq!(keys[0].starts_with(&keys[1]), one.equals(&other));
+    #[test]
+    fn keys_order_as_sorted_does() {
+        let keyed: Vec<_> = (0..150).map(position).map(|it| (key(1, &it), it)).collect();
+        for ((own_key, one), (other_key, other)) in itertools::iproduct!(&keyed, &keyed) {
+            assert_eq!(own_key.cmp(other_key), one.order(other));
+            assert_eq!(own_key.starts_with(other_key), one.equals(other));
         }
+    }
 
-        #[test]
-        fn a_spelling_reads_back(position in position()) {
-            let type_ = Type::Mixed([Type::sequence(Type::Number), Type::Text].into());
-            prop_assert!(read_as(&type_, &spell(&position)).unwrap().equals(&position));
+    #[test]
+    fn a_spelling_reads_back() {
+        let type_ = Type::Mixed([Type::sequence(Type::Number), Type::Text].into());
+        for position in (0..300).map(position) {
+            assert!(read_as(&type_, &spell(&position)).unwrap().equals(&position));
             let text = &position.items().unwrap()[1];
-            prop_assert!(read_as(&Type::Text, &spell(text)).unwrap().equals(text));
+            assert!(read_as(&Type::Text, &spell(text)).unwrap().equals(text));
         }
     }
 }

@@ -1,5 +1,3 @@
-use proptest::prelude::*;
-
 use super::*;
 
 const CLEAN: &str = "object,p,note\n\"[1,2]\",0.5,misère\n[3],-12,\n";
@@ -251,16 +249,21 @@ fn a_refusal_names_the_line_the_value_and_the_cause() {
     }
 }
 
-proptest! {
-    #[test]
-    fn what_the_csv_crate_writes_is_read_back(
-        notes in prop::collection::vec("(a[a,;\t\"\n é]{0,6}b)?", 0..5),
-        delimiter in prop::sample::select(&b",;\t"[..]),
-    ) {
-        let rows = notes.into_iter().map(|note| vec!["[1,2]".to_string(), "1/3".into(), note]);
-        let rows = [vec!["object".to_string(), "p".into(), "note".into()]].into_iter().chain(rows).collect_vec();
+#[test]
+fn what_the_csv_crate_writes_is_read_back() {
+    let mut random = fastrand::Rng::with_seed(0);
+    for delimiter in b",;\t".repeat(100) {
+        let mut rows = vec![vec!["object".to_string(), "p".into(), "note".into()]];
+        for _ in 0..random.usize(..5) {
+            let letters = ['a', ',', ';', '\t', '"', '\n', ' ', 'é'];
+            let inside: String =
+                (0..random.usize(..=6)).filter_map(|_| random.choice(letters)).collect();
+            let note = if random.bool() { format!("a{inside}b") } else { String::new() };
+            rows.push(vec!["[1,2]".into(), "1/3".into(), note]);
+        }
         let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
         rows.iter().try_for_each(|row| writer.write_record(row)).unwrap();
-        prop_assert_eq!(contents(read_text(&String::from_utf8(writer.into_inner().unwrap()).unwrap()).unwrap()), rows);
+        let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        assert_eq!(contents(read_text(&text).unwrap()), rows);
     }
 }
