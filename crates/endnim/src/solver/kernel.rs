@@ -123,7 +123,13 @@ impl Kernel {
     ) -> Result<(), Halt> {
         let boxes = block.boxes;
         let free = block.free_gaps;
-        self.restart(block)?;
+        self.columns.resize_with(boxes as usize + 1, Vec::new);
+        self.columns.iter_mut().for_each(|column| column.resize(block.nodes(), Entry::default()));
+        self.open.resize(self.channels, Lanes::NONE);
+        self.used = 0;
+        self.options.clear();
+        self.partial_options.clear();
+        self.empty = self.solve_entry::<ABREAST>(block)?;
 
         // The planes are a stack. A mark is its height where a column begins, so that solving that
         // column again frees the later ones.
@@ -169,20 +175,6 @@ impl Kernel {
             // Counting up by one changes this many of the last gaps, and so of the last columns.
             first_stale = (boxes + 1).saturating_sub(right.trailing_ones() + 1);
         }
-        Ok(())
-    }
-
-    /// Forgets all intervals but the empty one. It is kept out of line, so that `walk` has just one
-    /// copy of `solve_entry` for each kind of vector.
-    #[inline(never)]
-    fn restart(&mut self, block: &Block) -> Result<(), Halt> {
-        self.columns.resize_with(block.boxes as usize + 1, Vec::new);
-        self.columns.iter_mut().for_each(|column| column.resize(block.nodes(), Entry::default()));
-        self.open.resize(self.channels, Lanes::NONE);
-        self.used = 0;
-        self.options.clear();
-        self.partial_options.clear();
-        self.empty = self.solve_entry::<1>(block)?;
         Ok(())
     }
 
