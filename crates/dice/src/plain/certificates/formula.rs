@@ -30,10 +30,15 @@ impl Linear {
     }
 
     pub fn sum(terms: Vec<Self>) -> Self {
-        let terms = terms.into_iter().flat_map(|term| term.0).ordered_by(|a, b| a.0.cmp(&b.0));
-        let merged =
-            terms.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) });
-        Self(merged.filter(|(_, value)| !value.is_zero()).collect())
+        let mut total: Vec<(_, RBig)> = Vec::new();
+        for (key, value) in terms.into_iter().flat_map(|term| term.0) {
+            match total.binary_search_by_key(&key, |known| known.0) {
+                Ok(place) => total[place].1 += value,
+                Err(place) => total.insert(place, (key, value)),
+            }
+        }
+        total.retain(|(_, value)| !value.is_zero());
+        Self(total)
     }
 
     pub fn versus(&self, relation: Relation, other: &Self) -> Formula {
