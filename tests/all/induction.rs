@@ -333,7 +333,7 @@ fn whatever_is_proved_survives_a_sweep() {
 #[test]
 #[ignore = "takes a minute"]
 fn whatever_is_proved_of_further_cases_survives_a_sweep() {
-    whatever_is_proved_survives(1_000..1_110);
+    whatever_is_proved_survives(1_000..1_200);
 }
 
 fn verdicts(desk: &Desk, folder: &str, code: i32) -> Vec<Value> {
